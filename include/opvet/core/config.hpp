@@ -1,0 +1,31 @@
+// Compiler hints. None of them changes a layout or what a function does.
+#pragma once
+
+#if defined(__GNUC__)
+#define OPVET_COLD __attribute__((cold, noinline))
+#define OPVET_NOINLINE __attribute__((noinline))
+#define OPVET_ALWAYS_INLINE __attribute__((always_inline)) inline
+#define OPVET_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), true)
+#define OPVET_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), false)
+#else
+#define OPVET_COLD
+#define OPVET_NOINLINE
+#define OPVET_ALWAYS_INLINE inline
+#define OPVET_LIKELY(condition) (condition)
+#define OPVET_UNLIKELY(condition) (condition)
+#endif
+
+// An exception is caught across shared libraries only if its type is visible.
+#if defined(__GNUC__) && !defined(_WIN32)
+#define OPVET_VISIBLE __attribute__((visibility("default")))
+#else
+#define OPVET_VISIBLE
+#endif
+
+// Selects between a function and `= delete`, never between two bodies: the linker would pick one
+// of those at random in a program that mixes both kinds of unit.
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+#define OPVET_HAS_EXCEPTIONS 1
+#else
+#define OPVET_HAS_EXCEPTIONS 0
+#endif

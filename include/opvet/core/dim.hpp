@@ -1,0 +1,98 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "opvet/core/config.hpp"
+#include "opvet/core/format.hpp"
+#include "opvet/core/traits.hpp"
+
+namespace opvet {
+
+/// The size of one axis: known, named ("batch") or unknown. It owns its name.
+/// A negative number is held as it is, for a validator to refuse.
+class Dim {
+ public:
+  /// Unknown.
+  Dim() = default;
+
+  // A template, so that `Dim(0)` is not a null `const char*` and `Dim(true)` does not compile.
+  // An unsigned size past `INT64_MAX` turns negative, and so is refused too.
+  template <typename T, detail::Requires<detail::kIsInteger<T>> = 0>
+  Dim(T size) : size_(static_cast<int64_t>(size)), tag_(kKnown) {}
+
+  template <typename T, detail::Requires<detail::kIsString<T>> = 0>
+  Dim(const T& name) : tag_(Share(name)) {}
+
+  static Dim Unknown() { return {}; }
+
+  Dim(const Dim& other) noexcept : size_(other.size_), tag_(other.tag_) {
+    if (is_named()) shared()->owners.fetch_add(1, std::memory_order_relaxed);
+  }
+  Dim(Dim&& other) noexcept : size_(other.size_), tag_(other.tag_) {
+    if (is_named()) other.tag_ = kUnknown;
+  }
+  Dim& operator=(Dim other) noexcept {
+    std::swap(size_, other.size_);
+    std::swap(tag_, other.tag_);
+    return *this;
+  }
+  OPVET_ALWAYS_INLINE ~Dim() {
+    if (OPVET_UNLIKELY(is_named())) Release(shared());
+  }
+
+  bool is_known() const { return tag_ == kKnown; }
+  bool is_named() const { return tag_ > kUnknown; }
+
+  /// -1 unless `is_known()`.
+  int64_t size() const { return size_; }
+
+  /// Empty unless `is_named()`. Valid while any copy of this `Dim` lives.
+  std::string_view name() const { return is_named() ? shared()->text : std::string_view(); }
+
+  /// "3", "batch" or "?".
+  std::string ToString() const {
+    if (is_known()) return std::to_string(size_);
+    return is_named() ? detail::Escape(detail::Shorten(name(), detail::kMaxValueBytes)) : "?";
+  }
+
+  /// Whether the two are written alike. Two unknown sizes are, though they may turn out to differ.
+  friend bool operator==(const Dim& a, const Dim& b) {
+    if (a.tag_ == b.tag_) return a.size_ == b.size_;
+    return a.is_named() && b.is_named() && a.name() == b.name();
+  }
+  friend bool operator!=(const Dim& a, const Dim& b) { return !(a == b); }
+
+ private:
+  // Shared between copies, as inference passes one name along a whole graph.
+  struct Name {
+    std::atomic<size_t> owners;
+    std::string text;
+  };
+
+  // Not the addresses of statics, which may differ between shared libraries.
+  static constexpr uintptr_t kKnown = 0;
+  static constexpr uintptr_t kUnknown = 1;
+
+  OPVET_NOINLINE static uintptr_t Share(std::string_view name) {
+    return reinterpret_cast<uintptr_t>(new Name{{1}, std::string(name)});
+  }
+
+  OPVET_NOINLINE static void Release(Name* name) {
+    if (name->owners.fetch_sub(1, std::memory_order_acq_rel) == 1) delete name;
+  }
+
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  Name* shared() const { return reinterpret_cast<Name*>(tag_); }
+
+  int64_t size_ = -1;
+  uintptr_t tag_ = kUnknown;  // or a Name*
+};
+
+}  // namespace opvet
+
+OPVET_DETAIL_PRINTABLE(Dim);

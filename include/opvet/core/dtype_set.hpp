@@ -1,0 +1,131 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+
+#include "opvet/core/dtype.hpp"
+#include "opvet/core/format.hpp"
+
+namespace opvet {
+
+/// A set of dtypes. One dtype converts to the set of it alone.
+class DTypeSet {
+ public:
+  constexpr DTypeSet() = default;
+  constexpr DTypeSet(DType dtype) { insert(dtype); }
+  constexpr DTypeSet(std::initializer_list<DType> dtypes) {
+    for (const DType dtype : dtypes) insert(dtype);
+  }
+
+  constexpr void insert(DType dtype) { words_[Word(dtype)] |= Bit(dtype); }
+  constexpr bool contains(DType dtype) const { return (words_[Word(dtype)] & Bit(dtype)) != 0; }
+  constexpr bool empty() const { return (words_[0] | words_[1] | words_[2] | words_[3]) == 0; }
+
+  constexpr size_t size() const {
+    size_t count = 0;
+    for (uint64_t word : words_) {
+      for (; word != 0; word &= word - 1) ++count;
+    }
+    return count;
+  }
+
+  /// Calls `visit(DType)` for each member, in the order of `DType`.
+  template <typename Visit>
+  constexpr void ForEach(const Visit& visit) const {
+    for (size_t i = 0; i < std::size(detail::kDTypes); ++i) {
+      if (contains(static_cast<DType>(i))) visit(static_cast<DType>(i));
+    }
+  }
+
+  /// "{float16, float32}".
+  std::string ToString() const {
+    std::string names;
+    ForEach([&names](DType dtype) {
+      names.append(names.empty() ? "" : ", ").append(opvet::ToString(dtype));
+    });
+    return '{' + names + '}';
+  }
+
+  friend constexpr DTypeSet operator|(DTypeSet a, const DTypeSet& b) {
+    for (size_t i = 0; i < kWords; ++i) a.words_[i] |= b.words_[i];
+    return a;
+  }
+  friend constexpr DTypeSet operator&(DTypeSet a, const DTypeSet& b) {
+    for (size_t i = 0; i < kWords; ++i) a.words_[i] &= b.words_[i];
+    return a;
+  }
+  friend constexpr DTypeSet operator-(DTypeSet a, const DTypeSet& b) {
+    for (size_t i = 0; i < kWords; ++i) a.words_[i] &= ~b.words_[i];
+    return a;
+  }
+  friend constexpr bool operator==(const DTypeSet& a, const DTypeSet& b) {
+    return (a - b).empty() && (b - a).empty();
+  }
+  friend constexpr bool operator!=(const DTypeSet& a, const DTypeSet& b) { return !(a == b); }
+
+ private:
+  static constexpr size_t kWords = 4;
+
+  static constexpr size_t Word(DType dtype) { return static_cast<size_t>(dtype) / 64; }
+  static constexpr uint64_t Bit(DType dtype) {
+    return uint64_t{1} << static_cast<size_t>(dtype) % 64;
+  }
+
+  uint64_t words_[kWords] = {};
+};
+
+namespace detail {
+
+constexpr DTypeSet MembersOf(DTypeFamily family) {
+  DTypeSet members;
+  for (size_t i = 1; i < std::size(kDTypes); ++i) {
+    if (kDTypes[i].family == family) members.insert(static_cast<DType>(i));
+  }
+  return members;
+}
+
+}  // namespace detail
+
+// The families grow with `DType`. An op that has a kernel for each dtype should list them instead.
+inline constexpr DTypeSet kSignedIntegerTypes = detail::MembersOf(detail::DTypeFamily::kSigned);
+inline constexpr DTypeSet kUnsignedIntegerTypes = detail::MembersOf(detail::DTypeFamily::kUnsigned);
+inline constexpr DTypeSet kIntegerTypes = kSignedIntegerTypes | kUnsignedIntegerTypes;
+inline constexpr DTypeSet kFloatingTypes = detail::MembersOf(detail::DTypeFamily::kFloating);
+inline constexpr DTypeSet kComplexTypes = detail::MembersOf(detail::DTypeFamily::kComplex);
+inline constexpr DTypeSet kQuantizedTypes = detail::MembersOf(detail::DTypeFamily::kQuantized);
+inline constexpr DTypeSet kIndexTypes = {DType::kInt32, DType::kInt64};
+inline constexpr DTypeSet kNumericTypes = kIntegerTypes | kFloatingTypes | kComplexTypes;
+inline constexpr DTypeSet kAllTypes =
+    kNumericTypes | kQuantizedTypes | DType::kBool | detail::MembersOf(detail::DTypeFamily::kOther);
+
+namespace detail {
+
+/// `kUnknown` may turn out to be any member.
+constexpr bool Admits(const DTypeSet& allowed, DType dtype) {
+  return allowed.contains(dtype) || dtype == DType::kUnknown;
+}
+
+/// What a message expects: "float32", "a floating type or one of int32, int64".
+inline std::string DescribeDTypes(DTypeSet dtypes) {
+  if (dtypes.empty()) return "no dtype";
+  std::string out;
+  const auto add = [&](const DTypeSet& part, const std::string& words) {
+    if (part.empty() || !(part - dtypes).empty()) return;
+    out += out.empty() ? words : " or " + words;
+    dtypes = dtypes - part;
+  };
+  add(kAllTypes, "any dtype");
+  add(kNumericTypes, "a numeric type");
+  add(kFloatingTypes, "a floating type");
+  add(kIntegerTypes, "an integer type");
+  const std::string braced = dtypes.ToString();
+  add(DTypeSet(dtypes), (dtypes.size() > 1 ? "one of " : "") + braced.substr(1, braced.size() - 2));
+  return out;
+}
+
+}  // namespace detail
+}  // namespace opvet
+
+OPVET_DETAIL_PRINTABLE(DTypeSet);

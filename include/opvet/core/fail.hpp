@@ -1,0 +1,87 @@
+// Makes reports. Every function here is cold, so a check's failing branch is one call.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "opvet/core/codes.hpp"
+#include "opvet/core/config.hpp"
+#include "opvet/core/format.hpp"
+#include "opvet/core/report.hpp"
+
+namespace opvet {
+namespace detail {
+
+/// Changes the diagnostics of a report in place.
+struct ReportEditor {
+  /// `edit(Diagnostic&)` must keep the severity, and the fields bounded.
+  template <typename Edit>
+  static void ForEach(Report& report, const Edit& edit) {
+    if (report.empty()) return;
+    for (Diagnostic& diagnostic : report.state_->kept) edit(diagnostic);
+  }
+
+  /// Turns every error into a warning.
+  static void Demote(Report& report) {
+    if (report.empty()) return;
+    for (Diagnostic& diagnostic : report.state_->kept) diagnostic.severity = Severity::kWarning;
+    report.state_->warnings += std::exchange(report.state_->errors, 0);
+  }
+
+  /// Whether one more error would only be counted, so that costly help can be left out.
+  static bool IsFull(const Report& report) { return report.error_count() >= kMaxDiagnostics; }
+};
+
+OPVET_COLD inline Report Single(Severity severity, std::string_view code, std::string_view subject,
+                                std::string message, std::string actual = {},
+                                std::string expected = {}) {
+  Diagnostic diagnostic;
+  diagnostic.severity = severity;
+  diagnostic.code = code;
+  diagnostic.subject = Shorten(subject, kMaxNameBytes);
+  diagnostic.message = std::move(message);
+  diagnostic.actual = std::move(actual);
+  diagnostic.expected = std::move(expected);
+  Report report;
+  report.Add(std::move(diagnostic));
+  return report;
+}
+
+/// An error whose message is the literal `pattern`, filled with `args`.
+OPVET_COLD inline Report Fault(std::string_view code, std::string_view subject, const char* pattern,
+                               Texts args = {}) {
+  return Single(Severity::kError, code, subject, Format(pattern, args));
+}
+
+/// A `Fault` whose first two arguments are also the diagnostic's `actual` and `expected`.
+OPVET_COLD inline Report Mismatch(std::string_view code, std::string_view subject,
+                                  const char* pattern, Texts args) {
+  return Single(Severity::kError, code, subject, Format(pattern, args), args.begin()[0].ToString(),
+                args.begin()[1].ToString());
+}
+
+/// The commonest `Mismatch`: "is 0, expected > 0".
+OPVET_COLD inline Report Expected(std::string_view code, std::string_view subject, Text actual,
+                                  Text expected) {
+  return Mismatch(code, subject, "is {}, expected {}", {actual, expected});
+}
+
+}  // namespace detail
+
+/// A report of one error. `message` continues `subject`: "has 3 elements, expected 4".
+OPVET_COLD inline Report Fail(std::string_view code, std::string_view subject,
+                              std::string_view message) {
+  return detail::Single(Severity::kError, code, subject,
+                        detail::Shorten(message, detail::kMaxMessageBytes));
+}
+
+/// A report of one warning.
+OPVET_COLD inline Report Warn(std::string_view code, std::string_view subject,
+                              std::string_view message) {
+  return detail::Single(Severity::kWarning, code, subject,
+                        detail::Shorten(message, detail::kMaxMessageBytes));
+}
+
+}  // namespace opvet

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "opvet/core/config.hpp"
+
+namespace opvet::detail {
+
+/// The position of nothing.
+inline constexpr uint32_t kNotFound = ~uint32_t{0};
+
+inline uint64_t HashOf(std::string_view text) { return std::hash<std::string_view>()(text); }
+
+/// Finds positions in a list that the caller keeps. It stores no keys, so it is one flat array and
+/// stays valid when that list moves or is copied.
+class HashIndex {
+ public:
+  /// The position, added with this hash, that `matches(position)` accepts; or `kNotFound`.
+  template <typename Matches>
+  OPVET_ALWAYS_INLINE uint32_t Find(uint64_t hash, const Matches& matches) const {
+    if (count_ == 0) return kNotFound;
+    const uint32_t tag = Mix(hash);
+    for (uint32_t i = tag & mask_; slots_[i].position != kNotFound; i = (i + 1) & mask_) {
+      if (OPVET_LIKELY(slots_[i].tag == tag && matches(slots_[i].position)))
+        return slots_[i].position;
+    }
+    return kNotFound;
+  }
+
+  void Add(uint64_t hash, size_t position) {
+    Reserve(++count_);
+    Place({Mix(hash), static_cast<uint32_t>(position)});
+  }
+
+  void Reserve(size_t count) {
+    if (2 * count > slots_.size()) Grow(count);
+  }
+
+ private:
+  struct Slot {
+    uint32_t tag = 0;
+    uint32_t position = kNotFound;
+  };
+
+  static uint32_t Mix(uint64_t hash) {
+    return static_cast<uint32_t>((hash * 0x9e3779b97f4a7c15U) >> 32U);
+  }
+
+  void Place(Slot slot) {
+    uint32_t i = slot.tag & mask_;
+    while (slots_[i].position != kNotFound) i = (i + 1) & mask_;
+    slots_[i] = slot;
+  }
+
+  OPVET_NOINLINE void Grow(size_t count) {
+    size_t capacity = 32;
+    while (capacity < 2 * count) capacity *= 2;
+    mask_ = static_cast<uint32_t>(capacity - 1);
+    for (const Slot slot : std::exchange(slots_, std::vector<Slot>(capacity))) {
+      if (slot.position != kNotFound) Place(slot);
+    }
+  }
+
+  std::vector<Slot> slots_;
+  uint32_t mask_ = 0;
+  uint32_t count_ = 0;
+};
+
+}  // namespace opvet::detail

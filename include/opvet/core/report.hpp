@@ -1,0 +1,194 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "opvet/core/config.hpp"
+#include "opvet/core/diagnostic.hpp"
+#include "opvet/core/limits.hpp"
+
+namespace opvet {
+namespace detail {
+struct ReportEditor;
+}
+
+/// Everything that a check found. It keeps 100 diagnostics, errors before warnings, and counts the
+/// rest. While empty it is one null pointer.
+class [[nodiscard]] Report {
+ public:
+  Report() = default;
+  Report(const Report& other) { Merge(other); }
+  Report(Report&& other) noexcept : state_(std::exchange(other.state_, nullptr)) {}
+  Report& operator=(Report other) noexcept {
+    std::swap(state_, other.state_);
+    return *this;
+  }
+  OPVET_ALWAYS_INLINE ~Report() {
+    if (OPVET_UNLIKELY(state_ != nullptr)) Destroy(state_);
+  }
+
+  /// True unless there is an error; warnings do not fail.
+  bool ok() const { return OPVET_LIKELY(state_ == nullptr) || state_->errors == 0; }
+  bool empty() const { return state_ == nullptr; }
+
+  /// The diagnostics that were kept.
+  size_t size() const { return empty() ? 0 : state_->kept.size(); }
+  const Diagnostic* begin() const { return empty() ? nullptr : state_->kept.data(); }
+  const Diagnostic* end() const { return begin() + size(); }
+  const Diagnostic& operator[](size_t index) const { return state_->kept[index]; }
+
+  /// The diagnostics that were found, kept or not.
+  size_t error_count() const { return empty() ? 0 : state_->errors; }
+  size_t warning_count() const { return empty() ? 0 : state_->warnings; }
+  size_t omitted_count() const { return error_count() + warning_count() - size(); }
+
+  /// Adds a diagnostic, with any overlong field shortened.
+  OPVET_COLD Report& Add(Diagnostic diagnostic) {
+    for (std::string* name : {&diagnostic.code, &diagnostic.node, &diagnostic.op, &diagnostic.role,
+                              &diagnostic.subject}) {
+      Bound(name, detail::kMaxNameBytes);
+    }
+    for (std::string* text :
+         {&diagnostic.message, &diagnostic.expected, &diagnostic.actual, &diagnostic.help}) {
+      Bound(text, detail::kMaxMessageBytes);
+    }
+    if (empty()) state_ = new State;
+    ++(diagnostic.severity == Severity::kError ? state_->errors : state_->warnings);
+    Keep(std::move(diagnostic));
+    return *this;
+  }
+
+  /// Adds all of `other`.
+  OPVET_ALWAYS_INLINE Report& Merge(Report&& other) {
+    if (OPVET_UNLIKELY(!other.empty())) Absorb(std::exchange(other.state_, nullptr));
+    return *this;
+  }
+  Report& Merge(const Report& other) {
+    if (OPVET_UNLIKELY(!other.empty())) Absorb(Clone(*other.state_));
+    return *this;
+  }
+
+  /// Each fills its field in the diagnostics where that is still empty.
+  Report& WithOp(std::string_view op) & { return Fill(&Diagnostic::op, op); }
+  Report& WithNode(std::string_view node) & { return Fill(&Diagnostic::node, node); }
+  Report& WithRole(std::string_view role) & { return Fill(&Diagnostic::role, role); }
+  Report& WithHelp(std::string_view help) & { return Fill(&Diagnostic::help, help); }
+  Report WithOp(std::string_view op) && { return std::move(WithOp(op)); }
+  Report WithNode(std::string_view node) && { return std::move(WithNode(node)); }
+  Report WithRole(std::string_view role) && { return std::move(WithRole(role)); }
+  Report WithHelp(std::string_view help) && { return std::move(WithHelp(help)); }
+
+  /// The diagnostics, a line each and with no final newline. Safe to print on a terminal.
+  std::string ToString() const {
+    std::string out;
+    for (const Diagnostic& diagnostic : *this) {
+      out.append(out.empty() ? "" : "\n").append(diagnostic.ToString());
+    }
+    if (omitted_count() > 0) out += detail::Format("\nand {} more", {omitted_count()});
+    return out;
+  }
+
+  /// `{"ok": bool, "errors": n, "warnings": n, "diagnostics": [...]}`, on one line.
+  std::string ToJson() const {
+    const auto json = [](const Diagnostic& diagnostic) { return diagnostic.ToJson(); };
+    return detail::Format(R"({{"ok": {}, "errors": {}, "warnings": {}, "diagnostics": [)",
+                          {ok(), error_count(), warning_count()}) +
+           detail::Join(*this, json, size()) + "]}";
+  }
+
+  /// Throws `Error` unless `ok()`.
+#if OPVET_HAS_EXCEPTIONS
+  inline void OrThrow() const;
+#else
+  void OrThrow() const = delete;
+#endif
+
+ private:
+  friend struct detail::ReportEditor;
+
+  struct State {
+    std::vector<Diagnostic> kept;
+    size_t errors = 0;
+    size_t warnings = 0;
+  };
+
+  OPVET_COLD static void Destroy(State* state) { delete state; }
+  OPVET_COLD static State* Clone(const State& state) { return new State(state); }
+
+  static void Bound(std::string* text, size_t limit) {
+    if (text->size() > limit) *text = detail::Shorten(*text, limit);
+  }
+
+  void Keep(Diagnostic diagnostic) {
+    std::vector<Diagnostic>& kept = state_->kept;
+    const bool error = diagnostic.severity == Severity::kError;
+    if (kept.size() == detail::kMaxDiagnostics) {
+      if (!error || kept.back().severity == Severity::kError) return;
+      kept.pop_back();
+    }
+    kept.push_back(std::move(diagnostic));
+    for (size_t i = kept.size() - 1; error && i > 0 && kept[i - 1].severity != Severity::kError;
+         --i) {
+      std::swap(kept[i - 1], kept[i]);
+    }
+  }
+
+  OPVET_COLD void Absorb(State* taken) {
+    if (empty()) {
+      state_ = taken;
+      return;
+    }
+    Report owner;
+    owner.state_ = taken;
+    state_->errors += taken->errors;
+    state_->warnings += taken->warnings;
+    for (Diagnostic& diagnostic : taken->kept) Keep(std::move(diagnostic));
+  }
+
+  Report& Fill(std::string Diagnostic::* field, std::string_view text) {
+    if (OPVET_UNLIKELY(!empty())) Fill(*state_, field, text);
+    return *this;
+  }
+
+  OPVET_COLD static void Fill(State& state, std::string Diagnostic::* field,
+                              std::string_view text) {
+    const size_t limit =
+        field == &Diagnostic::help ? detail::kMaxMessageBytes : detail::kMaxNameBytes;
+    for (Diagnostic& diagnostic : state.kept) {
+      if ((diagnostic.*field).empty()) diagnostic.*field = detail::Shorten(text, limit);
+    }
+  }
+
+  State* state_ = nullptr;
+};
+
+/// What `OrThrow` and `Check` throw. `what()` is the report's text.
+class OPVET_VISIBLE Error : public std::invalid_argument {
+ public:
+  explicit Error(const Report& report)
+      : std::invalid_argument(report.ToString()), report_(std::make_shared<const Report>(report)) {}
+
+  const Report& report() const noexcept { return *report_; }
+
+ private:
+  std::shared_ptr<const Report> report_;  // shared, as copying an exception must not throw
+};
+
+#if OPVET_HAS_EXCEPTIONS
+namespace detail {
+[[noreturn]] OPVET_COLD inline void Throw(const Report& report) { throw Error(report); }
+}  // namespace detail
+
+inline void Report::OrThrow() const {
+  if (OPVET_UNLIKELY(!ok())) detail::Throw(*this);
+}
+#endif
+
+}  // namespace opvet
+
+OPVET_DETAIL_PRINTABLE(Report);

@@ -1,0 +1,118 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <type_traits>
+
+#include "opvet/core/format.hpp"
+#include "opvet/core/number.hpp"
+
+namespace opvet {
+
+/// A bool, an integer, a real or a complex number. An integer is a sign and a 64-bit magnitude, so
+/// it holds any `int64_t` or `uint64_t`, and the difference of any two of either.
+class Scalar {
+ public:
+  enum class Kind : uint8_t { kBool, kInteger, kReal, kComplex };
+
+  constexpr Scalar() = default;
+
+  template <typename T, detail::Requires<std::is_integral_v<T>> = 0>
+  constexpr Scalar(T value)
+      : kind_(std::is_same_v<T, bool> ? Kind::kBool : Kind::kInteger),
+        negative_(detail::IsNegative(value)),
+        magnitude_(detail::Magnitude(value)) {}
+
+  template <typename T, detail::Requires<std::is_floating_point_v<T>> = 0>
+  constexpr Scalar(T value) : kind_(Kind::kReal), real_(static_cast<double>(value)) {}
+
+  static constexpr Scalar Integer(bool negative, uint64_t magnitude) {
+    Scalar integer(magnitude);
+    integer.negative_ = negative && magnitude != 0;
+    return integer;
+  }
+
+  static constexpr Scalar Complex(double real, double imag) {
+    Scalar number(real);
+    number.kind_ = Kind::kComplex;
+    number.imag_ = imag;
+    return number;
+  }
+
+  constexpr Kind kind() const { return kind_; }
+
+  /// The parts of a bool or an integer.
+  constexpr bool is_negative() const { return negative_; }
+  constexpr uint64_t magnitude() const { return magnitude_; }
+
+  /// The parts of any kind; an integer is rounded.
+  constexpr double real() const {
+    if (!is_whole()) return real_;
+    return negative_ ? -static_cast<double>(magnitude_) : static_cast<double>(magnitude_);
+  }
+  constexpr double imag() const { return imag_; }
+
+  /// The same number as a built-in `T`, if there is one.
+  template <typename T>
+  constexpr std::optional<T> To() const {
+    if (!IsReal()) return std::nullopt;
+    if (!is_whole()) return detail::ConvertExactly<T>(real_);
+    if (!negative_) return detail::ConvertExactly<T>(magnitude_);
+    if (magnitude_ <= detail::Magnitude(detail::kLowest<int64_t>)) {
+      return detail::ConvertExactly<T>(-static_cast<int64_t>(magnitude_ - 1) - 1);
+    }
+    const std::optional<double> size = detail::ConvertExactly<double>(magnitude_);
+    return size ? detail::ConvertExactly<T>(-*size) : std::nullopt;
+  }
+
+  std::string ToString() const {
+    if (kind_ == Kind::kBool) return detail::Show(magnitude_ != 0);
+    if (kind_ == Kind::kInteger) return (negative_ ? "-" : "") + detail::Show(magnitude_);
+    if (kind_ == Kind::kReal) return detail::Show(real_);
+    return detail::Format(imag_ < 0 ? "({}{}j)" : "({}+{}j)", {real_, imag_});
+  }
+
+  /// Equal as numbers, whatever the kinds.
+  friend constexpr bool operator==(const Scalar& a, const Scalar& b) {
+    return CompareScalars(a, b) == detail::Order::kEqual;
+  }
+  friend constexpr bool operator!=(const Scalar& a, const Scalar& b) { return !(a == b); }
+
+  /// Exact. Numbers off the real line are equal or unordered.
+  friend constexpr detail::Order CompareScalars(const Scalar& a, const Scalar& b) {
+    using detail::CompareExactly;
+    using detail::Order;
+    if (!a.IsReal() || !b.IsReal()) {
+      const bool equal = CompareExactly(a.real(), b.real()) == Order::kEqual &&
+                         CompareExactly(a.imag_, b.imag_) == Order::kEqual;
+      return equal ? Order::kEqual : Order::kUnordered;
+    }
+    if (!a.is_whole()) {
+      return b.is_whole() ? detail::Reverse(CompareScalars(b, a))
+                          : CompareExactly(a.real_, b.real_);
+    }
+    Order order =
+        Order::kGreater;  // of the magnitude of `a` against `b`, both with a's sign removed
+    if (!b.is_whole()) {
+      order = CompareExactly(a.magnitude_, a.negative_ ? -b.real_ : b.real_);
+    } else if (a.negative_ == b.negative_) {
+      order = CompareExactly(a.magnitude_, b.magnitude_);
+    }
+    return a.negative_ ? detail::Reverse(order) : order;
+  }
+
+ private:
+  constexpr bool is_whole() const { return kind_ == Kind::kBool || kind_ == Kind::kInteger; }
+  constexpr bool IsReal() const { return detail::MagnitudeBits(imag_) == 0; }
+
+  Kind kind_ = Kind::kInteger;
+  bool negative_ = false;
+  uint64_t magnitude_ = 0;
+  double real_ = 0;
+  double imag_ = 0;
+};
+
+}  // namespace opvet
+
+OPVET_DETAIL_PRINTABLE(Scalar);

@@ -1,0 +1,166 @@
+// What opvet knows of a tensor, and how it reads a host's own.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+#include "opvet/core/dtype.hpp"
+#include "opvet/core/shape.hpp"
+#include "opvet/core/traits.hpp"
+
+namespace opvet {
+
+/// A dtype and a shape, either of which may be unknown.
+struct TensorSpec {
+  DType dtype = DType::kUnknown;
+  Shape shape = Shape::UnknownRank();
+
+  /// "float32 [batch, 784]".
+  std::string ToString() const { return detail::Format("{} {}", {dtype, shape}); }
+
+  friend bool operator==(const TensorSpec& a, const TensorSpec& b) {
+    return a.dtype == b.dtype && a.shape == b.shape;
+  }
+  friend bool operator!=(const TensorSpec& a, const TensorSpec& b) { return !(a == b); }
+};
+
+/// Where a tensor's memory is.
+struct Device {
+  std::string_view type = "cpu";  ///< lower case, and never freed: a literal
+  int index = -1;                 ///< negative if there is none
+
+  /// "cpu", "cuda:1".
+  std::string ToString() const { return detail::Format(index < 0 ? "{}" : "{}:{}", {type, index}); }
+
+  friend constexpr bool operator==(Device a, Device b) {
+    return a.type == b.type && a.index == b.index;
+  }
+  friend constexpr bool operator!=(Device a, Device b) { return !(a == b); }
+};
+
+/// Specialise this for a host's tensor type, which is then accepted wherever a tensor is; so is a
+/// pointer, smart pointer or optional to it, whose null is an absent tensor. Members are static,
+/// take the tensor, and all but the first two may be left out:
+///
+///     dims         anything that is a shape
+///     dtype        a DType
+///     kDynamic     a constant: the size that stands for "unknown"
+///     defined      false for an absent tensor
+///     strides      a list of integers, in elements; empty or left out if row-major
+///     device       a Device; the CPU if left out
+///     data         the address of the first element
+///     byte_length  how many bytes may be read from there
+template <typename T, typename Enable = void>
+struct TensorSource {};
+
+template <typename T>
+struct TensorSource<T, std::enable_if_t<std::is_base_of_v<TensorSpec, T>>> {
+  static const Shape& dims(const TensorSpec& spec) { return spec.shape; }
+  static DType dtype(const TensorSpec& spec) { return spec.dtype; }
+};
+
+namespace detail {
+
+template <typename T>
+using DimsOf = decltype(TensorSource<T>::dims(std::declval<const T&>()));
+template <typename T>
+using DynamicMarkerOf = decltype(TensorSource<T>::kDynamic);
+template <typename T>
+using DefinedOf = decltype(TensorSource<T>::defined(std::declval<const T&>()));
+template <typename T>
+using StridesOf = decltype(TensorSource<T>::strides(std::declval<const T&>()));
+template <typename T>
+using HostDeviceOf = decltype(TensorSource<T>::device(std::declval<const T&>()));
+
+template <typename Handle>
+using PointeeOf = Bare<decltype((void)static_cast<bool>(std::declval<const Handle&>()),
+                                *std::declval<const Handle&>())>;
+template <typename Handle>
+using PointeeDimsOf = DimsOf<PointeeOf<Handle>>;
+
+template <typename T>
+inline constexpr bool kIsAbsence = std::is_null_pointer_v<T> || std::is_same_v<T, std::nullopt_t>;
+
+/// A tensor, or something that may point to one.
+template <typename T>
+inline constexpr bool kIsTensor = kValid<DimsOf, T> || kValid<PointeeDimsOf, T>;
+
+/// The tensor that `handle` is or points to; null if it is absent.
+template <typename T>
+const auto* FindTensor([[maybe_unused]] const T& handle) {
+  if constexpr (kValid<DefinedOf, T>) {
+    return TensorSource<T>::defined(handle) ? &handle : nullptr;
+  } else if constexpr (kValid<DimsOf, T>) {
+    return &handle;
+  } else if constexpr (kIsTensor<T>) {
+    return handle ? FindTensor(*handle) : nullptr;
+  } else {
+    static_assert(kIsAbsence<T>,
+                  "opvet: not a tensor; specialise opvet::TensorSource for this type");
+    return static_cast<const TensorSpec*>(nullptr);
+  }
+}
+
+/// Views what `TensorSource<T>::dims` returned, which the caller keeps alive.
+template <typename T, typename Dims>
+OPVET_ALWAYS_INLINE ShapeView ViewDims(const Dims& dims) {
+  if constexpr (kValid<DynamicMarkerOf, T> && std::is_convertible_v<const Dims&, IntView>) {
+    return ShapeView(IntView(dims), static_cast<int64_t>(TensorSource<T>::kDynamic));
+  } else {
+    return ShapeView(dims);
+  }
+}
+
+template <typename T>
+Device DeviceOf([[maybe_unused]] const T& tensor) {
+  if constexpr (kValid<HostDeviceOf, T>) {
+    return TensorSource<T>::device(tensor);
+  } else {
+    return {};
+  }
+}
+
+}  // namespace detail
+
+/// Borrows the dtype and shape of any tensor, or stands for an absent one.
+class TensorRef {
+ public:
+  TensorRef(DType dtype, ShapeView shape) : view_(shape), dtype_(dtype), present_(true) {}
+
+  template <typename T, detail::Requires<detail::kIsTensor<T> || detail::kIsAbsence<T>> = 0>
+  TensorRef(const T& handle) {
+    if (const auto* tensor = detail::FindTensor(handle)) Read(*tensor);
+  }
+
+  bool is_present() const { return present_; }
+  DType dtype() const { return dtype_; }
+  ShapeView shape() const { return copy_ ? ShapeView(*copy_) : view_; }
+
+ private:
+  template <typename T>
+  void Read(const T& tensor) {
+    using Dims = detail::DimsOf<T>;
+    present_ = true;
+    dtype_ = TensorSource<T>::dtype(tensor);
+    if constexpr (std::is_lvalue_reference_v<Dims> || std::is_same_v<Dims, ShapeView> ||
+                  std::is_same_v<Dims, IntView>) {
+      view_ = detail::ViewDims<T>(TensorSource<T>::dims(tensor));
+    } else {
+      copy_.emplace(detail::ViewDims<T>(TensorSource<T>::dims(tensor)));
+    }
+  }
+
+  ShapeView view_ = ShapeView::UnknownRank();
+  DType dtype_ = DType::kUnknown;
+  bool present_ = false;
+  std::optional<Shape> copy_;  // of sizes that the host made on demand
+};
+
+}  // namespace opvet
+
+OPVET_DETAIL_PRINTABLE(TensorSpec);
+OPVET_DETAIL_PRINTABLE(Device);
