@@ -1,0 +1,112 @@
+// How any checker, built in or a user's, is applied to a value and explains its failure.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+#include "opvet/checkers/invoke.hpp"
+#include "opvet/checkers/verdict.hpp"
+#include "opvet/core/fail.hpp"
+
+namespace opvet {
+
+/// The base of every checker: a small value that says what must hold. A user's own needs
+///
+///     bool operator()(T value) const;   // reached only by a lossless conversion to T
+///     std::string Describe() const;     // completes "expected ...": "even"
+struct Checker {};
+
+namespace detail {
+
+template <typename T>
+inline constexpr bool kIsChecker = std::is_base_of_v<Checker, T>;
+
+struct BuiltinTag : Checker {};
+
+template <typename C>
+using DescriptionOf = decltype(std::declval<const C&>().Describe());
+
+/// The gate at each public entry, so that misuse gives one message and not a cascade.
+template <typename C>
+constexpr bool RequireChecker() {
+  static_assert(!std::is_same_v<C, bool>,
+                "opvet: this is a bool, not a checker; `lambda && lambda` is just `true`, so wrap "
+                "each lambda in opvet::Satisfies");
+  static_assert(
+      kIsChecker<C> || std::is_same_v<C, bool>,
+      "opvet: not a checker; wrap a lambda in opvet::Satisfies, or derive from opvet::Checker");
+  static_assert(!kIsChecker<C> || kValid<DescriptionOf, C>,
+                "opvet: a checker needs `std::string Describe() const`");
+  return kIsChecker<C> && kValid<DescriptionOf, C>;
+}
+
+template <typename C, typename T>
+constexpr Verdict Judge(const C& checker, const T& value) {
+  if constexpr (std::is_base_of_v<BuiltinTag, C>) {
+    return checker.Judge(value);
+  } else {
+    return Invoke(checker, value);
+  }
+}
+
+template <typename C, typename T>
+constexpr bool Passes(const C& checker, const T& value) {
+  return Passes(Judge(checker, value));
+}
+
+/// The errors of a value that did not pass.
+template <typename C, typename T>
+OPVET_COLD Report Explain(const C& checker, std::string_view subject, const T& value) {
+  if constexpr (std::is_base_of_v<BuiltinTag, C>) {
+    return checker.Explain(subject, value);
+  } else {
+    return Expected(code::kCheckFailed, subject, Show(value), checker.Describe());
+  }
+}
+
+/// Whether applying `C` may run a user's code, which can rely on the checks before it.
+template <typename C>
+constexpr bool RunsUserCode() {
+  if constexpr (std::is_base_of_v<BuiltinTag, C>) {
+    return C::kRunsUserCode;
+  } else {
+    return true;
+  }
+}
+
+/// A built-in checker has `Judge(value)`, `Describe()`, and either a `kCode` or its own `Explain`.
+template <typename Self>
+struct Builtin : BuiltinTag {
+  static constexpr bool kRunsUserCode = false;
+
+  template <typename T>
+  constexpr bool operator()(const T& value) const {
+    return Passes(self().Judge(value));
+  }
+
+  template <typename T>
+  Report Explain(std::string_view subject, const T& value) const {
+    return Expected(Self::kCode, subject, Show(value), self().Describe());
+  }
+
+ private:
+  constexpr const Self& self() const { return static_cast<const Self&>(*this); }
+};
+
+}  // namespace detail
+
+/// Checks a bare value or range. Errors call it `subject`.
+template <typename T, typename C>
+OPVET_ALWAYS_INLINE Report Validate([[maybe_unused]] std::string_view subject,
+                                    [[maybe_unused]] const T& value,
+                                    [[maybe_unused]] const C& checker) {
+  if constexpr (detail::RequireChecker<C>()) {
+    if (OPVET_UNLIKELY(!detail::Passes(checker, value)))
+      return detail::Explain(checker, subject, value);
+  }
+  return {};
+}
+
+}  // namespace opvet

@@ -1,0 +1,133 @@
+// `&&`, `||` and `!` for checkers. The first two short-circuit, so a lambda on the right may rely
+// on the checker on its left.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "opvet/checkers/checker.hpp"
+
+namespace opvet {
+namespace detail {
+
+template <typename Left, typename Right>
+struct AndChecker;
+template <typename Left, typename Right>
+struct OrChecker;
+
+template <typename C>
+inline constexpr bool kIsAnd = false;
+template <typename Left, typename Right>
+inline constexpr bool kIsAnd<AndChecker<Left, Right>> = true;
+template <typename C>
+inline constexpr bool kIsOr = false;
+template <typename Left, typename Right>
+inline constexpr bool kIsOr<OrChecker<Left, Right>> = true;
+
+/// The description of one part of a larger checker.
+template <typename C>
+std::string DescribePart(const C& checker, bool bracket = kIsAnd<C> || kIsOr<C>) {
+  const std::string words(checker.Describe());
+  return bracket ? '(' + words + ')' : words;
+}
+
+template <typename Left, typename Right>
+struct AndChecker : Builtin<AndChecker<Left, Right>> {
+  static constexpr bool kRunsUserCode = RunsUserCode<Left>() || RunsUserCode<Right>();
+
+  constexpr AndChecker(Left first, Right second)
+      : left(std::move(first)), right(std::move(second)) {}
+
+  template <typename T>
+  constexpr Verdict Judge(const T& value) const {
+    const Verdict first = detail::Judge(left, value);
+    return Passes(first) ? Both(first, detail::Judge(right, value)) : first;
+  }
+
+  std::string Describe() const {
+    return DescribePart(left, kIsOr<Left>) + " and " + DescribePart(right, kIsOr<Right>);
+  }
+
+  template <typename T>
+  Report Explain(std::string_view subject, const T& value) const {
+    const bool left_passes = Passes(left, value);
+    Report report = left_passes ? detail::Explain(right, subject, value)
+                                : detail::Explain(left, subject, value);
+    if constexpr (kIsNumber<T> || std::is_same_v<T, Dim>) {
+      // One number is one mistake, and its fix has to meet both sides.
+      return Expected(report[0].code, subject, Show(value), Describe());
+    } else {
+      if (!left_passes && !RunsUserCode<Right>()) report.Merge(Validate(subject, value, right));
+      return report;
+    }
+  }
+
+  Left left;
+  Right right;
+};
+
+template <typename Left, typename Right>
+struct OrChecker : Builtin<OrChecker<Left, Right>> {
+  static constexpr std::string_view kCode = code::kCheckFailed;
+  static constexpr bool kRunsUserCode = RunsUserCode<Left>() || RunsUserCode<Right>();
+
+  constexpr OrChecker(Left first, Right second)
+      : left(std::move(first)), right(std::move(second)) {}
+
+  template <typename T>
+  constexpr Verdict Judge(const T& value) const {
+    const Verdict first = detail::Judge(left, value);
+    return first == Verdict::kTrue ? first : Either(first, detail::Judge(right, value));
+  }
+
+  std::string Describe() const {
+    return DescribePart(left, kIsAnd<Left>) + " or " + DescribePart(right, kIsAnd<Right>);
+  }
+
+  Left left;
+  Right right;
+};
+
+template <typename Inner>
+struct NotChecker : Builtin<NotChecker<Inner>> {
+  static constexpr std::string_view kCode = code::kCheckFailed;
+  static constexpr bool kRunsUserCode = RunsUserCode<Inner>();
+
+  constexpr NotChecker(std::in_place_t /*not a copy*/, Inner checker) : inner(std::move(checker)) {}
+
+  template <typename T>
+  constexpr Verdict Judge(const T& value) const {
+    return Negate(detail::Judge(inner, value));
+  }
+
+  std::string Describe() const { return "not " + DescribePart(inner); }
+
+  Inner inner;
+};
+
+}  // namespace detail
+
+// Found through the base class `Checker`. With one checker and one lambda they are chosen too, and
+// say what to do, where the built-in operator would give a page of candidates.
+
+template <typename Left, typename Right,
+          detail::Requires<detail::kIsChecker<Left> || detail::kIsChecker<Right>> = 0>
+constexpr auto operator&&(Left left, Right right) {
+  static_cast<void>(detail::RequireChecker<Left>() && detail::RequireChecker<Right>());
+  return detail::AndChecker<Left, Right>(std::move(left), std::move(right));
+}
+
+template <typename Left, typename Right,
+          detail::Requires<detail::kIsChecker<Left> || detail::kIsChecker<Right>> = 0>
+constexpr auto operator||(Left left, Right right) {
+  static_cast<void>(detail::RequireChecker<Left>() && detail::RequireChecker<Right>());
+  return detail::OrChecker<Left, Right>(std::move(left), std::move(right));
+}
+
+template <typename Inner, detail::Requires<detail::kIsChecker<Inner>> = 0>
+constexpr auto operator!(Inner inner) {
+  return detail::NotChecker<Inner>(std::in_place, std::move(inner));
+}
+
+}  // namespace opvet

@@ -1,0 +1,185 @@
+// Checkers that relate a list's elements to one another.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "opvet/checkers/checker.hpp"
+#include "opvet/checkers/compare.hpp"
+#include "opvet/checkers/each.hpp"
+
+namespace opvet {
+namespace detail {
+
+/// An element, and the earlier one that it clashes with.
+struct Clash {
+  size_t index;
+  size_t earlier;
+};
+
+/// False for NaN and for a size that is not known, neither of which repeats anything.
+template <typename T>
+constexpr bool IsComparable(const T& value) {
+  return Equals(value, value) == Verdict::kTrue;
+}
+
+/// Whether every element is known well enough to tell.
+template <typename Range>
+constexpr Verdict Certainty(const Range& list) {
+  if constexpr (std::is_same_v<ElementOf<Range>, Dim>) {
+    for (const Dim& dim : list) {
+      if (!dim.is_known()) return Verdict::kUnknown;
+    }
+  }
+  return IsListed(list) ? Verdict::kTrue : Verdict::kUnknown;
+}
+
+template <typename Range>
+std::optional<Clash> FindRepeatBySorting(const Range& list) {
+  using Item = std::pair<ElementOf<Range>, size_t>;
+  std::vector<Item> items;
+  size_t index = 0;
+  for (const auto& element : list) {
+    if (IsComparable(element)) items.emplace_back(element, index);
+    ++index;
+  }
+  std::stable_sort(items.begin(), items.end(), [](const Item& a, const Item& b) {
+    return Holds<Relation::kLess>(a.first, b.first) == Verdict::kTrue;
+  });
+  std::optional<Clash> first;
+  for (size_t i = 1; i < items.size(); ++i) {
+    if (Equals(items[i - 1].first, items[i].first) == Verdict::kTrue &&
+        (!first || items[i].second < first->index)) {
+      first = Clash{items[i].second, items[i - 1].second};
+    }
+  }
+  return first;
+}
+
+/// Lists as short as a shape are searched in place, which is `constexpr` and does not allocate.
+template <typename Range>
+constexpr std::optional<Clash> FindRepeat(const Range& list) {
+  if (LengthOf(list) > static_cast<size_t>(kMaxRank)) return FindRepeatBySorting(list);
+  size_t index = 0;
+  for (const auto& element : list) {
+    auto other = std::begin(list);
+    for (size_t earlier = 0; earlier < index; ++earlier, ++other) {
+      if (Equals(element, *other) == Verdict::kTrue) return Clash{index, earlier};
+    }
+    ++index;
+  }
+  return std::nullopt;
+}
+
+template <typename Range>
+std::string ShowElement(const Range& list, size_t index) {
+  return Show(*std::next(std::begin(list), static_cast<std::ptrdiff_t>(index)));
+}
+
+template <typename Range>
+Report ExplainRepeat(std::string_view code, std::string_view subject, const Range& list,
+                     const std::string& expected) {
+  const Clash clash = FindRepeat(list).value_or(Clash{});
+  return Mismatch(code, Indexed(subject, clash.index), "is {0}, as is `{2}[{3}]`, expected {1}",
+                  {ShowElement(list, clash.index), expected, subject, clash.earlier});
+}
+
+struct UniqueChecker : Builtin<UniqueChecker> {
+  template <typename T>
+  constexpr Verdict Judge(const T& list) const {
+    if constexpr (RequireList<T>()) {
+      return FindRepeat(list) ? Verdict::kFalse : Certainty(list);
+    } else {
+      return Verdict::kTrue;
+    }
+  }
+
+  static std::string Describe() { return "unique elements"; }
+
+  template <typename T>
+  Report Explain(std::string_view subject, const T& list) const {
+    return ExplainRepeat(code::kNotUnique, subject, list, Describe());
+  }
+};
+
+struct SortedChecker : Builtin<SortedChecker> {
+  template <typename T>
+  static constexpr std::optional<Clash> FindDescent(const T& list) {
+    auto previous = std::begin(list);  // the last element whose value is known
+    size_t earlier = 0;
+    size_t index = 0;
+    for (auto element = previous; element != std::end(list); ++element, ++index) {
+      if (!Passes(Holds<Relation::kAtLeast>(*element, *previous))) return Clash{index, earlier};
+      if (IsComparable(*element)) {
+        previous = element;
+        earlier = index;
+      }
+    }
+    return std::nullopt;
+  }
+
+  template <typename T>
+  constexpr Verdict Judge(const T& list) const {
+    if constexpr (RequireList<T>()) {
+      return FindDescent(list) ? Verdict::kFalse : Certainty(list);
+    } else {
+      return Verdict::kTrue;
+    }
+  }
+
+  static std::string Describe() { return "ascending order"; }
+
+  template <typename T>
+  Report Explain(std::string_view subject, const T& list) const {
+    const Clash clash = FindDescent(list).value_or(Clash{});
+    return Mismatch(code::kNotSorted, Indexed(subject, clash.index),
+                    clash.index == 0 ? "is {0}, expected {1}" : "is {0} after {2}, expected {1}",
+                    {ShowElement(list, clash.index), Describe(), ShowElement(list, clash.earlier)});
+  }
+};
+
+struct PermutationChecker : Builtin<PermutationChecker> {
+  template <typename T>
+  static constexpr auto IndexOf(const T& list) {
+    return AtLeast(0) && LessThan(LengthOf(list)) && MultipleOf(1);
+  }
+
+  template <typename T>
+  constexpr Verdict Judge(const T& list) const {
+    const Verdict indices = Each(IndexOf(list)).Judge(list);
+    return Passes(indices) ? UniqueChecker().Judge(list) : indices;
+  }
+
+  static std::string Describe() { return "a permutation"; }
+
+  template <typename T>
+  Report Explain(std::string_view subject, const T& list) const {
+    const std::string expected = Format("a permutation of 0 to {}", {LengthOf(list) - 1});
+    size_t index = 0;
+    for (const auto& element : list) {
+      if (!IndexOf(list)(element)) {
+        return Expected(code::kNotPermutation, Indexed(subject, index), Show(element), expected);
+      }
+      ++index;
+    }
+    return ExplainRepeat(code::kNotPermutation, subject, list, expected);
+  }
+};
+
+}  // namespace detail
+
+/// No two elements are equal.
+constexpr auto Unique() { return detail::UniqueChecker(); }
+
+/// No element is less than one before it, and none is NaN.
+constexpr auto Sorted() { return detail::SortedChecker(); }
+
+/// A list of n elements holds each of 0 to n - 1.
+constexpr auto IsPermutation() { return detail::PermutationChecker(); }
+
+}  // namespace opvet

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "opvet/checkers/checker.hpp"
+#include "opvet/checkers/compare.hpp"
+
+namespace opvet {
+namespace detail {
+
+template <typename Predicate, typename Words>
+struct PredicateChecker : Builtin<PredicateChecker<Predicate, Words>> {
+  static constexpr std::string_view kCode = code::kCheckFailed;
+  static constexpr bool kRunsUserCode = true;
+
+  constexpr PredicateChecker(Predicate test, Words description)
+      : predicate(std::move(test)), words(std::move(description)) {}
+
+  template <typename T>
+  constexpr Verdict Judge(const T& value) const {
+    return Invoke(predicate, value);
+  }
+
+  std::string Describe() const { return std::string(words); }
+
+  Predicate predicate;
+  Words words;
+};
+
+}  // namespace detail
+
+/// Makes a checker of a lambda. `description` completes "expected ...". A value that does not
+/// convert to the lambda's parameter without loss fails, and never reaches it.
+template <typename Predicate, typename Words>
+constexpr auto Satisfies(Predicate predicate, const Words& description) {
+  using Kept = detail::Stored<Words>;
+  return detail::PredicateChecker<Predicate, Kept>(std::move(predicate), Kept(description));
+}
+
+}  // namespace opvet
