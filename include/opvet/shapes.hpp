@@ -1,0 +1,10 @@
+// Validators of sizes, dtypes, axes, broadcasts and reductions.
+#pragma once
+
+#include "opvet/checkers.hpp"
+#include "opvet/shapes/axes.hpp"
+#include "opvet/shapes/broadcast.hpp"
+#include "opvet/shapes/dtypes.hpp"
+#include "opvet/shapes/promotion.hpp"
+#include "opvet/shapes/reduce.hpp"
+#include "opvet/shapes/size.hpp"

@@ -1,0 +1,125 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "opvet/checkers/each.hpp"
+#include "opvet/core/int_list.hpp"
+#include "opvet/core/result.hpp"
+#include "opvet/shapes/common.hpp"
+
+namespace opvet {
+namespace detail {
+
+/// A set of axes below the rank limit.
+class AxisSet {
+ public:
+  bool contains(int64_t axis) const { return (bits_ >> static_cast<uint64_t>(axis) & 1U) != 0; }
+  void insert(int64_t axis) { bits_ |= uint64_t{1} << static_cast<uint64_t>(axis); }
+
+ private:
+  uint64_t bits_ = 0;
+};
+
+constexpr bool IsUsableRank(int64_t rank) { return rank >= kUnknownRank && rank <= kMaxRank; }
+
+constexpr bool IsAxisOf(int64_t axis, int64_t rank) {
+  const int64_t count = rank == kUnknownRank ? kMaxRank : rank;
+  return axis >= -count && axis < count;
+}
+
+OPVET_COLD inline Report ExplainRank(int64_t rank) {
+  return Expected(rank < 0 ? code::kBadArgument : code::kLimitExceeded, "rank", rank,
+                  Format("in [0, {}]", {kMaxRank}));
+}
+
+OPVET_COLD inline Report ExplainAxis(std::string_view subject, int64_t axis, int64_t rank) {
+  if (rank == 0)
+    return Mismatch(code::kAxisOutOfRange, subject, "is {}, but a scalar has {}",
+                    {axis, "no axes"});
+  const int64_t count = rank == kUnknownRank ? kMaxRank : rank;
+  return Mismatch(code::kAxisOutOfRange, subject,
+                  rank == kUnknownRank ? "is {0}, expected {1} for any rank"
+                                       : "is {0}, expected {1} for rank {2}",
+                  {axis, Format("in [{}, {}]", {-count, count - 1}), rank});
+}
+
+/// `NormalizeAxis`, for an argument that is not called "axis".
+inline Result<int64_t> NormalizeAxisOf(std::string_view subject, int64_t axis, int64_t rank) {
+  if (OPVET_UNLIKELY(!IsUsableRank(rank))) return ExplainRank(rank);
+  if (OPVET_UNLIKELY(!IsAxisOf(axis, rank))) return ExplainAxis(subject, axis, rank);
+  return axis < 0 && rank != kUnknownRank ? axis + rank : axis;
+}
+
+/// Every error of a list of axes. With an unknown rank, -1 and 2 may or may not be one axis, so
+/// only axes written alike repeat.
+OPVET_NOINLINE inline Report CheckAxes(IntView axes, int64_t rank) {
+  if (!IsUsableRank(rank)) return ExplainRank(rank);
+  const std::string_view subject = axes.label_or("axes");
+  size_t first_use[2 * kMaxRank] = {};  // counted from 1, by axis + kMaxRank
+  ElementErrors errors;
+  for (size_t i = 0; i < axes.size(); ++i) {
+    const int64_t axis = axes[i];
+    if (!IsAxisOf(axis, rank)) {
+      errors.Add([&] { return ExplainAxis(Indexed(subject, i), axis, rank); });
+      continue;
+    }
+    size_t& first = first_use[kMaxRank + (axis < 0 && rank != kUnknownRank ? axis + rank : axis)];
+    if (first == 0) {
+      first = i + 1;
+      continue;
+    }
+    errors.Add([&] {
+      return Mismatch(code::kRepeatedAxis, Indexed(subject, i),
+                      "is {0}, the same axis as `{2}[{3}]` = {4}",
+                      {axis, "unique axes", subject, first - 1, axes[first - 1]});
+    });
+  }
+  return errors.Finish();
+}
+
+/// Gathers the axes of a known rank, and passes each to `keep(index, axis)`. False if `CheckAxes`
+/// has to decide.
+template <typename Keep>
+OPVET_ALWAYS_INLINE bool GatherAxes(const IntView& axes, int64_t rank, AxisSet* set,
+                                    const Keep& keep) {
+  if (OPVET_UNLIKELY(rank < 0 || rank > kMaxRank)) return false;
+  for (size_t i = 0; i < axes.size(); ++i) {
+    const int64_t axis = axes[i] < 0 ? axes[i] + rank : axes[i];
+    if (OPVET_UNLIKELY(axis < 0 || axis >= rank || set->contains(axis))) return false;
+    set->insert(axis);
+    keep(i, axis);
+  }
+  return true;
+}
+
+OPVET_ALWAYS_INLINE bool GatherAxes(const IntView& axes, int64_t rank, AxisSet* set) {
+  return GatherAxes(axes, rank, set, [](size_t /*index*/, int64_t /*axis*/) {});
+}
+
+OPVET_NOINLINE inline void KeepAxesAsGiven(IntView axes, int64_t rank, Result<IntList>* result) {
+  **result = IntList(axes);
+  result->Merge(CheckAxes(axes, rank));
+}
+
+}  // namespace detail
+
+/// `axis` counted from the front. With `kUnknownRank`, a negative axis stays as it is.
+inline Result<int64_t> NormalizeAxis(detail::Integer axis, detail::Integer rank) {
+  return detail::NormalizeAxisOf("axis", axis, rank);
+}
+
+/// Each of `axes` counted from the front, in the given order. None may repeat.
+OPVET_ALWAYS_INLINE Result<IntList> NormalizeAxes(IntView axes, detail::Integer rank) {
+  Result<IntList> result(std::in_place);
+  int64_t* out = result->extend(axes.size());
+  detail::AxisSet seen;
+  if (!detail::GatherAxes(axes, rank, &seen,
+                          [out](size_t index, int64_t axis) { out[index] = axis; })) {
+    detail::KeepAxesAsGiven(axes, rank, &result);
+  }
+  return result;
+}
+
+}  // namespace opvet

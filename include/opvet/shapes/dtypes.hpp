@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "opvet/core/dtype_names.hpp"
+#include "opvet/core/dtype_set.hpp"
+#include "opvet/core/result.hpp"
+
+namespace opvet {
+namespace detail {
+
+OPVET_COLD inline Report DTypeNotAllowed(std::string_view subject, DType dtype, DTypeSet allowed) {
+  return Mismatch(code::kDTypeNotAllowed, subject, "has dtype {}, expected {}",
+                  {dtype, DescribeDTypes(allowed)});
+}
+
+OPVET_COLD inline Report DTypeMismatch(std::string_view subject, DType dtype, DType expected,
+                                       std::string_view origin) {
+  return Mismatch(code::kDTypeMismatch, subject, "has dtype {}, expected {} from `{}`",
+                  {dtype, expected, origin});
+}
+
+}  // namespace detail
+
+/// Reads a dtype's name in any case and in the spellings of NumPy, PyTorch and ONNX: "Float16",
+/// "half", "fp16", "torch.float16", "tensor(float16)". "float" and "int" have 32 bits.
+inline Result<DType> ParseDType(std::string_view name) {
+  if (const std::optional<DType> dtype = detail::FindDType(name)) return *dtype;
+  return detail::Expected(detail::code::kUnknownDType, "dtype", detail::Quote(name),
+                          "the name of a dtype")
+      .WithHelp(detail::SuggestDType(name));
+}
+
+/// Refuses a known dtype that is not in `allowed`.
+inline Report ValidateDType(std::string_view subject, DType dtype, const DTypeSet& allowed) {
+  return OPVET_LIKELY(detail::Admits(allowed, dtype))
+             ? Report()
+             : detail::DTypeNotAllowed(subject, dtype, allowed);
+}
+
+/// The one dtype of two operands, which must be in `allowed` unless that is empty.
+inline Result<DType> CommonDType(DType a, DType b, const DTypeSet& allowed = {}) {
+  if (!allowed.empty()) {
+    Report report = ValidateDType("a", a, allowed);
+    if (a != b) report.Merge(ValidateDType("b", b, allowed));
+    if (!report.ok()) return report;
+  }
+  if (a == b || b == DType::kUnknown) return a;
+  if (a == DType::kUnknown) return b;
+  return detail::DTypeMismatch("b", b, a, "a");
+}
+
+}  // namespace opvet
