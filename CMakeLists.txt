@@ -1,0 +1,39 @@
+cmake_minimum_required(VERSION 3.25)
+
+file(STRINGS include/opvet/version.hpp opvet_version REGEX "^#define OPVET_VERSION_")
+list(TRANSFORM opvet_version REPLACE "^.* " "")
+list(JOIN opvet_version "." opvet_version)
+
+project(opvet VERSION ${opvet_version} LANGUAGES CXX
+        DESCRIPTION "Checks an ML framework's ops as they are constructed")
+
+option(OPVET_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(OPVET_INSTALL "Generate the install rules" ${PROJECT_IS_TOP_LEVEL})
+
+include(cmake/Fmt.cmake)
+
+add_library(opvet INTERFACE)
+add_library(opvet::opvet ALIAS opvet)
+file(GLOB_RECURSE opvet_headers CONFIGURE_DEPENDS include/opvet/*.hpp)
+target_sources(opvet INTERFACE FILE_SET HEADERS BASE_DIRS include FILES ${opvet_headers})
+target_compile_features(opvet INTERFACE cxx_std_17)
+target_link_libraries(opvet INTERFACE fmt::fmt)
+
+if(OPVET_INSTALL)
+  include(cmake/Install.cmake)
+endif()
+
+# BUILD_TESTING belongs to the top-level project, so a host's tests never pull in ours.
+if(PROJECT_IS_TOP_LEVEL)
+  option(BUILD_TESTING "Build the tests" ON)
+endif()
+if(OPVET_BUILD_EXAMPLES OR (PROJECT_IS_TOP_LEVEL AND BUILD_TESTING))
+  include(cmake/Development.cmake)
+endif()
+if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(OPVET_BUILD_EXAMPLES)
+  add_subdirectory(examples)
+endif()

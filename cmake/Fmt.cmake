@@ -1,0 +1,12 @@
+# Provides fmt::fmt: the host's own target, else an installed package, else a pinned release.
+if(NOT TARGET fmt::fmt)
+  include(FetchContent)
+  set(FMT_INSTALL ${OPVET_INSTALL})
+  FetchContent_Declare(fmt
+    GIT_REPOSITORY https://github.com/fmtlib/fmt.git
+    GIT_TAG 12.1.0
+    GIT_SHALLOW ON
+    SYSTEM
+    FIND_PACKAGE_ARGS 9 CONFIG GLOBAL)
+  FetchContent_MakeAvailable(fmt)
+endif()

@@ -1,0 +1,20 @@
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(opvet_config_dir ${CMAKE_INSTALL_DATADIR}/cmake/opvet)
+
+install(TARGETS opvet EXPORT opvet FILE_SET HEADERS INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(EXPORT opvet NAMESPACE opvet:: FILE opvet-targets.cmake DESTINATION ${opvet_config_dir})
+
+# A released name stays for good, so any newer version will do.
+write_basic_package_version_file(opvet-config-version.cmake
+  COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+install(FILES cmake/opvet-config.cmake ${PROJECT_BINARY_DIR}/opvet-config-version.cmake
+  DESTINATION ${opvet_config_dir})
+
+# The path is relative to the file itself, so an installed tree can be moved.
+file(RELATIVE_PATH opvet_pc_to_include
+  ${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(cmake/opvet.pc.in opvet.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/opvet.pc DESTINATION ${CMAKE_INSTALL_DATADIR}/pkgconfig)
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})

@@ -1,0 +1,5 @@
+if(NOT TARGET fmt::fmt)
+  include(CMakeFindDependencyMacro)
+  find_dependency(fmt 9 CONFIG)
+endif()
+include("${CMAKE_CURRENT_LIST_DIR}/opvet-targets.cmake")
