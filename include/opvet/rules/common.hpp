@@ -1,0 +1,91 @@
+// Checks that several rules share.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "opvet/checkers/each.hpp"
+#include "opvet/core/result.hpp"
+#include "opvet/shapes/axes.hpp"
+#include "opvet/shapes/common.hpp"
+
+namespace opvet::detail {
+
+/// "`strides` [2] has 1 element, expected 2, one for each spatial axis".
+OPVET_COLD inline Report WrongLength(std::string_view subject, ShapeView list, int64_t expected,
+                                     std::string_view each) {
+  return Mismatch(code::kWrongLength, subject, "{2} has {3}, expected {1}, one for each {4}",
+                  {list.rank(), expected, list, Count(list.rank(), "element"), each});
+}
+
+/// "`b` [2, 3] has rank 2, expected 3 from `a` [4, 2, 3]".
+OPVET_COLD inline Report WrongRankFrom(std::string_view subject, ShapeView shape, int64_t expected,
+                                       std::string_view origin, ShapeView origin_shape) {
+  return Mismatch(code::kRankMismatch, subject, "{2} has rank {0}, expected {1} from `{3}` {4}",
+                  {shape.rank(), expected, shape, origin, origin_shape});
+}
+
+OPVET_COLD inline Report ResultRankExceeded(std::string_view subject, int64_t rank) {
+  return Mismatch(code::kLimitExceeded, subject, "gives a result of rank {}, expected {}",
+                  {rank, Format("at most {}", {kMaxRank})});
+}
+
+OPVET_COLD inline Report ExplainBelow(std::string_view subject, ShapeView list, int64_t lowest) {
+  ElementErrors errors;
+  for (int64_t i = 0; i < list.rank(); ++i) {
+    if (!list[i].is_known() || list.size(i) >= lowest) continue;
+    errors.Add([&] {
+      return Expected(code::kOutOfRange, Indexed(subject, i), list[i],
+                      lowest == 1 ? "> 0" : Format(">= {}", {lowest}));
+    });
+  }
+  return errors.Finish();
+}
+
+/// Refuses each known entry below `lowest`. `fallback` names a list without a label.
+inline Report CheckAtLeast(const ShapeView& list, std::string_view fallback, int64_t lowest) {
+  for (int64_t i = 0; i < list.rank(); ++i) {
+    if (OPVET_UNLIKELY(list.size(i) < lowest) && list[i].is_known()) {
+      return ExplainBelow(list.label_or(fallback), list, lowest);
+    }
+  }
+  return {};
+}
+
+/// Refuses a list whose length is known and not `length`, if that is known.
+inline Report CheckLength(const ShapeView& list, std::string_view fallback, int64_t length,
+                          std::string_view each) {
+  if (!list.has_rank() || length == kUnknownRank || list.rank() == length) return {};
+  return WrongLength(list.label_or(fallback), list, length, each);
+}
+
+/// Checks `x` and a list of its axes, which it gathers if the rank is known.
+inline Report CheckShapeAndAxes(const ShapeView& x, const IntView& axes, AxisSet* set) {
+  Report report = CheckShape(x, "x");
+  if (x.rank() <= kMaxRank && !GatherAxes(axes, x.rank(), set)) {
+    report.Merge(CheckAxes(axes, x.rank()));
+  }
+  return report;
+}
+
+/// Checks `x` and one of its axes, and gives that axis counted from the front.
+inline Result<int64_t> CheckShapeAndAxis(const ShapeView& x, int64_t axis) {
+  if (x.rank() > kMaxRank) return CheckShape(x, "x");
+  Result<int64_t> normalized = NormalizeAxis(axis, x.rank());
+  normalized.Merge(CheckShape(x, "x"));
+  return normalized;
+}
+
+/// The axis that entry `index` of a per-axis list is for. No `axes` means the leading ones.
+inline int64_t ListedAxis(const IntView& axes, int64_t index, int64_t rank) {
+  const int64_t axis = axes.empty() ? index : axes[index];
+  return axis < 0 ? axis + rank : axis;
+}
+
+/// An entry of a list, or a size of a shape, whose length may not be known.
+inline Dim EntryOf(const ShapeView& list, int64_t index) {
+  return list.has_rank() ? list[index] : Dim();
+}
+
+}  // namespace opvet::detail

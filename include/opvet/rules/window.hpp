@@ -1,0 +1,151 @@
+// A window that slides over the spatial axes, as in convolution and pooling.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <utility>
+
+#include "opvet/core/int_list.hpp"
+#include "opvet/rules/common.hpp"
+
+namespace opvet {
+
+/// How the spatial axes are padded. Any but `kExplicit` leaves the listed pads unused.
+enum class AutoPad : uint8_t {
+  kExplicit,   ///< by `pads_begin` and `pads_end`
+  kValid,      ///< not at all
+  kSameUpper,  ///< so that only the stride changes a size, with an odd element at the end
+  kSameLower,  ///< likewise, with an odd element at the beginning
+};
+
+namespace detail {
+
+/// The axes other than the spatial ones: batch and channels.
+inline constexpr int64_t kPlainAxes = 2;
+
+OPVET_COLD inline Report ExplainSpatialList(std::string_view subject, IntView list, int64_t count,
+                                            int64_t lowest) {
+  Report report = CheckLength(list, subject, count, "spatial axis");
+  return std::move(report.Merge(ExplainBelow(subject, list, lowest)));
+}
+
+/// Checks a list that is empty or has an entry of at least `lowest` for each of `count` axes.
+OPVET_ALWAYS_INLINE void CheckSpatialList(const char* subject, const IntList& list, int64_t count,
+                                          int64_t lowest, Report* report) {
+  bool fits = list.empty() || static_cast<int64_t>(list.size()) == count;
+  for (const int64_t value : list) fits = fits && value >= lowest;
+  if (OPVET_UNLIKELY(!fits)) report->Merge(ExplainSpatialList(subject, list, count, lowest));
+}
+
+/// `count` is the number of spatial axes, or `kUnknownRank` to leave the lengths unchecked.
+template <typename Options>
+OPVET_ALWAYS_INLINE Report CheckWindowLists(const Options& options, int64_t count) {
+  Report report;
+  CheckSpatialList("strides", options.strides, count, 1, &report);
+  CheckSpatialList("pads_begin", options.pads_begin, count, 0, &report);
+  CheckSpatialList("pads_end", options.pads_end, count, 0, &report);
+  CheckSpatialList("dilations", options.dilations, count, 1, &report);
+  return report;
+}
+
+/// The number of spatial axes that the first list with entries implies, or `kUnknownRank`.
+template <typename Options>
+int64_t ListedAxisCount(const Options& options) {
+  for (const IntList* list :
+       {&options.strides, &options.pads_begin, &options.pads_end, &options.dilations}) {
+    if (!list->empty()) return static_cast<int64_t>(list->size());
+  }
+  return kUnknownRank;
+}
+
+OPVET_ALWAYS_INLINE int64_t EntryOr(const IntList& list, int64_t index, int64_t fallback) {
+  return list.empty() ? fallback : list[index];
+}
+
+/// The window along one spatial axis, from lists that were checked.
+struct Window {
+  template <typename Options>
+  OPVET_ALWAYS_INLINE Window(const Options& options, int64_t index, int64_t kernel_size)
+      : kernel(kernel_size),
+        stride(EntryOr(options.strides, index, 1)),
+        dilation(EntryOr(options.dilations, index, 1)),
+        same(options.auto_pad == AutoPad::kSameUpper || options.auto_pad == AutoPad::kSameLower) {
+    if (options.auto_pad != AutoPad::kExplicit) return;
+    pad_begin = EntryOr(options.pads_begin, index, 0);
+    pad_end = EntryOr(options.pads_end, index, 0);
+  }
+
+  /// Stores how much wider the dilated kernel is than both pads. False on overflow.
+  OPVET_ALWAYS_INLINE bool Overhang(int64_t* overhang) const {
+    int64_t extent = 0;
+    int64_t pads = 0;
+    if (!CheckedMul(kernel - 1, dilation, &extent) || !CheckedAdd(extent, 1, &extent) ||
+        !CheckedAdd(pad_begin, pad_end, &pads)) {
+      return false;
+    }
+    *overhang = extent - pads;
+    return true;
+  }
+
+  int64_t kernel;  // negative if not known
+  int64_t stride;
+  int64_t dilation;
+  int64_t pad_begin = 0;
+  int64_t pad_end = 0;
+  bool same;
+  bool ceil_mode = false;
+};
+
+OPVET_COLD inline Report WindowOverflow(ShapeView x, int64_t axis) {
+  return Fault(code::kOverflow, x.label_or("x"), "{} has a window at axis {} that overflows int64",
+               {x, axis});
+}
+
+OPVET_COLD inline Report TooSmallForWindow(ShapeView x, int64_t axis, int64_t lowest,
+                                           Window window) {
+  return WrongSize(code::kDimMismatch, x.label_or("x"), x, axis, Format("at least {}", {lowest}))
+      .WithHelp(Format(
+          "the output would be empty, with kernel {}, stride {}, dilation {} and pads {} and {}",
+          {window.kernel, window.stride, window.dilation, window.pad_begin, window.pad_end}));
+}
+
+/// Requires `a >= 0` and `b > 0`. A division costs as much as all the rest of a rule, and nearly
+/// every stride is 1 or 2.
+OPVET_ALWAYS_INLINE int64_t DivideByStride(int64_t a, int64_t b) {
+  return b <= 2 ? a >> (b - 1) : a / b;
+}
+
+/// Stores in `*out`, which starts unknown, how many places `window` has along `axis` of `x`.
+OPVET_ALWAYS_INLINE Report SlideWindow(const ShapeView& x, int64_t axis, const Window& window,
+                                       Dim* out) {
+  const int64_t size = x.size(axis);
+  int64_t overhang = 1;  // what "same" padding amounts to
+  if (!window.same) {
+    if (window.kernel < 0) return {};
+    if (OPVET_UNLIKELY(!window.Overhang(&overhang))) return WindowOverflow(x, axis);
+  }
+  if (size < 0 || (size == 0 && window.same)) {
+    if (size == 0 || (overhang == 1 && window.stride == 1)) *out = x[axis];
+    return {};
+  }
+  const int64_t slack = window.ceil_mode ? window.stride - 1 : 0;
+  int64_t room = 0;
+  if (OPVET_UNLIKELY(!CheckedSub(size, overhang, &room) || room == kHighest<int64_t>)) {
+    return WindowOverflow(x, axis);
+  }
+  if (OPVET_UNLIKELY(room < -slack)) return TooSmallForWindow(x, axis, overhang - slack, window);
+  if (!window.ceil_mode) {
+    *out = DivideByStride(room, window.stride) + 1;
+    return {};
+  }
+  // A last window that starts in the end padding is dropped. Unsigned, neither side overflows.
+  const int64_t steps = room <= 0 ? 0 : DivideByStride(room - 1, window.stride) + 1;
+  const bool dropped =
+      Magnitude(steps) * Magnitude(window.stride) >= Magnitude(size) + Magnitude(window.pad_begin);
+  *out = dropped ? steps : steps + 1;
+  return {};
+}
+
+}  // namespace detail
+}  // namespace opvet
