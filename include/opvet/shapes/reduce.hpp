@@ -17,13 +17,13 @@ struct ReduceOptions {
   bool needs_elements = false;     ///< the op has no identity (max), so a reduced size of 0 fails
 };
 
-/// The shape of `x` reduced over `axes`.
-inline Result<Shape> ReduceShape(ShapeView x, IntView axes, ReduceOptions options = {}) {
-  OPVET_RETURN_IF_ERROR(detail::CheckShape(x, "x"));
+namespace detail {
+
+OPVET_NOINLINE inline Result<Shape> ReduceAny(ShapeView x, IntView axes, ReduceOptions options) {
+  OPVET_RETURN_IF_ERROR(CheckShape(x, "x"));
   const int64_t rank = x.rank() == 0 && options.allow_scalar_axis ? 1 : x.rank();
-  detail::AxisSet reduced;
-  if (!detail::GatherAxes(axes, rank, &reduced))
-    OPVET_RETURN_IF_ERROR(detail::CheckAxes(axes, rank));
+  AxisSet reduced;
+  if (!GatherAxes(axes, rank, &reduced)) OPVET_RETURN_IF_ERROR(CheckAxes(axes, rank));
   const bool all = axes.empty() && options.empty_means_all;
   if (!x.has_rank()) return all && !options.keep_dims ? Shape{} : Shape::UnknownRank();
   Shape out;
@@ -31,13 +31,37 @@ inline Result<Shape> ReduceShape(ShapeView x, IntView axes, ReduceOptions option
     if (!all && !reduced.contains(axis)) {
       out.push_back(x[axis]);
     } else if (options.needs_elements && x.size(axis) == 0) {
-      return detail::WrongSize(detail::code::kEmptyTensor, x.label_or("x"), x, axis, "> 0")
+      return WrongSize(code::kEmptyTensor, x.label_or("x"), x, axis, "> 0")
           .WithHelp("this reduction has no value for an empty axis");
     } else if (options.keep_dims) {
       out.push_back(1);
     }
   }
   return out;
+}
+
+/// The common case: listed axes, and sizes that are all positive. False if more thought is needed.
+OPVET_ALWAYS_INLINE bool ReduceKnown(const ShapeView& x, const IntView& axes, bool keep_dims,
+                                     Shape* out) {
+  AxisSet reduced;
+  if (OPVET_UNLIKELY(axes.empty() || !GatherAxes(axes, x.rank(), &reduced))) return false;
+  for (int64_t axis = 0; axis < x.rank(); ++axis) {
+    const int64_t size = x.size(axis);
+    if (OPVET_UNLIKELY(size <= 0)) return false;
+    if (keep_dims || !reduced.contains(axis)) out->push_back(reduced.contains(axis) ? 1 : size);
+  }
+  return true;
+}
+
+}  // namespace detail
+
+/// The shape of `x` reduced over `axes`.
+OPVET_ALWAYS_INLINE Result<Shape> ReduceShape(ShapeView x, IntView axes,
+                                              ReduceOptions options = {}) {
+  Result<Shape> result(std::in_place);
+  if (!detail::ReduceKnown(x, axes, options.keep_dims, &*result))
+    result = detail::ReduceAny(x, axes, options);
+  return result;
 }
 
 }  // namespace opvet
