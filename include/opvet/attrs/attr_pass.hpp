@@ -1,0 +1,210 @@
+// One check of one op's attributes: a single pass over the host's entries, then whatever that left.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "opvet/attrs/attr_source.hpp"
+#include "opvet/attrs/attr_values.hpp"
+#include "opvet/attrs/tensor_attr.hpp"
+
+namespace opvet {
+
+struct AttrCheckOptions {
+  bool explicit_only = false;           ///< only those declared before `RecordExplicitCheckerNum`
+  bool only_check_exist_value = false;  ///< an absent attribute is neither missed nor filled in
+};
+
+namespace detail {
+
+class AttrPass : public AttrValues {
+ public:
+  OPVET_ALWAYS_INLINE explicit AttrPass(const AttrTable& table, AttrCheckOptions options = {})
+      : AttrValues(table), options_(options) {}
+
+  template <typename Host>
+  OPVET_ALWAYS_INLINE Report Run(const Host& host) {
+    if (OPVET_UNLIKELY(!table_.is_valid())) return table_.DefinitionErrors();
+    if constexpr (kValid<ForEachOf, Host>) {
+      AttrSource<Host>::ForEach(host, *this);
+    } else if constexpr (kValid<FindOf, Host>) {
+      for (const AttrName& name : table_.names) {
+        const AttrType wanted = name.attr == kNotFound ? AttrType() : table_.attrs[name.attr].type;
+        if (auto value = AttrSource<Host>::Find(host, name.text, wanted))
+          (*this)(name.text, std::move(*value));
+      }
+    } else {
+      static_assert(kNever<Host>,
+                    "opvet: not an attribute map; specialise opvet::AttrSource for this type");
+    }
+    if (OPVET_UNLIKELY(!is_settled_ || required_seen_ != table_.required_count)) return Settle();
+    return table_.rules.empty() ? Report() : Conclude(Report());
+  }
+
+  /// Takes one of the host's entries.
+  OPVET_ALWAYS_INLINE void operator()(std::string_view name, const AttrView& value) {
+    const uint32_t spelling = table_.FindName(name);
+    const uint32_t attr = spelling == kNotFound ? kNotFound : table_.names[spelling].attr;
+    if (OPVET_UNLIKELY(attr == kNotFound || states_[attr] != State::kAbsent))
+      return SetAside(name, value.kind());
+    if (value.kind() == AttrKind::kUnset) return;
+    const AttrDecl& decl = table_.attrs[attr];
+    const bool passed = decl.envelope.Contains(value);
+    new (&given_[attr]) Given{value, spelling};
+    states_[attr] = passed ? State::kPassed : State::kPending;
+    required_seen_ += decl.required ? 1U : 0U;
+    if (OPVET_UNLIKELY(!passed)) is_settled_ = false;
+  }
+
+  /// An entry that the host made on demand, and so must be kept.
+  void operator()(std::string_view name, const AttrValue& value) {
+    (*this)(name, static_cast<const AttrView&>(kept_.emplace_back(value)));
+  }
+
+  // After `Run`:
+
+  size_t count() const {
+    return (std::min)(table_.attrs.size(),
+                      options_.explicit_only ? table_.explicit_count : kHighest<size_t>);
+  }
+  const AttrTable& table() const { return table_; }
+  using AttrValues::ViewAt;
+
+  bool HasDeferred() const { return has_deferred_; }
+  bool IsDeferred(uint32_t attr) const { return states_[attr] == State::kDeferred; }
+
+  /// The name under which it was given, or null.
+  const std::string* Spelling(uint32_t attr) const {
+    return states_[attr] == State::kAbsent ? nullptr : &table_.names[given_[attr].name].text;
+  }
+
+ private:
+  /// Keeps a name that is undeclared, removed or repeated.
+  OPVET_NOINLINE void SetAside(std::string_view name, AttrKind kind) {
+    if (table_.FindName(name) == kNotFound) {
+      for (const std::string& prefix : table_.unknown_prefixes) {
+        if (name.substr(0, prefix.size()) == prefix) return;
+      }
+    } else if (kind == AttrKind::kUnset) {
+      return;
+    }
+    is_settled_ = false;
+    strays_.push_back(Shorten(name, kMaxNameBytes));
+  }
+
+  OPVET_NOINLINE Report Settle() {
+    Report strays = strays_.empty() ? Report() : ExplainStrays();
+    Report report;
+    for (uint32_t attr = 0; attr < count(); ++attr) {
+      const AttrDecl& decl = table_.attrs[attr];
+      if (states_[attr] == State::kPending) {
+        report.Merge(CheckPending(attr));
+      } else if (states_[attr] == State::kAbsent && decl.required &&
+                 !options_.only_check_exist_value) {
+        report.Merge(MissingAttr(decl.name, decl.type));
+      }
+    }
+    return Conclude(std::move(report.Merge(std::move(strays)).WithRole("attribute")));
+  }
+
+  Report CheckPending(uint32_t attr) {
+    const AttrDecl& decl = table_.attrs[attr];
+    const AttrView& value = given_[attr].value;
+    const std::string& name = *Spelling(attr);
+    State state = State::kDeferred;
+    Report report;
+    if (Fits(value, decl.type, table_.conversion)) {
+      state = State::kPassed;
+      report = decl.CheckConstraints(name, value);
+    } else if (decl.support_tensor && RefersToTensors(value) &&
+               (decl.type.is_list || !value.is_list())) {
+      report = CheckStandIns(name, value, decl.type);
+    } else if (value.kind() != AttrKind::kDeferred) {
+      report = ExplainMisfit(name, value, decl.type, table_.conversion);
+    }
+    has_deferred_ = has_deferred_ || state == State::kDeferred;
+    states_[attr] = report.ok() ? state : State::kFailed;
+    if (decl.deprecation)
+      report.Merge(
+          Warn(code::kDeprecatedAttribute, name, "is deprecated").WithHelp(*decl.deprecation));
+    return report;
+  }
+
+  OPVET_COLD Report ExplainStrays() {
+    // Sorted, as the order of a host's hash map means nothing.
+    std::sort(strays_.begin(), strays_.end());
+    strays_.erase(std::unique(strays_.begin(), strays_.end()), strays_.end());
+    Report report;
+    for (const std::string& name : strays_) {
+      const uint32_t spelling = table_.FindName(name);
+      if (spelling == kNotFound) {
+        Report unknown = Fault(code::kUnknownAttribute, name, "is not an attribute of this op");
+        report.Merge(std::move(
+            ReportEditor::IsFull(report) ? unknown : unknown.WithHelp(HelpWithUnknown(name))));
+      } else if (const uint32_t attr = table_.names[spelling].attr; attr == kNotFound) {
+        report.Merge(Fault(code::kRemovedAttribute, name, "is no longer an attribute of this op")
+                         .WithHelp(table_.names[spelling].help));
+      } else if (std::exchange(states_[attr], State::kFailed) != State::kFailed && attr < count()) {
+        const AttrDecl& decl = table_.attrs[attr];
+        const std::string& alias = name == decl.name ? *Spelling(attr) : name;
+        report.Merge(Fault(code::kDuplicateAttribute, decl.name,
+                           alias == decl.name ? "is given twice" : "is given twice, once as `{}`",
+                           {alias}));
+      }
+    }
+    return report;
+  }
+
+  std::string HelpWithUnknown(std::string_view name) {
+    const Suggestion suggestion = table_.Suggest(name);
+    if (const uint32_t meant = table_.FindName(suggestion.best()); meant != kNotFound) {
+      // One slip, one error: the attribute that was meant is not also missing.
+      const uint32_t attr = table_.names[meant].attr;
+      if (states_[attr] == State::kAbsent) {
+        states_[attr] = State::kFailed;
+        new (&given_[attr]) Given{AttrView(), meant};
+      }
+      return suggestion.Help();
+    }
+    if (table_.attrs.empty()) return "it takes no attributes";
+    return "it takes " +
+           Join(table_.attrs, [](const AttrDecl& decl) { return '`' + decl.name + '`'; });
+  }
+
+  bool CanRun(const AttrRule& rule) const {
+    for (const uint32_t attr : rule.attrs) {
+      const bool may_be_absent = states_[attr] == State::kAbsent && !table_.attrs[attr].required;
+      if (attr >= count() || (states_[attr] != State::kPassed && !may_be_absent)) return false;
+    }
+    return true;
+  }
+
+  /// Runs the rules, and says whose errors these are.
+  OPVET_NOINLINE Report Conclude(Report report) const {
+    for (const AttrRule& rule : table_.rules) {
+      if (!CanRun(rule)) continue;
+      Report found = rule.check(*this);
+      ReportEditor::ForEach(found, [this](Diagnostic& d) {
+        const std::string_view name = std::string_view(d.subject).substr(0, d.subject.find('['));
+        if (d.role.empty() && table_.FindName(name) != kNotFound) d.role = "attribute";
+      });
+      report.Merge(std::move(found));
+    }
+    return std::move(report).WithOp(table_.op);
+  }
+
+  AttrCheckOptions options_;
+  bool is_settled_ = true;
+  bool has_deferred_ = false;
+  size_t required_seen_ = 0;
+  std::vector<std::string> strays_;
+  std::vector<AttrValue> kept_;
+};
+
+}  // namespace detail
+}  // namespace opvet

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+#include "opvet/attrs/convert.hpp"
+
+namespace opvet::detail {
+
+/// The look-ups that `AttributeMap` and `AttrValues` share. `Self::View(name)` is unset if the
+/// attribute has no value.
+template <typename Self>
+class AttrReader {
+ public:
+  bool Has(std::string_view name) const { return self().View(name).kind() != AttrKind::kUnset; }
+
+  /// The value, if there is one and it converts to `T` without loss.
+  template <typename T>
+  std::optional<T> Find(std::string_view name) const {
+    return As<T>(self().View(name));
+  }
+
+  /// `Find`, or else `fallback`. A literal gives a `std::string`.
+  template <typename T>
+  auto GetOr(std::string_view name, T fallback) const {
+    using Value = std::conditional_t<std::is_same_v<T, const char*>, std::string, T>;
+    const AttrView view = self().View(name);
+    return Fits(view, kAttrType<Value>) ? Value(Convert<Value>(view)) : Value(std::move(fallback));
+  }
+
+ private:
+  const Self& self() const { return static_cast<const Self&>(*this); }
+};
+
+}  // namespace opvet::detail

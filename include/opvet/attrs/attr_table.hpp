@@ -1,0 +1,207 @@
+// All that was declared of one op's attributes, with any mistakes in that.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "opvet/attrs/attr_value.hpp"
+#include "opvet/attrs/constraint.hpp"
+#include "opvet/attrs/envelope.hpp"
+#include "opvet/attrs/name_key.hpp"
+#include "opvet/core/hash_index.hpp"
+
+namespace opvet {
+
+class AttrValues;
+
+/// One declared attribute, as `OpAttrChecker::attributes()` lists it.
+struct AttrInfo {
+  std::string name;
+  std::string doc;
+  AttrType type;
+  std::optional<AttrValue> default_value;
+  std::optional<std::string> deprecation;  ///< the help, if it is deprecated
+  std::vector<std::string> aliases;
+  std::string constraints;  ///< in words: "length 2 and each > 0"
+  bool required = true;
+  bool extra = false;
+  bool quant = false;
+  bool support_tensor = false;
+};
+
+namespace detail {
+
+template <typename T>
+AttrValue ConvertToValue(const AttrView& value) {
+  return AttrValue(Convert<T>(value));
+}
+
+OPVET_COLD inline Report MissingAttr(std::string_view name, const AttrType& type) {
+  return Mismatch(code::kMissingAttribute, name, "is missing, expected {1}", {"", type});
+}
+
+struct AttrDecl : AttrInfo {
+  explicit AttrDecl(const AttrType& declared) : envelope(declared) { type = declared; }
+
+  /// Stops at the first that fails: a callback may rely on the checks before it.
+  Report CheckConstraints(std::string_view subject, const AttrView& value) const {
+    Report report;
+    for (const Constraint& constraint : checks) {
+      if (!report.Merge(constraint.check(constraint.state.get(), subject, value)).ok()) break;
+    }
+    return report;
+  }
+
+  Envelope envelope;
+  std::vector<Constraint> checks;
+  AttrValue (*convert)(const AttrView&) = nullptr;  ///< to the declared C++ type
+};
+
+/// A name that an attribute goes by, or went by.
+struct AttrName {
+  NameKey key;
+  uint32_t attr;  ///< `kNotFound` if it was removed
+  std::string text;
+  std::string help;
+};
+
+/// A condition on several attributes.
+struct AttrRule {
+  std::vector<std::string> names;
+  std::vector<uint32_t> attrs;  ///< as many of `names` as are declared so far
+  std::function<Report(const AttrValues&)> check;
+};
+
+struct AttrTable {
+  OPVET_ALWAYS_INLINE uint32_t FindName(std::string_view name) const {
+    const NameKey key(name);
+    return index.Find(key.hash(), [&](uint32_t i) {
+      return names[i].key == key && (key.is_exact() || names[i].text == name);
+    });
+  }
+
+  uint32_t FindAttr(std::string_view name) const {
+    const uint32_t found = FindName(name);
+    return found == kNotFound ? kNotFound : names[found].attr;
+  }
+
+  OPVET_NOINLINE uint32_t Declare(std::string_view name, std::string_view doc, const AttrType& type,
+                                  AttrValue (*convert)(const AttrView&)) {
+    const auto attr = static_cast<uint32_t>(attrs.size());
+    AttrDecl& decl = attrs.emplace_back(type);
+    decl.name = name;
+    decl.doc = doc;
+    decl.convert = convert;
+    ++required_count;
+    return attr;
+  }
+
+  OPVET_NOINLINE void AddName(std::string_view name, uint32_t attr, std::string_view help = {}) {
+    if (name.empty()) return Mistake("", "an attribute has an empty name");
+    if (FindName(name) != kNotFound) return Mistake(name, "is declared twice");
+    index.Add(NameKey(name).hash(), names.size());
+    names.push_back({NameKey(name), attr, std::string(name), std::string(help)});
+    LinkRules();
+  }
+
+  void SetOptional(uint32_t attr) {
+    if (std::exchange(attrs[attr].required, false)) --required_count;
+  }
+
+  OPVET_NOINLINE void SetDefault(uint32_t attr, const AttrView& value) {
+    AttrDecl& decl = attrs[attr];
+    SetOptional(attr);
+    if (decl.default_value) return Mistake(decl.name, "has two defaults");
+    if (!Fits(value, decl.type))
+      return BadDefault(ExplainMisfit(decl.name, value, decl.type, Conversion::kLossless));
+    decl.default_value = decl.convert(value);
+    BadDefault(decl.CheckConstraints(decl.name, *decl.default_value));
+  }
+
+  OPVET_NOINLINE void AddConstraint(uint32_t attr, Constraint constraint, bool has_nan_bound) {
+    AttrDecl& decl = attrs[attr];
+    if (has_nan_bound) return Mistake(decl.name, "has a bound of nan, which no value meets");
+    // After a mistake, the default may break a check that this one relies on.
+    if (decl.default_value && mistakes.ok()) {
+      BadDefault(constraint.check(constraint.state.get(), decl.name, *decl.default_value));
+    }
+    decl.checks.push_back(std::move(constraint));
+  }
+
+  OPVET_NOINLINE void AddRule(std::vector<std::string> rule_names,
+                              std::function<Report(const AttrValues&)> check) {
+    rules.push_back({std::move(rule_names), {}, std::move(check)});
+    is_linked = false;
+    LinkRules();
+  }
+
+  OPVET_COLD void Mistake(std::string_view name, const char* message) {
+    mistakes.Merge(Fault(code::kBadDefinition, name, message));
+  }
+
+  bool is_valid() const { return mistakes.empty() && is_linked; }
+
+  OPVET_COLD Report DefinitionErrors() const {
+    Report report = mistakes;
+    for (const AttrRule& rule : rules) {
+      for (const std::string& name : rule.names) {
+        if (FindAttr(name) != kNotFound) continue;
+        report.Merge(Fault(code::kBadDefinition, name, "is named by a rule, but is not declared")
+                         .WithHelp(Suggest(name).Help()));
+      }
+    }
+    return std::move(report).WithOp(op).WithRole("attribute");
+  }
+
+  Suggestion Suggest(std::string_view name) const {
+    Suggestion suggestion(name);
+    for (const AttrName& known : names) {
+      if (known.attr != kNotFound) suggestion.Consider(known.text);
+    }
+    return suggestion;
+  }
+
+  std::string op;
+  std::vector<AttrDecl> attrs;
+  std::vector<AttrName> names;
+  HashIndex index;  // of `names`
+  std::vector<AttrRule> rules;
+  std::vector<std::string> unknown_prefixes;  // of the undeclared names that may pass
+  Report mistakes;
+  size_t required_count = 0;
+  size_t explicit_count = kHighest<size_t>;
+  Conversion conversion = Conversion::kLossless;
+  bool is_linked = true;  // every name in a rule is declared
+
+ private:
+  /// A rule may come before the attributes that it names.
+  void LinkRules() {
+    if (std::exchange(is_linked, true)) return;
+    for (AttrRule& rule : rules) {
+      while (rule.attrs.size() < rule.names.size()) {
+        const uint32_t attr = FindAttr(rule.names[rule.attrs.size()]);
+        if (attr == kNotFound) break;
+        rule.attrs.push_back(attr);
+      }
+      is_linked = is_linked && rule.attrs.size() == rule.names.size();
+    }
+  }
+
+  void BadDefault(const Report& report) {
+    for (Diagnostic diagnostic : report) {
+      if (diagnostic.severity != Severity::kError) continue;
+      diagnostic.code = code::kBadDefinition;
+      diagnostic.message = "has a default that " + diagnostic.message;
+      mistakes.Add(std::move(diagnostic));
+    }
+  }
+};
+
+}  // namespace detail
+}  // namespace opvet

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <initializer_list>
+#include <memory>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "opvet/attrs/attr_view.hpp"
+
+namespace opvet {
+
+/// Owns the value of one attribute, of any kind, and is a view of it. Copies share that value,
+/// which never changes.
+class AttrValue : public AttrView {
+ public:
+  /// An empty list, as in `{"axes", {}}`. `std::nullopt` makes an unset value.
+  AttrValue() : AttrView(List(nullptr, 0, nullptr)) {}
+
+  template <typename T, detail::Requires<!std::is_base_of_v<AttrView, T>> = 0>
+  AttrValue(T value) {
+    if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, DType> || detail::kIsAbsence<T>) {
+      View(AttrView(value));
+    } else if constexpr (detail::kIsString<T> && !std::is_same_v<T, std::string>) {
+      const AttrView text(value);
+      if (text.kind() == AttrKind::kString) Own(std::string(text.string()));
+    } else if constexpr (std::is_same_v<T, IntView>) {
+      Own(IntList(value));
+    } else {
+      Own(std::move(value));
+    }
+  }
+
+  /// A braced list, even of one element.
+  template <typename T, detail::Requires<!std::is_base_of_v<AttrView, T>> = 0>
+  AttrValue(std::initializer_list<T> items) {
+    using Element = std::conditional_t<detail::kIsString<T>, std::string, T>;
+    Own(std::vector<Element>(items.begin(), items.end()));
+  }
+
+  /// A braced list of numbers of several types: `{1, 0.5}`.
+  template <typename Number = Scalar>
+  AttrValue(std::initializer_list<Scalar> items) {
+    Own(std::vector<Number>(items));
+  }
+
+  /// Owns nothing: what `view` borrows must outlive the value and its copies.
+  static AttrValue Borrow(const AttrView& view) {
+    AttrValue value;
+    value.View(view);
+    return value;
+  }
+
+ private:
+  void View(const AttrView& view) { static_cast<AttrView&>(*this) = view; }
+
+  template <typename T>
+  void Own(T value) {
+    auto owned = std::make_shared<const T>(std::move(value));
+    View(AttrView(*owned));
+    storage_ = std::move(owned);
+  }
+
+  std::shared_ptr<const void> storage_;
+};
+
+}  // namespace opvet
+
+OPVET_DETAIL_PRINTABLE(AttrValue);

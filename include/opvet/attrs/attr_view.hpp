@@ -1,0 +1,231 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "opvet/attrs/attr_type.hpp"
+#include "opvet/core/index_iterator.hpp"
+#include "opvet/core/int_list.hpp"
+
+namespace opvet {
+namespace detail {
+
+class Envelope;
+
+/// What a view knows of a host's own type.
+struct HostType {
+  std::string_view name;
+  TensorRef (*as_tensor)(const void*);
+};
+
+template <typename T>
+constexpr HostType DescribeHostType() {
+  if constexpr (kIsTensor<T>) {
+    return {TypeName<T>(),
+            [](const void* object) { return TensorRef(*static_cast<const T*>(object)); }};
+  } else {
+    return {TypeName<T>(), nullptr};
+  }
+}
+
+template <typename T>
+inline constexpr HostType kHostType = DescribeHostType<T>();
+
+template <typename T, typename... Choices>
+inline constexpr bool kIsOneOf = (std::is_same_v<T, Choices> || ...);
+
+/// The owning types that a kind identifies, so that a view can hand back the very object.
+template <typename T>
+inline constexpr bool kIsStandardAttr =
+    kIsOneOf<T, std::string, std::vector<bool>, std::vector<int32_t>, std::vector<int64_t>,
+             std::vector<float>, std::vector<double>, std::vector<std::string>>;
+
+template <typename List, typename Element = ContiguousElementOf<List>>
+using PackedElementOf = Requires<kIsOneOf<Element, float, double> ||
+                                 (kIsIntegerRange<List> && std::is_signed_v<Element>)>;
+template <typename List>
+using AsPackedList = PackedElementOf<List>;
+
+}  // namespace detail
+
+/// Borrows the value of one attribute, wherever the host keeps it. Numbers are copied.
+class AttrView {
+ public:
+  /// Makes element `index` of a list.
+  using ElementAt = AttrView (*)(const void* list, size_t index);
+  using const_iterator = detail::IndexIterator<AttrView, AttrView>;
+
+  /// Unset.
+  AttrView() = default;
+
+  /// Views a number, string, `DType`, `Scalar`, tensor, indexable list, or any other object, which
+  /// is then opaque.
+  template <typename T>
+  OPVET_ALWAYS_INLINE explicit AttrView([[maybe_unused]] const T& value)
+      : kind_(detail::kAttrType<T>.kind), is_list_(detail::kAttrType<T>.is_list) {
+    if constexpr (detail::kAttrType<T>.is_list) {
+      ViewList(value);
+    } else if constexpr (std::is_integral_v<T> || std::is_same_v<T, DType>) {
+      integer_ =
+          static_cast<int64_t>(value);  // NOLINT(bugprone-signed-char-misuse): int8_t is a number
+    } else if constexpr (std::is_floating_point_v<T>) {
+      real_ = static_cast<double>(value);
+    } else if constexpr (detail::kIsString<T>) {
+      ViewString(value);
+    } else if constexpr (!detail::kIsAbsence<T>) {
+      object_ = static_cast<const void*>(&value);
+      host_type_ = &detail::kHostType<T>;
+    }
+  }
+
+  /// A list that is read through `at`, such as one of boxed values.
+  static AttrView List(const void* list, size_t size, ElementAt at) {
+    AttrView view;
+    view.kind_ = AttrKind::kMixed;
+    view.is_list_ = true;
+    view.object_ = list;
+    view.size_ = size;
+    view.at_ = at;
+    return view;
+  }
+
+  /// A placeholder: it passes, and the rules that name it are skipped.
+  static AttrView Deferred() {
+    AttrView view;
+    view.kind_ = AttrKind::kDeferred;
+    return view;
+  }
+
+  AttrKind kind() const { return kind_; }
+  bool is_list() const { return is_list_; }
+
+  AttrType type() const {
+    if (kind_ != AttrKind::kTensor && kind_ != AttrKind::kOpaque) return {kind_, is_list_};
+    if (!is_list_) return {kind_, false, host_type_->name};
+    return size_ == 0 ? AttrType{AttrKind::kMixed, true}
+                      : AttrType{kind_, true, at_(object_, 0).type().name};
+  }
+
+  /// The elements of a list; none of anything else.
+  size_t size() const { return is_list_ ? size_ : 0; }
+  const_iterator begin() const { return {this, 0}; }
+  const_iterator end() const { return {this, size()}; }
+
+  AttrView operator[](size_t index) const {
+    if (!is_packed_) return at_(object_, index);
+    if (kind_ == AttrKind::kInt64) return AttrView(detail::LoadElement<int64_t>(object_, index));
+    if (kind_ == AttrKind::kInt32) return AttrView(detail::LoadElement<int32_t>(object_, index));
+    if (kind_ == AttrKind::kFloat) return AttrView(detail::LoadElement<float>(object_, index));
+    return AttrView(detail::LoadElement<double>(object_, index));
+  }
+
+  // Each of these requires one value of its kind. `As` converts, and checks.
+
+  Scalar number() const {
+    if (kind_ == AttrKind::kScalar) return *static_cast<const Scalar*>(object_);
+    if (detail::IsRealKind(kind_)) return real_;
+    if (kind_ == AttrKind::kBool) return integer_ != 0;
+    return kind_ == AttrKind::kUInt64 ? Scalar(static_cast<uint64_t>(integer_)) : Scalar(integer_);
+  }
+  int64_t integer() const { return integer_; }
+  std::string_view string() const { return {static_cast<const char*>(object_), size_}; }
+  DType dtype() const { return static_cast<DType>(integer_); }
+  TensorRef tensor() const { return host_type_->as_tensor(object_); }
+
+  /// The viewed object itself, if it is a `T`: a host's type, a `std::string` or a `std::vector` of
+  /// a built-in kind. Otherwise null.
+  template <typename T>
+  const T* original() const {
+    constexpr AttrType kType = detail::kAttrType<T>;
+    if (kind_ != kType.kind || is_list_ != kType.is_list) return nullptr;
+    if constexpr (detail::kIsStandardAttr<T>) {
+      if (is_standard_) return static_cast<const T*>(is_list_ && !is_packed_ ? object_ : owner_);
+    } else if constexpr (!kType.is_list && !kType.name.empty()) {
+      if (host_type_->name == kType.name) return static_cast<const T*>(object_);
+    }
+    return nullptr;
+  }
+
+  /// Whether the two are of one type and equal, NaN included. A host's object equals only itself.
+  bool IsSame(const AttrView& other) const {
+    if (kind_ != other.kind_ || is_list_ != other.is_list_ || size() != other.size()) return false;
+    for (size_t i = 0; i < size(); ++i) {
+      if (!(*this)[i].IsSame(other[i])) return false;
+    }
+    if (is_list_) return true;
+    if (kind_ == AttrKind::kString) return string() == other.string();
+    return kind_ == AttrKind::kScalar ? number() == other.number() : bits() == other.bits();
+  }
+
+  /// The value as a message shows it.
+  std::string ToString() const {
+    if (is_list_) return '[' + detail::Join(*this) + ']';
+    if (kind_ == AttrKind::kFloat) return detail::Show(static_cast<float>(real_));
+    if (detail::IsNumberKind(kind_)) return number().ToString();
+    if (kind_ == AttrKind::kString) return detail::Quote(string());
+    if (kind_ == AttrKind::kDType) return detail::Show(dtype());
+    return type().ToString();
+  }
+
+ private:
+  friend class detail::Envelope;
+
+  uint64_t bits() const { return detail::LoadElement<uint64_t>(&integer_, 0); }
+
+  template <typename T>
+  void ViewString(const T& value) {
+    if constexpr (std::is_pointer_v<T>) {
+      if (value == nullptr) {
+        kind_ = AttrKind::kUnset;
+        return;
+      }
+    }
+    const std::string_view text = value;
+    object_ = text.data();
+    size_ = text.size();
+    owner_ = static_cast<const void*>(&value);
+    is_standard_ = detail::kIsStandardAttr<T>;
+  }
+
+  template <typename T>
+  void ViewList(const T& list) {
+    size_ = static_cast<size_t>(std::size(list));
+    is_standard_ = detail::kIsStandardAttr<T>;
+    if constexpr (detail::kValid<detail::AsPackedList, T>) {
+      is_packed_ = true;
+      object_ = std::data(list);
+      owner_ = &list;
+    } else {
+      object_ = &list;
+      at_ = [](const void* object, size_t index) {
+        const T& items = *static_cast<const T*>(object);
+        const detail::ElementOf<T>& item = items[static_cast<decltype(std::size(items))>(index)];
+        return AttrView(item);
+      };
+    }
+  }
+
+  union {
+    int64_t integer_ = 0;
+    double real_;
+    const void* object_;  // or the characters of a string, or the elements of a packed list
+  };
+  size_t size_ = 0;
+  union {
+    const void* owner_ = nullptr;  // of those characters or elements
+    ElementAt at_;
+    const detail::HostType* host_type_;
+  };
+  AttrKind kind_ = AttrKind::kUnset;
+  bool is_list_ = false;
+  bool is_packed_ = false;
+  bool is_standard_ = false;
+};
+
+}  // namespace opvet
+
+OPVET_DETAIL_PRINTABLE(AttrView);

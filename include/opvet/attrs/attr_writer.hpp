@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "opvet/attrs/attr_pass.hpp"
+#include "opvet/attrs/attr_source.hpp"
+
+namespace opvet::detail {
+
+/// Changes to a host's attributes, gathered first so that it gets all of them or none.
+template <typename Host>
+class AttrWriter {
+ public:
+  static_assert(kValid<SetOf, Host>,
+                "opvet: this map is read-only; call Validate, or give its opvet::AttrSource a Set");
+
+  /// A default, a converted value or a renamed alias, as `pass` calls for.
+  void Normalize(const AttrPass& pass, uint32_t attr, bool fill_default) {
+    const AttrDecl& decl = pass.table().attrs[attr];
+    const std::string* spelling = pass.Spelling(attr);
+    if (spelling == nullptr) {
+      if (fill_default && decl.default_value) Set(decl.name, *decl.default_value);
+      return;
+    }
+    if (pass.IsDeferred(attr)) return;
+    const AttrView value = pass.ViewAt(attr);
+    const bool renames = kValid<EraseOf, Host> && *spelling != decl.name;
+    if (renames) erased_.push_back(spelling);
+    if (renames || value.type() != decl.type)
+      Set(renames ? decl.name : *spelling, decl.convert(value));
+  }
+
+  /// `name` must outlive this object.
+  void Set(const std::string& name, const AttrValue& value) {
+    if constexpr (kValid<CanSetOf, Host>) {
+      if (!AttrSource<Host>::CanSet(value)) {
+        report_.Merge(Fault(code::kBadDefinition, name, "is {}, which the host's map cannot hold",
+                            {value.type()}));
+      }
+    }
+    writes_.push_back({&name, value});
+  }
+
+  Report Apply(Host* host) {
+    if (!report_.ok()) return std::move(report_).WithRole("attribute");
+    for (const Write& write : writes_) AttrSource<Host>::Set(host, *write.name, write.value);
+    if constexpr (kValid<EraseOf, Host>) {
+      for (const std::string* name : erased_) AttrSource<Host>::Erase(host, *name);
+    }
+    return {};
+  }
+
+ private:
+  struct Write {
+    const std::string* name;
+    AttrValue value;
+  };
+
+  std::vector<Write> writes_;
+  std::vector<const std::string*> erased_;
+  Report report_;
+};
+
+}  // namespace opvet::detail

@@ -1,0 +1,213 @@
+// Applies a checker or a user's callback to an attribute's value, as its declared type and in
+// place.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include "opvet/attrs/convert.hpp"
+#include "opvet/checkers.hpp"
+
+namespace opvet::detail {
+
+/// A string that hands a callback the host's own `std::string`, if there is one.
+struct StringAttr : std::string_view {
+  explicit StringAttr(const AttrView& view) : std::string_view(view.string()), value(view) {}
+
+  template <typename P>
+  const P* original() const {
+    return value.original<P>();
+  }
+
+  AttrView value;
+};
+
+template <typename T>
+decltype(auto) Present(const AttrView& value);
+
+/// A list that converts each element as it is read.
+template <typename List>
+class ListAttr {
+ public:
+  using Element = Bare<decltype(Present<ElementOf<List>>(std::declval<const AttrView&>()))>;
+  using const_iterator = IndexIterator<ListAttr, Element>;
+
+  explicit ListAttr(const AttrView& value) : value_(value) {}
+
+  size_t size() const { return value_.size(); }
+  bool empty() const { return size() == 0; }
+  const_iterator begin() const { return {this, 0}; }
+  const_iterator end() const { return {this, size()}; }
+  Element operator[](size_t index) const { return Present<ElementOf<List>>(value_[index]); }
+
+  operator List() const { return Convert<List>(value_); }
+
+  template <typename P>
+  const P* original() const {
+    return std::is_same_v<P, List> ? value_.original<P>() : nullptr;
+  }
+
+ private:
+  AttrView value_;
+};
+
+/// What a checker sees of a value that fits `T`. Nothing is allocated.
+template <typename T>
+decltype(auto) Present(const AttrView& value) {
+  if constexpr (kAttrType<T>.is_list) {
+    return ListAttr<T>(value);
+  } else if constexpr (kIsString<T>) {
+    return StringAttr(value);
+  } else {
+    return Convert<T>(value);
+  }
+}
+
+/// One thing that must hold of an attribute.
+struct Constraint {
+  std::shared_ptr<const void> state;
+  Report (*check)(const void* state, std::string_view subject, const AttrView& value);
+  std::string (*describe)(const void* state);
+};
+
+template <typename T, typename C>
+Constraint MakeConstraint(C checker) {
+  return {std::make_shared<const C>(std::move(checker)),
+          [](const void* state, std::string_view subject, const AttrView& value) {
+            return Validate(subject, Present<T>(value), *static_cast<const C*>(state));
+          },
+          [](const void* state) { return std::string(static_cast<const C*>(state)->Describe()); }};
+}
+
+/// A callback of an attribute of type `T`, which returns a bool, a `Report`, or nothing.
+template <typename T, typename F>
+struct Callback {
+  /// The callback's own parameter if that saves a copy or must be checked; else `T`.
+  template <typename Value>
+  static constexpr bool TakesOwnType() {
+    if constexpr (kValid<ParameterOf, F>) {
+      return kCanPassAs<ParameterOf<F>, Value> ||
+             (std::is_arithmetic_v<ParameterOf<F>> && kIsNumber<Value>);
+    } else {
+      return false;
+    }
+  }
+
+  template <typename Value>
+  Report Check(std::string_view subject, const Value& value) const {
+    const auto call = [&](const auto& argument) -> Report {
+      using Answer = decltype(function(argument));
+      if constexpr (std::is_void_v<Answer>) {
+        function(argument);
+        return {};
+      } else if constexpr (std::is_same_v<Answer, Report>) {
+        Report report = function(argument);
+        ReportEditor::ForEach(report, [subject](Diagnostic& d) {
+          if (d.subject.empty()) d.subject = subject;
+        });
+        return report;
+      } else {
+        static_assert(std::is_same_v<Answer, bool>,
+                      "opvet: a custom checker returns bool, opvet::Report or nothing");
+        return function(argument) ? Report() : Refuse(subject, value);
+      }
+    };
+    if constexpr (!TakesOwnType<Value>()) {
+      return CallAs<T>(call, value);
+    } else if constexpr (std::is_arithmetic_v<ParameterOf<F>> && kIsNumber<Value>) {
+      const auto converted = ConvertNumber<ParameterOf<F>>(value);
+      return converted ? call(*converted) : Refuse(subject, value);
+    } else {
+      return CallAs<ParameterOf<F>>(call, value);
+    }
+  }
+
+  template <typename Value>
+  Report Refuse(std::string_view subject, const Value& value) const {
+    return Expected(code::kCheckFailed, subject, Show(value), description);
+  }
+
+  F function;
+  std::string description;
+};
+
+template <typename T, typename F>
+Constraint MakeCallback(F function, std::string_view description) {
+  using State = Callback<T, F>;
+  return {std::make_shared<const State>(State{std::move(function), std::string(description)}),
+          [](const void* state, std::string_view subject, const AttrView& value) {
+            return static_cast<const State*>(state)->Check(subject, Present<T>(value));
+          },
+          [](const void* state) { return static_cast<const State*>(state)->description; }};
+}
+
+/// A list of bounds, one for each element of a list of the same length.
+template <Relation kRelation, typename Bounds>
+struct ElementwiseChecker : Builtin<ElementwiseChecker<kRelation, Bounds>> {
+  explicit ElementwiseChecker(Bounds limits) : bounds(std::move(limits)) {}
+
+  template <typename T>
+  Verdict Judge(const T& list) const {
+    return ToVerdict(Explain("", list).ok());
+  }
+
+  std::string Describe() const {
+    return MakeBound<kRelation>(bounds).Describe() + ", element by element";
+  }
+
+  template <typename T>
+  Report Explain(std::string_view subject, const T& list) const {
+    if (list.size() != bounds.size()) return Validate(subject, list, SizeIs(bounds.size()));
+    ElementErrors errors;
+    for (size_t i = 0; i < list.size(); ++i) {
+      const auto checker = MakeBound<kRelation>(bounds[i]);
+      if (!checker(list[i]))
+        errors.Add([&] { return checker.Explain(Indexed(subject, i), list[i]); });
+    }
+    return errors.Finish();
+  }
+
+  Bounds bounds;
+};
+
+// A bound of NaN lets nothing pass, so it is a mistake in the definition.
+
+template <typename Bound>
+constexpr bool IsNanBound([[maybe_unused]] const Bound& bound) {
+  if constexpr (kIsRange<Bound>) {
+    for (const auto& element : bound) {
+      if (IsNanBound(element)) return true;
+    }
+  } else if constexpr (kIsNumber<Bound>) {
+    return IsNan(Scalar(bound).real());
+  }
+  return false;
+}
+
+template <typename C>
+using BoundOf = decltype(C::bound);
+template <typename C>
+using BoundsOf = decltype(C::bounds);
+template <typename C>
+using LowOf = decltype(C::low);
+template <typename C>
+using InnerOf = decltype(C::inner);
+
+template <typename C>
+constexpr bool HasNanBound([[maybe_unused]] const C& checker) {
+  if constexpr (std::is_base_of_v<BuiltinTag, C>) {
+    if constexpr (kIsAnd<C> || kIsOr<C>)
+      return HasNanBound(checker.left) || HasNanBound(checker.right);
+    if constexpr (kValid<InnerOf, C>) return HasNanBound(checker.inner);
+    if constexpr (kValid<BoundOf, C>) return IsNanBound(checker.bound);
+    if constexpr (kValid<BoundsOf, C>) return IsNanBound(checker.bounds);
+    if constexpr (kValid<LowOf, C>) return IsNanBound(checker.low) || IsNanBound(checker.high);
+  }
+  return false;
+}
+
+}  // namespace opvet::detail

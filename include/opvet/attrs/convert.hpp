@@ -1,0 +1,172 @@
+// Converts an attribute's value to a declared type, when nothing is lost.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+#include "opvet/attrs/attr_view.hpp"
+#include "opvet/checkers/each.hpp"
+#include "opvet/core/dtype_names.hpp"
+#include "opvet/core/fail.hpp"
+
+namespace opvet {
+namespace detail {
+
+enum class Fit : uint8_t { kFits, kWrongKind, kLossy };
+
+/// `kStrict` still lets a number change its width, but not its kind.
+enum class Conversion : uint8_t { kLossless, kStrict };
+
+/// A double rounds to a float, unless that would make it infinite or zero.
+inline bool RoundsToFloat(double value) {
+  return !IsFinite(value) ||
+         (InRange<float>(value) && (value == 0 || static_cast<float>(value) != 0));
+}
+
+inline Fit FitNumber(const Scalar& number, const AttrType& type, Conversion conversion) {
+  if (type.kind == AttrKind::kScalar) return Fit::kFits;
+  const bool is_integer = number.kind() == Scalar::Kind::kInteger;
+  if (number.kind() == Scalar::Kind::kBool)
+    return type.kind == AttrKind::kBool ? Fit::kFits : Fit::kWrongKind;
+  const bool same_kind = is_integer ? IsIntegerKind(type.kind) : IsRealKind(type.kind);
+  if (!same_kind && conversion == Conversion::kStrict) return Fit::kWrongKind;
+  bool fits = false;
+  if (type.kind == AttrKind::kBool) {
+    fits = number.To<bool>().has_value();
+  } else if (type.kind == AttrKind::kUInt64) {
+    fits = number.To<uint64_t>().has_value();
+  } else if (IsIntegerKind(type.kind)) {
+    const std::optional<int64_t> integer = number.To<int64_t>();
+    fits = integer && *integer >= type.lowest && *integer <= type.highest;
+  } else if (const std::optional<double> real = number.To<double>()) {
+    fits = type.kind == AttrKind::kDouble ||
+           (is_integer ? number.To<float>().has_value() : RoundsToFloat(*real));
+  }
+  return fits ? Fit::kFits : Fit::kLossy;
+}
+
+/// How one value fits one element of `type`.
+inline Fit FitElement(const AttrView& value, const AttrType& type, Conversion conversion) {
+  if (value.is_list()) return Fit::kWrongKind;
+  if (IsNumberKind(value.kind()) && IsNumberKind(type.kind))
+    return FitNumber(value.number(), type, conversion);
+  if (value.kind() == AttrKind::kString && type.kind == AttrKind::kDType &&
+      conversion != Conversion::kStrict) {
+    return FindDType(value.string()) ? Fit::kFits : Fit::kLossy;
+  }
+  return value.kind() == type.kind && value.type().name == type.name ? Fit::kFits : Fit::kWrongKind;
+}
+
+OPVET_NOINLINE inline bool FitsSlowly(const AttrView& value, const AttrType& type,
+                                      Conversion conversion) {
+  if (!type.is_list) return FitElement(value, type, conversion) == Fit::kFits;
+  for (const AttrView element : value) {
+    if (FitElement(element, type, conversion) != Fit::kFits) return false;
+  }
+  return value.is_list();
+}
+
+inline bool Fits(const AttrView& value, const AttrType& type,
+                 Conversion conversion = Conversion::kLossless) {
+  if (value.is_list() == type.is_list) {
+    if (value.kind() == AttrKind::kString && type.kind == AttrKind::kString) return true;
+    const bool is_signed = value.kind() == AttrKind::kInt32 || value.kind() == AttrKind::kInt64;
+    if (is_signed && type.kind == AttrKind::kInt64 && type.lowest == kLowest<int64_t>) return true;
+  }
+  return FitsSlowly(value, type, conversion);
+}
+
+OPVET_COLD inline Report WrongType(std::string_view subject, const AttrView& value,
+                                   const AttrType& type) {
+  const std::string shown = value.ToString();
+  const std::string kind = value.type().ToString();
+  return Mismatch(code::kWrongType, subject,
+                  shown == kind ? "is {0}, expected {1}" : "is {0} ({2}), expected {1}",
+                  {shown, type, kind});
+}
+
+OPVET_COLD inline Report ExplainElementMisfit(std::string_view subject, const AttrView& value,
+                                              AttrType type, Conversion conversion) {
+  type.is_list = false;
+  if (FitElement(value, type, conversion) == Fit::kWrongKind)
+    return WrongType(subject, value, type);
+  if (type.kind == AttrKind::kDType) {
+    return Expected(code::kUnknownDType, subject, value, "the name of a dtype")
+        .WithHelp(SuggestDType(value.string()));
+  }
+  std::string expected = "a bool, 0 or 1";
+  if (IsRealKind(type.kind)) {
+    expected = Format("a number that {} holds",
+                      {type.kind == AttrKind::kFloat ? DType::kFloat32 : DType::kFloat64});
+  } else if (IsIntegerKind(type.kind)) {
+    const Scalar highest =
+        type.kind == AttrKind::kUInt64 ? Scalar(kHighest<uint64_t>) : Scalar(type.highest);
+    const bool whole = MultipleOf(1)(value.number());
+    expected = Format(whole ? "an integer in [{}, {}]" : "an integer", {type.lowest, highest});
+  }
+  return Expected(code::kLossyConversion, subject, value, expected);
+}
+
+/// Requires `!Fits(value, type, conversion)`.
+OPVET_COLD inline Report ExplainMisfit(std::string_view subject, const AttrView& value,
+                                       const AttrType& type, Conversion conversion) {
+  if (value.is_list() != type.is_list) return WrongType(subject, value, type);
+  if (!type.is_list) return ExplainElementMisfit(subject, value, type, conversion);
+  ElementErrors errors;
+  size_t wrong_kinds = 0;
+  for (size_t i = 0; i < value.size(); ++i) {
+    const Fit fit = FitElement(value[i], type, conversion);
+    if (fit == Fit::kWrongKind) ++wrong_kinds;
+    if (fit != Fit::kFits) {
+      errors.Add(
+          [&] { return ExplainElementMisfit(Indexed(subject, i), value[i], type, conversion); });
+    }
+  }
+  return wrong_kinds == value.size() ? WrongType(subject, value, type) : errors.Finish();
+}
+
+template <typename List>
+using PushBackOf = decltype(std::declval<List&>().push_back(std::declval<ElementOf<List>>()));
+
+/// Requires `Fits(value, kAttrType<T>)`. A host's own object is returned by reference.
+template <typename T>
+decltype(auto) Convert(const AttrView& value) {
+  if constexpr (kAttrType<T>.is_list) {
+    static_assert(
+        kValid<PushBackOf, T>,
+        "opvet: a list attribute's type needs push_back; use std::vector or opvet::IntList");
+    T list;
+    for (const AttrView element : value) list.push_back(Convert<ElementOf<T>>(element));
+    return list;
+  } else if constexpr (std::is_floating_point_v<T>) {
+    return static_cast<T>(value.number().real());
+  } else if constexpr (std::is_integral_v<T>) {
+    if (OPVET_LIKELY(value.kind() <= AttrKind::kUInt64)) return static_cast<T>(value.integer());
+    return static_cast<T>(*value.number().To<T>());
+  } else if constexpr (std::is_same_v<T, Scalar>) {
+    return value.number();
+  } else if constexpr (std::is_same_v<T, DType>) {
+    return value.kind() == AttrKind::kDType ? value.dtype()
+                                            : FindDType(value.string()).value_or(DType::kUnknown);
+  } else if constexpr (kIsString<T>) {
+    return T(value.string());
+  } else {
+    return *value.original<T>();
+  }
+}
+
+}  // namespace detail
+
+/// The value as a `T`, if it converts without loss. A `std::string_view` borrows, and an `IntList`
+/// of up to eight does not allocate.
+template <typename T>
+std::optional<T> As(const AttrView& value) {
+  if (!detail::Fits(value, detail::kAttrType<T>)) return std::nullopt;
+  return detail::Convert<T>(value);
+}
+
+}  // namespace opvet

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "opvet/core/config.hpp"
+#include "opvet/core/int_list.hpp"
+
+namespace opvet::detail {
+
+/// A string's length and its first and last eight bytes: all of a name of usual length, hashed and
+/// compared without a loop or a call.
+class NameKey {
+ public:
+  OPVET_ALWAYS_INLINE explicit NameKey(std::string_view text) : size_(text.size()) {
+    const char* bytes = text.data();
+    if (size_ >= 8) {
+      head_ = LoadElement<uint64_t>(bytes, 0);
+      tail_ = LoadElement<uint64_t>(bytes + size_ - 8, 0);
+    } else if (size_ >= 4) {
+      head_ = LoadElement<uint32_t>(bytes, 0);
+      tail_ = LoadElement<uint32_t>(bytes + size_ - 4, 0);
+    } else if (size_ > 0) {
+      head_ = LoadElement<uint8_t>(bytes, 0) | uint64_t{LoadElement<uint8_t>(bytes, size_ / 2)}
+                                                   << 8U;
+      tail_ = LoadElement<uint8_t>(bytes, size_ - 1);
+    }
+  }
+
+  /// Whether equal keys mean equal strings.
+  bool is_exact() const { return size_ <= 16; }
+  uint64_t hash() const { return head_ + (tail_ << 5U | tail_ >> 59U) + size_; }
+
+  friend bool operator==(const NameKey& a, const NameKey& b) {
+    return ((a.head_ ^ b.head_) | (a.tail_ ^ b.tail_) | (a.size_ ^ b.size_)) == 0;
+  }
+
+ private:
+  uint64_t head_ = 0;
+  uint64_t tail_ = 0;
+  size_t size_;
+};
+
+}  // namespace opvet::detail

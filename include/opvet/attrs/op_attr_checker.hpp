@@ -1,0 +1,194 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "opvet/attrs/attr_pass.hpp"
+#include "opvet/attrs/attr_writer.hpp"
+#include "opvet/attrs/attribute_map.hpp"
+#include "opvet/attrs/presence_rules.hpp"
+#include "opvet/attrs/typed_attr_checker.hpp"
+#include "opvet/core/result.hpp"
+
+namespace opvet {
+
+/// Declares an op's attributes, and checks any map of them that has an `AttrSource`. Once declared,
+/// it may check from many threads at once.
+class OpAttrChecker {
+ public:
+  explicit OpAttrChecker(std::string_view op = {}) { table_->op = op; }
+
+  /// A copy can be narrowed without changing the original.
+  OpAttrChecker(const OpAttrChecker& other)
+      : table_(std::make_unique<detail::AttrTable>(*other.table_)), defaults_(other.defaults_) {}
+  OpAttrChecker& operator=(const OpAttrChecker& other) { return *this = OpAttrChecker(other); }
+  OpAttrChecker(OpAttrChecker&&) noexcept = default;
+  OpAttrChecker& operator=(OpAttrChecker&&) noexcept = default;
+  ~OpAttrChecker() = default;
+
+  /// Declares an attribute. `T` is a number, a string, `DType`, `Scalar`, a type of the host's own,
+  /// or a vector of any of these.
+  template <typename T>
+  TypedAttrChecker<T>& AddAttrChecker(std::string_view name, std::string_view doc = {}) {
+    const uint32_t attr =
+        table_->Declare(name, doc, detail::kAttrType<T>, detail::ConvertToValue<T>);
+    table_->AddName(name, attr);
+    return Chain<T>(attr);
+  }
+
+  /// Continues the chain of an attribute that was declared as `T`, to narrow it.
+  template <typename T>
+  TypedAttrChecker<T>& GetAttrChecker(std::string_view name) {
+    const uint32_t attr = table_->FindAttr(name);
+    if (attr != detail::kNotFound && table_->attrs[attr].type == detail::kAttrType<T>)
+      return Chain<T>(attr);
+    table_->Mistake(name, attr == detail::kNotFound ? "is narrowed, but is not declared"
+                                                    : "is narrowed as a type other than its own");
+    return Chain<T>(table_->Declare(name, {}, detail::kAttrType<T>, detail::ConvertToValue<T>));
+  }
+
+  /// A condition on several attributes. It runs only if those in `names` passed, or may be absent.
+  OpAttrChecker& AddRule(detail::NameList names, std::function<Report(const AttrValues&)> rule) {
+    table_->AddRule(std::move(names.list), std::move(rule));
+    return *this;
+  }
+
+  /// At most one of these may be given.
+  OpAttrChecker& MutuallyExclusive(const detail::NameList& names) {
+    return AddRule(names, detail::MutuallyExclusiveRule{names.list});
+  }
+
+  /// All of these are given, or none.
+  OpAttrChecker& AllOrNone(const detail::NameList& names) {
+    return AddRule(names, detail::AllOrNoneRule{names.list});
+  }
+
+  /// Giving this former attribute is an error, with this help.
+  OpAttrChecker& Removed(std::string_view name, std::string_view help) {
+    table_->AddName(name, detail::kNotFound, help);
+    return *this;
+  }
+
+  /// Undeclared attributes pass: all of them, or those whose names start with `prefix`.
+  OpAttrChecker& AllowUnknown() { return AllowUnknownPrefix(""); }
+  OpAttrChecker& AllowUnknownPrefix(std::string_view prefix) {
+    table_->unknown_prefixes.emplace_back(prefix);
+    return *this;
+  }
+
+  /// Turns off conversion between kinds: 2 is no longer a float, nor 1 a bool.
+  OpAttrChecker& Strict() {
+    table_->conversion = detail::Conversion::kStrict;
+    return *this;
+  }
+
+  /// Marks the attributes declared so far as the explicit ones. Without a mark, all are.
+  void RecordExplicitCheckerNum() { table_->explicit_count = table_->attrs.size(); }
+
+  /// The mistakes in what was declared. Any of them also fails every check.
+  Report ValidateDefinition() const {
+    return table_->is_valid() ? Report() : table_->DefinitionErrors();
+  }
+
+  /// Reports every fault of `attrs`, and only reads them.
+  template <typename Host = AttributeMap>
+  Report Validate(const Host& attrs, AttrCheckOptions options = {}) const {
+    return detail::AttrPass(*table_, options).Run(attrs);
+  }
+
+  /// `Validate`, then fills in defaults, stores values as their declared types and renames aliases.
+  /// On failure it changes nothing.
+  template <typename Host>
+  Report Normalize(Host* attrs, AttrCheckOptions options = {}) const {
+    if (attrs == nullptr)
+      return detail::Fault(detail::code::kBadArgument, "attrs", "is null").WithOp(op());
+    detail::AttrPass pass(*table_, options);
+    Report report = pass.Run(*attrs);
+    if (!report.ok()) return report;
+    detail::AttrWriter<Host> writer;
+    for (uint32_t attr = 0; attr < pass.count(); ++attr)
+      writer.Normalize(pass, attr, !options.only_check_exist_value);
+    return std::move(report.Merge(writer.Apply(attrs))).WithOp(op());
+  }
+
+  /// `Normalize`, throwing `Error`.
+  template <typename Host>
+#if OPVET_HAS_EXCEPTIONS
+  void Check(Host* attrs, bool explicit_only = false, bool only_check_exist_value = false) const {
+    Normalize(attrs, {explicit_only, only_check_exist_value}).OrThrow();
+  }
+#else
+  void Check(Host* attrs, bool explicit_only = false,
+             bool only_check_exist_value = false) const = delete;
+#endif
+
+  /// The defaults, in a new map of the host's kind; none if the definition has a mistake.
+  template <typename Map = AttributeMap>
+  Map GetDefaultAttrsMap(bool explicit_only = false) const {
+    Map map;
+    const size_t count = detail::AttrPass(*table_, {explicit_only}).count();
+    for (size_t attr = 0; attr < count && table_->is_valid(); ++attr) {
+      const detail::AttrDecl& decl = table_->attrs[attr];
+      if (decl.default_value) AttrSource<Map>::Set(&map, decl.name, *decl.default_value);
+    }
+    return map;
+  }
+
+  /// Takes a snapshot of the defaults, with any of `extra` that they lack, for `GetDefaultAttrMap`.
+  void InitDefaultAttributeMap(const AttributeMap* extra = nullptr) {
+    AttributeMap defaults = extra != nullptr ? *extra : AttributeMap();
+    for (const auto& [name, value] : GetDefaultAttrsMap()) defaults.Set(name, value);
+    defaults_ = std::move(defaults);
+  }
+  const AttributeMap& GetDefaultAttrMap() const { return defaults_; }
+
+  /// Validates `attrs`, and gives one of them as a `T`: its value, else its default.
+  template <typename T, typename Host>
+  Result<T> Get(const Host& attrs, std::string_view name) const {
+    detail::AttrPass pass(*table_, {false, true});
+    OPVET_RETURN_IF_ERROR(pass.Run(attrs));
+    const AttrView value = pass.Has(name) ? pass.View(name) : defaults_.View(name);
+    if (detail::Fits(value, detail::kAttrType<T>)) return T(detail::Convert<T>(value));
+    Report report = value.kind() == AttrKind::kUnset
+                        ? detail::MissingAttr(name, detail::kAttrType<T>)
+                        : detail::ExplainMisfit(name, value, detail::kAttrType<T>,
+                                                detail::Conversion::kLossless);
+    return std::move(report).WithOp(op()).WithRole("attribute");
+  }
+
+  const std::string& op() const { return table_->op; }
+
+  /// What was declared, in order.
+  std::vector<AttrInfo> attributes() const {
+    std::vector<AttrInfo> infos;
+    for (const detail::AttrDecl& decl : table_->attrs) {
+      std::string& words = infos.emplace_back(decl).constraints;
+      for (const detail::Constraint& check : decl.checks) {
+        words.append(words.empty() ? "" : " and ").append(check.describe(check.state.get()));
+      }
+    }
+    return infos;
+  }
+
+ private:
+  friend const detail::AttrTable& TableOf(const OpAttrChecker& checker) { return *checker.table_; }
+
+  template <typename T>
+  TypedAttrChecker<T>& Chain(uint32_t attr) {
+    chains_.push_back(std::make_shared<TypedAttrChecker<T>>(table_.get(), attr));
+    return *static_cast<TypedAttrChecker<T>*>(chains_.back().get());
+  }
+
+  // Both on the heap, so that a chain outlives later declarations and a move of the checker.
+  std::unique_ptr<detail::AttrTable> table_ = std::make_unique<detail::AttrTable>();
+  std::vector<std::shared_ptr<void>> chains_;
+  AttributeMap defaults_;
+};
+
+}  // namespace opvet

@@ -1,0 +1,64 @@
+// Rules on which attributes are given together.
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "opvet/attrs/attr_values.hpp"
+#include "opvet/core/fail.hpp"
+
+namespace opvet::detail {
+
+/// A parameter that takes a braced list or a vector of names. A bare `std::vector<std::string>`
+/// would read `{{"a", "b"}}` as one string between two iterators.
+struct NameList {
+  NameList(std::initializer_list<std::string_view> names) : list(names.begin(), names.end()) {}
+  NameList(std::vector<std::string> names) : list(std::move(names)) {}
+
+  std::vector<std::string> list;
+};
+
+OPVET_COLD inline Report MissingBeside(std::string_view missing, std::string_view given) {
+  return Fault(code::kAllOrNone, missing, "is missing, but `{}` is given", {given})
+      .WithHelp("give both, or neither");
+}
+
+struct MutuallyExclusiveRule {
+  Report operator()(const AttrValues& attrs) const {
+    const std::string* first = nullptr;
+    Report report;
+    for (const std::string& name : names) {
+      if (!attrs.IsGiven(name)) continue;
+      if (first == nullptr) {
+        first = &name;
+      } else {
+        report.Merge(
+            Fault(code::kMutuallyExclusive, name, "cannot be given together with `{}`", {*first}));
+      }
+    }
+    return report;
+  }
+
+  std::vector<std::string> names;
+};
+
+struct AllOrNoneRule {
+  Report operator()(const AttrValues& attrs) const {
+    Report report;
+    for (const std::string& given : names) {
+      if (!attrs.IsGiven(given)) continue;
+      for (const std::string& name : names) {
+        if (!attrs.IsGiven(name)) report.Merge(MissingBeside(name, given));
+      }
+      break;
+    }
+    return report;
+  }
+
+  std::vector<std::string> names;
+};
+
+}  // namespace opvet::detail

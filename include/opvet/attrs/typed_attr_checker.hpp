@@ -1,0 +1,169 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include "opvet/attrs/attr_table.hpp"
+#include "opvet/attrs/constraint.hpp"
+#include "opvet/checkers.hpp"
+
+namespace opvet {
+namespace detail {
+
+/// Whether some value of type `From` can be the default of a `To`.
+constexpr bool MayBeDefault(const AttrType& from, const AttrType& to) {
+  if (from.is_list != to.is_list) return false;
+  if (from.kind == to.kind) return true;
+  if (!IsNumberKind(from.kind) || !IsNumberKind(to.kind)) return false;
+  if (to.kind == AttrKind::kScalar || from.kind == AttrKind::kScalar) return true;
+  return IsIntegerKind(from.kind) || (IsRealKind(from.kind) && IsRealKind(to.kind));
+}
+
+}  // namespace detail
+
+/// Declares what must hold of one attribute of type `T`. Calls chain, and the checks run in their
+/// order up to the first that fails. It stays valid as long as its op's checker.
+template <typename T>
+class TypedAttrChecker {
+ public:
+  TypedAttrChecker(detail::AttrTable* table, uint32_t attr) : table_(table), attr_(attr) {}
+
+  /// The value of an absent attribute. With neither a default nor `Optional`, it is required.
+  template <typename Value = T>
+  TypedAttrChecker& SetDefault(const Value& value) {
+    if constexpr (!kType.name.empty() && !std::is_same_v<Value, T>) {
+      return SetDefault<T>(value);
+    } else {
+      static_assert(
+          detail::MayBeDefault(detail::kAttrType<Value>, kType),
+          "opvet: this default is not of the attribute's kind; pass a value of the declared type");
+      table_->SetDefault(attr_, AttrView(value));
+      return *this;
+    }
+  }
+
+  /// May be absent, and then has no value.
+  TypedAttrChecker& Optional() {
+    table_->SetOptional(attr_);
+    return *this;
+  }
+
+  /// The whole value passes `checker`.
+  template <typename C>
+  TypedAttrChecker& Must([[maybe_unused]] C checker) {
+    if constexpr (detail::RequireChecker<C>()) {
+      const bool has_nan_bound = detail::HasNanBound(checker);
+      decl().envelope.Narrow(checker);
+      table_->AddConstraint(attr_, detail::MakeConstraint<T>(std::move(checker)), has_nan_bound);
+    }
+    return *this;
+  }
+
+  /// On a list, these hold of each element, and a bound may be a list with one for each.
+  template <typename Bound = T>
+  TypedAttrChecker& GreaterThan(const Bound& bound) {
+    return Relate<detail::Relation::kGreater>(bound);
+  }
+  template <typename Bound = T>
+  TypedAttrChecker& AtLeast(const Bound& bound) {
+    return Relate<detail::Relation::kAtLeast>(bound);
+  }
+  template <typename Bound = T>
+  TypedAttrChecker& EqualGreaterThan(const Bound& bound) {
+    return AtLeast(bound);
+  }
+  template <typename Bound = T>
+  TypedAttrChecker& LessThan(const Bound& bound) {
+    return Relate<detail::Relation::kLess>(bound);
+  }
+  template <typename Bound = T>
+  TypedAttrChecker& AtMost(const Bound& bound) {
+    return Relate<detail::Relation::kAtMost>(bound);
+  }
+  template <typename Low, typename High>
+  TypedAttrChecker& Between(Low low, High high) {
+    return MustEach(opvet::Between(low, high));
+  }
+  template <typename Choice, size_t kCount>
+  TypedAttrChecker& InEnum(const Choice (&choices)[kCount]) {
+    return MustEach(opvet::InEnum(choices));
+  }
+  template <typename Range, detail::Requires<!std::is_array_v<Range>> = 0>
+  TypedAttrChecker& InEnum(const Range& choices) {
+    return MustEach(opvet::InEnum(choices));
+  }
+
+  /// `function(value)` returns a bool, a `Report`, or nothing; what it throws passes through. It
+  /// runs on the default at once. `description` completes "expected ...".
+  template <typename F>
+  TypedAttrChecker& AddCustomChecker(
+      F function, std::string_view description = "a value that its custom checker accepts") {
+    if constexpr (detail::kIsChecker<F> || std::is_same_v<F, bool>) {
+      return Must(std::move(function));
+    } else {
+      decl().envelope.Close();
+      table_->AddConstraint(attr_, detail::MakeCallback<T>(std::move(function), description),
+                            false);
+      return *this;
+    }
+  }
+
+  /// Another name for the attribute; `Normalize` renames it.
+  TypedAttrChecker& Alias(std::string_view name) {
+    decl().aliases.emplace_back(name);
+    table_->AddName(name, attr_);
+    return *this;
+  }
+
+  /// Giving it is a warning, with this help.
+  TypedAttrChecker& Deprecated(std::string_view help) {
+    decl().deprecation = help;
+    decl().envelope.Close();
+    return *this;
+  }
+
+  /// A tensor, or a list of one-element tensors, may stand in for the value. Its dtype and shape
+  /// are checked; the value's checks, and the rules that name it, are skipped.
+  TypedAttrChecker& SupportTensor() { return Flag(&AttrInfo::support_tensor); }
+
+  /// Marks that only `attributes()` reads.
+  TypedAttrChecker& AsExtra() { return Flag(&AttrInfo::extra); }
+  TypedAttrChecker& AsQuant() { return Flag(&AttrInfo::quant); }
+
+ private:
+  static constexpr AttrType kType = detail::kAttrType<T>;
+
+  detail::AttrDecl& decl() const { return table_->attrs[attr_]; }
+
+  TypedAttrChecker& Flag(bool AttrInfo::* flag) {
+    decl().*flag = true;
+    return *this;
+  }
+
+  template <typename C>
+  TypedAttrChecker& MustEach(C checker) {
+    if constexpr (kType.is_list) {
+      return Must(Each(std::move(checker)));
+    } else {
+      return Must(std::move(checker));
+    }
+  }
+
+  template <detail::Relation kRelation, typename Bound>
+  TypedAttrChecker& Relate(const Bound& bound) {
+    if constexpr (kType.is_list && detail::kIsRange<Bound>) {
+      return Must(detail::ElementwiseChecker<kRelation, Bound>(bound));
+    } else {
+      return MustEach(detail::MakeBound<kRelation>(bound));
+    }
+  }
+
+  detail::AttrTable* table_;
+  uint32_t attr_;
+};
+
+}  // namespace opvet
