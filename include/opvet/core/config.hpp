@@ -15,6 +15,13 @@
 #define OPVET_UNLIKELY(condition) (condition)
 #endif
 
+// nvcc's front end warns of the pragma.
+#if defined(__GNUC__) && !defined(__NVCC__)
+#define OPVET_UNROLL _Pragma("GCC unroll 8")
+#else
+#define OPVET_UNROLL
+#endif
+
 // An exception is caught across shared libraries only if its type is visible.
 #if defined(__GNUC__) && !defined(_WIN32)
 #define OPVET_VISIBLE __attribute__((visibility("default")))

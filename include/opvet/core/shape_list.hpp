@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <initializer_list>
 #include <string>
+#include <string_view>
 #include <type_traits>
 
 #include "opvet/core/index_iterator.hpp"
@@ -39,14 +40,22 @@ class ShapeListView {
   const_iterator end() const { return {this, size_}; }
   ShapeView operator[](size_t index) const { return at_(data_, index); }
 
+  /// The same list, whose unlabelled shapes errors will call `label[i]`. The label is borrowed.
+  ShapeListView Labelled(std::string_view label) const {
+    ShapeListView view = *this;
+    view.label_ = label;
+    return view;
+  }
+
   /// What an error calls one of the shapes: its label, or "shapes[1]".
   std::string label(size_t index) const {
-    return std::string((*this)[index].label_or(detail::Indexed("shapes", index)));
+    return std::string((*this)[index].label_or(detail::Indexed(label_, index)));
   }
 
  private:
   const void* data_ = nullptr;
   size_t size_ = 0;
+  std::string_view label_ = "shapes";
   ShapeView (*at_)(const void*, size_t) = nullptr;
 };
 

@@ -1,0 +1,208 @@
+// The grammar of shape patterns. All of it is constexpr, and none of it allocates.
+//
+//     pattern     = alternative {"|" alternative}
+//     alternative = "()" | term {separator term}
+//     term        = "_" | "..." | "*" name | "#" name | sum
+//     sum         = product {("+" | "-") product}
+//     product     = factor {("*" | "/") factor}
+//     factor      = name | integer | "(" sum ")"
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "opvet/core/limits.hpp"
+#include "opvet/core/number.hpp"
+
+namespace opvet::detail {
+
+constexpr bool IsDigit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool IsNameCharacter(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || IsDigit(c);
+}
+constexpr bool IsSeparator(char c) {
+  return c == ' ' || c == ',' || c == '\t' || c == '\n' || c == '\r';
+}
+
+/// The length of the name that `text` starts with; 0 if there is none.
+constexpr size_t NameLength(std::string_view text) {
+  size_t length = 0;
+  while (length < text.size() && IsNameCharacter(text[length])) ++length;
+  return length == 0 || IsDigit(text[0]) || (length == 1 && text[0] == '_') ? 0 : length;
+}
+
+struct SyntaxError {
+  const char* expected = nullptr;  ///< null if there is no error
+  size_t offset = 0;
+  bool is_limit = false;
+
+  constexpr explicit operator bool() const { return expected != nullptr; }
+};
+
+struct Term {
+  enum Kind : uint8_t { kEnd, kBar, kScalar, kAny, kEllipsis, kGroup, kOrOne, kName, kArithmetic };
+
+  Kind kind = kEnd;
+  std::string_view text;
+  size_t offset = 0;
+
+  /// Whether it belongs to the current alternative.
+  constexpr explicit operator bool() const { return kind > kBar; }
+  constexpr std::string_view name() const { return text.substr(kind == kName ? 0 : 1); }
+};
+
+/// Splits a pattern into terms, and tells their kinds by their first characters alone.
+class TermReader {
+ public:
+  constexpr explicit TermReader(std::string_view text) : text_(text) {}
+
+  constexpr Term Next() {
+    while (at_ < text_.size() && IsSeparator(text_[at_])) ++at_;
+    const size_t start = at_;
+    if (at_ == text_.size()) return {Term::kEnd, {}, start};
+    if (text_[at_++] == '|') return {Term::kBar, {}, start};
+    while (at_ < text_.size() && !IsSeparator(text_[at_]) && text_[at_] != '|') ++at_;
+    const std::string_view text = text_.substr(start, at_ - start);
+    return {KindOf(text), text, start};
+  }
+
+ private:
+  static constexpr Term::Kind KindOf(std::string_view text) {
+    if (NameLength(text) == text.size()) return Term::kName;
+    if (text[0] == '*') return Term::kGroup;
+    if (text[0] == '#') return Term::kOrOne;
+    if (text == "_") return Term::kAny;
+    if (text == "...") return Term::kEllipsis;
+    return text == "()" ? Term::kScalar : Term::kArithmetic;
+  }
+
+  std::string_view text_;
+  size_t at_ = 0;
+};
+
+/// Hands arithmetic to `sink` in postfix order: `Name(text)`, `Number(value)`, `Operator(sign)`.
+template <typename Sink>
+class ArithmeticParser {
+ public:
+  constexpr ArithmeticParser(std::string_view text, Sink* sink) : text_(text), sink_(sink) {}
+
+  constexpr SyntaxError Parse() {
+    if (Sum(0) && at_ < text_.size()) Fail("an operator or a space");
+    return error_;
+  }
+
+ private:
+  constexpr char Peek() const { return at_ < text_.size() ? text_[at_] : '\0'; }
+
+  constexpr bool Fail(const char* expected, bool is_limit = false) {
+    error_ = {expected, at_, is_limit};
+    return false;
+  }
+
+  constexpr bool Sum(int depth) {
+    if (!Product(depth)) return false;
+    while (Peek() == '+' || Peek() == '-') {
+      const char sign = text_[at_++];
+      if (!Product(depth)) return false;
+      sink_->Operator(sign);
+    }
+    return true;
+  }
+
+  constexpr bool Product(int depth) {
+    if (!Factor(depth)) return false;
+    while (Peek() == '*' || Peek() == '/') {
+      const char sign = text_[at_++];
+      if (!Factor(depth)) return false;
+      sink_->Operator(sign);
+    }
+    return true;
+  }
+
+  constexpr bool Factor(int depth) {
+    if (IsDigit(Peek())) return Number();
+    if (const size_t length = NameLength(text_.substr(at_)); length > 0) {
+      sink_->Name(text_.substr(at_, length));
+      at_ += length;
+      return true;
+    }
+    if (Peek() != '(') return Fail("a name, a number or `(`");
+    if (depth == kMaxNesting) return Fail("at most 64 nested brackets", true);
+    ++at_;
+    if (!Sum(depth + 1)) return false;
+    if (Peek() != ')') return Fail("`)`");
+    ++at_;
+    return true;
+  }
+
+  constexpr bool Number() {
+    int64_t value = 0;
+    for (const size_t start = at_; IsDigit(Peek()); ++at_) {
+      const int digit = Peek() - '0';
+      if (value > (kHighest<int64_t> - digit) / 10) {
+        at_ = start;
+        return Fail("a number that fits int64");
+      }
+      value = value * 10 + digit;
+    }
+    sink_->Number(value);
+    return true;
+  }
+
+  std::string_view text_;
+  Sink* sink_;
+  size_t at_ = 0;
+  SyntaxError error_;
+};
+
+/// A sink that passes on the names alone.
+template <typename Visit>
+struct NameSink {
+  constexpr void Name(std::string_view name) { visit(name); }
+  constexpr void Number(int64_t /*value*/) {}
+  constexpr void Operator(char /*sign*/) {}
+
+  Visit visit;
+};
+
+/// Calls `visit(name)` for each name in a term, and gives the term's mistake if it has one.
+template <typename Visit>
+constexpr SyntaxError ForEachName(const Term& term, const Visit& visit) {
+  if (term.kind == Term::kArithmetic) {
+    NameSink<const Visit&> sink{visit};
+    SyntaxError error = ArithmeticParser(term.text, &sink).Parse();
+    error.offset += term.offset;
+    return error;
+  }
+  if (term.kind < Term::kGroup) return {};
+  const size_t length = term.kind == Term::kName ? term.text.size() : NameLength(term.name());
+  if (length == 0) return {"a name", term.offset + 1};
+  if (length < term.name().size()) return {"a space", term.offset + 1 + length};
+  visit(term.name());
+  return {};
+}
+
+/// The first mistake in a pattern.
+constexpr SyntaxError CheckSyntax(std::string_view text) {
+  if (text.size() > kMaxPatternBytes) return {"at most 4096 bytes", kMaxPatternBytes, true};
+  TermReader reader(text);
+  for (Term term{Term::kBar, {}, 0}; term.kind == Term::kBar;) {
+    term = reader.Next();
+    if (!term) return {"a term, or `()` for a scalar", term.offset};
+    if (term.kind == Term::kScalar) {
+      term = reader.Next();
+      if (term) return {"nothing after `()`", term.offset};
+    }
+    for (bool has_ellipsis = false; term; term = reader.Next()) {
+      if (term.kind == Term::kScalar) return {"`()` only on its own", term.offset};
+      if (term.kind == Term::kEllipsis && has_ellipsis) return {"at most one `...`", term.offset};
+      has_ellipsis = has_ellipsis || term.kind == Term::kEllipsis;
+      if (const SyntaxError error = ForEachName(term, [](std::string_view /*name*/) {}))
+        return error;
+    }
+  }
+  return {};
+}
+
+}  // namespace opvet::detail
