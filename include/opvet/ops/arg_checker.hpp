@@ -1,0 +1,208 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include "opvet/attrs/presence_rules.hpp"
+#include "opvet/core/tensor.hpp"
+#include "opvet/ops/call_checks.hpp"
+#include "opvet/ops/dtype_rule.hpp"
+#include "opvet/ops/tensor_checkers.hpp"
+#include "opvet/shapes/dtypes.hpp"
+
+namespace opvet {
+
+/// Checks the arguments of one call of a function, and gathers every fault. It lives on that
+/// function's stack. It also has `Where`, `Value`, `Require`, `Bind`, `Get`, `Merge` and `ok`.
+class ArgChecker : public detail::CallChecks {
+ public:
+  /// `op` is borrowed; every other name is copied.
+  explicit ArgChecker(std::string_view op) : op_(op) {}
+  explicit ArgChecker(const char* op) : op_(op) {}
+  explicit ArgChecker(std::string&&) = delete;
+
+  /// Declares a name for a dtype that several tensors share, which must be one of `allowed`.
+  OPVET_ALWAYS_INLINE void TypeVar(std::string_view name, const DTypeSet& allowed) {
+    const detail::Label label = store().Keep(name);
+    new (variables_.extend(1)) Variable{allowed, label, 0, DType::kUnknown};
+  }
+
+  /// Checks a tensor's dtype against a type variable, a dtype or a set, and its shape against a
+  /// pattern. If the shape matches, it then applies each of `checkers` to the tensor itself.
+  template <typename T, typename P, typename... Checkers>
+  OPVET_ALWAYS_INLINE bool Tensor(std::string_view name, const T& tensor,
+                                  const detail::DTypeRule& dtype, const P& pattern,
+                                  const Checkers&... checkers) {
+    if (const auto* present = detail::FindTensor(tensor); OPVET_LIKELY(present != nullptr)) {
+      return CheckTensor(name, *present, dtype, pattern, checkers...);
+    }
+    NoteAbsence(name, pattern);
+    return Merge(detail::Fault(detail::code::kMissingTensor, name, "is missing"));
+  }
+
+  /// `Tensor`, for one that may be absent.
+  template <typename T, typename P, typename... Checkers>
+  OPVET_ALWAYS_INLINE bool OptionalTensor(std::string_view name, const T& tensor,
+                                          const detail::DTypeRule& dtype, const P& pattern,
+                                          const Checkers&... checkers) {
+    if (const auto* present = detail::FindTensor(tensor))
+      return CheckTensor(name, *present, dtype, pattern, checkers...);
+    return NoteAbsence(name, pattern);
+  }
+
+  /// Of these tensors, which were checked before, all are present or none is.
+  OPVET_NOINLINE bool AllOrNone(std::initializer_list<std::string_view> names) {
+    const Argument* given = nullptr;
+    for (const std::string_view name : names) {
+      const Argument* argument = FindArgument(name);
+      if (argument == nullptr) return false;
+      if (given == nullptr && argument->is_present) given = argument;
+    }
+    bool passed = true;
+    for (const std::string_view name : names) {
+      if (given != nullptr && !FindArgument(name)->is_present)
+        passed = Merge(detail::MissingBeside(name, store().TextOf(given->name)));
+    }
+    return passed;
+  }
+
+  /// These tensors, which were checked before, are on one device; all of them, if none is named.
+  OPVET_NOINLINE bool SameDevice(std::initializer_list<std::string_view> names = {}) {
+    const Argument* first = nullptr;
+    bool passed = true;
+    for (size_t i = 0; i < (names.size() == 0 ? arguments_.size() : names.size()); ++i) {
+      const Argument* argument =
+          names.size() == 0 ? &arguments_[i] : FindArgument(names.begin()[i]);
+      if (argument == nullptr) return false;
+      if (!argument->is_present) continue;
+      if (first == nullptr) first = argument;
+      if (argument->device == first->device) continue;
+      passed =
+          Merge(detail::Mismatch(detail::code::kWrongDevice, store().TextOf(argument->name),
+                                 "is on {}, expected {} from `{}`",
+                                 {argument->device, first->device, store().TextOf(first->name)}));
+    }
+    return passed;
+  }
+
+  /// The named sizes as `T`s. One that is not known or does not fit is an error, and gives 0.
+  template <typename T, typename... Names>
+  OPVET_ALWAYS_INLINE std::array<T, sizeof...(Names)> Sizes(const Names&... names) {
+    static_assert(detail::kIsInteger<T>, "opvet: Sizes gives integers; use Get for a Dim");
+    return {static_cast<T>(Size(names, detail::Saturate(detail::kLowest<T>),
+                                detail::Saturate(detail::kHighest<T>)))...};
+  }
+
+  /// Hands over the report.
+  OPVET_ALWAYS_INLINE Report Finish() {
+    return std::move(report_).WithOp(op_).WithRole("argument");
+  }
+
+ private:
+  struct Variable {
+    DTypeSet allowed;
+    detail::Label name;
+    detail::Label origin;
+    DType dtype;
+  };
+
+  struct Argument {
+    detail::Label name;
+    Device device;
+    bool is_present;
+  };
+
+  detail::BindingStore& store() { return dims_.store_; }
+
+  template <typename T, typename P, typename... Checkers>
+  OPVET_ALWAYS_INLINE bool CheckTensor(std::string_view name, const T& tensor,
+                                       const detail::DTypeRule& rule, const P& pattern,
+                                       const Checkers&... checkers) {
+    const detail::Label label = store().Keep(name);
+    new (arguments_.extend(1)) Argument{label, detail::DeviceOf(tensor), true};
+    const DType dtype = TensorSource<T>::dtype(tensor);
+    bool passed = rule.is_variable ? CheckVariable(label, dtype, rule.variable)
+                                   : Merge(ValidateDType(name, dtype, rule.allowed));
+    const auto& dims = TensorSource<T>::dims(tensor);
+    if (!Merge(dims_.Match(name, detail::ViewDims<T>(dims), pattern))) return false;
+    ((passed = Value(name, tensor, checkers) && passed), ...);
+    return passed;
+  }
+
+  OPVET_ALWAYS_INLINE bool CheckVariable(detail::Label tensor, DType dtype, std::string_view name) {
+    for (Variable& variable : variables_) {
+      if (OPVET_UNLIKELY(!store().Is(variable.name, name))) continue;
+      if (variable.dtype == dtype) return true;
+      if (OPVET_UNLIKELY(variable.dtype != DType::kUnknown || !variable.allowed.contains(dtype))) {
+        return dtype == DType::kUnknown || Merge(ExplainVariable(tensor, dtype, variable));
+      }
+      variable.dtype = dtype;
+      variable.origin = tensor;
+      return true;
+    }
+    return Merge(detail::Fault(detail::code::kBadDefinition, store().TextOf(tensor),
+                               "has the type variable `{}`, which is not declared", {name}));
+  }
+
+  OPVET_COLD Report ExplainVariable(detail::Label tensor, DType dtype, const Variable& variable) {
+    if (variable.dtype == DType::kUnknown)
+      return detail::DTypeNotAllowed(store().TextOf(tensor), dtype, variable.allowed);
+    return detail::DTypeMismatch(store().TextOf(tensor), dtype, variable.dtype,
+                                 store().TextOf(variable.origin));
+  }
+
+  OPVET_ALWAYS_INLINE bool NoteAbsence(std::string_view name, const Pattern& pattern) {
+    const detail::Label label = store().Keep(name);
+    new (arguments_.extend(1)) Argument{label, {}, false};
+    dims_.Declare(pattern);
+    return Merge(pattern.Validate(name));
+  }
+
+  template <typename Text, detail::Requires<detail::kIsString<Text>> = 0>
+  bool NoteAbsence(std::string_view name, const Text& pattern) {
+    return NoteAbsenceOfText(name, pattern);
+  }
+
+  OPVET_NOINLINE bool NoteAbsenceOfText(std::string_view name, std::string_view pattern) {
+    return NoteAbsence(name, Pattern(pattern));
+  }
+
+  const Argument* FindArgument(std::string_view name) {
+    for (const Argument& argument : arguments_) {
+      if (store().Is(argument.name, name)) return &argument;
+    }
+    Merge(detail::Fault(detail::code::kBadDefinition, name,
+                        "is not a tensor that was checked so far"));
+    return nullptr;
+  }
+
+  OPVET_ALWAYS_INLINE int64_t Size(std::string_view name, int64_t lowest, int64_t highest) {
+    const detail::Binding* binding = store().Find(name);
+    if (OPVET_LIKELY(binding != nullptr && binding->state == detail::Binding::kKnown &&
+                     binding->value >= lowest && binding->value <= highest)) {
+      return binding->value;
+    }
+    RefuseSize(name, lowest, highest);
+    return 0;
+  }
+
+  OPVET_COLD void RefuseSize(std::string_view name, int64_t lowest, int64_t highest) {
+    // After an error, a size that is not known is that error's doing.
+    if (Where(name, AtMost(highest)) && Where(name, AtLeast(lowest)) && ok()) {
+      Merge(detail::Expected(detail::code::kDynamicSize, name, Get(name), "a known size")
+                .WithRole("size"));
+    }
+  }
+
+  std::string_view op_;
+  detail::InlineVector<Variable, 8> variables_;
+  detail::InlineVector<Argument, 24> arguments_;
+};
+
+}  // namespace opvet

@@ -1,0 +1,291 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <initializer_list>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "opvet/attrs/op_attr_checker.hpp"
+#include "opvet/ops/dtype_rule.hpp"
+#include "opvet/ops/schema_markdown.hpp"
+#include "opvet/ops/schema_pass.hpp"
+
+namespace opvet {
+namespace detail {
+
+/// One of the inputs in a braced list: any tensor, a `ValueSpec`, or `std::nullopt`.
+class InputRef {
+ public:
+  InputRef(DType dtype, ShapeView shape) : tensor_(dtype, shape) {}
+  InputRef(const ValueSpec& spec) : tensor_(std::nullopt), spec_(&spec) {}
+
+  template <typename T, Requires<kIsTensor<T> || kIsAbsence<T>> = 0>
+  InputRef(const T& tensor) : tensor_(tensor) {}
+
+  Operand operand() const { return spec_ != nullptr ? Operand(*spec_) : Operand(tensor_); }
+
+ private:
+  TensorRef tensor_;
+  const ValueSpec* spec_ = nullptr;
+};
+
+}  // namespace detail
+
+/// An op's inputs, outputs and attributes, declared once. It checks a use of the op and infers its
+/// outputs, and may do so from many threads at once. A copy can be narrowed.
+class OpSchema {
+ public:
+  /// Goes on with the declaration of an input or output. Valid until the schema moves.
+  class PortOptions {
+   public:
+    /// It may be absent.
+    PortOptions Optional() { return Set(&detail::Port::min_count, size_t{0}); }
+
+    /// It stands for `min_count` or more, which share its type variable and the names in its
+    /// pattern. Only the last may.
+    PortOptions Variadic(size_t min_count = 1) {
+      if (index_ + 1 != ports_->list.size())
+        schema_->Mistake(ports_->list[index_].name, "is variadic, but is not the last");
+      return Set(&detail::Port::is_variadic, true).Set(&detail::Port::min_count, min_count);
+    }
+
+    /// The values of a variadic one may differ in type.
+    PortOptions Heterogeneous() { return Set(&detail::Port::is_heterogeneous, true); }
+
+    /// These two only show in the reference.
+    PortOptions AsIntermediate() { return Set(&detail::Port::is_intermediate, true); }
+    PortOptions Doc(std::string_view doc) { return Set(&detail::Port::doc, std::string(doc)); }
+
+   private:
+    friend class OpSchema;
+
+    PortOptions(OpSchema* schema, detail::Ports* ports)
+        : schema_(schema), ports_(ports), index_(ports->list.size() - 1) {}
+
+    template <typename T>
+    PortOptions Set(T detail::Port::* field, T value) {
+      ports_->list[index_].*field = std::move(value);
+      return *this;
+    }
+
+    OpSchema* schema_;
+    detail::Ports* ports_;
+    size_t index_;
+  };
+
+  explicit OpSchema(std::string_view name, std::string_view doc = {}) : attrs_(name), doc_(doc) {}
+
+  /// Declares a name for a type that several inputs and outputs share. Declare it again with
+  /// another `kind` to let it be, say, a sequence too.
+  OPVET_NOINLINE OpSchema& AddTypeVar(std::string_view name, const DTypeSet& allowed,
+                                      ValueKind kind = ValueKind::kTensor) {
+    detail::TypeVariable& variable = signature_.variables[FindVariable(name)];
+    if (variable.Allowed(kind) != nullptr) Mistake(name, "is declared twice");
+    if (allowed.empty()) Mistake(name, "allows no dtype");
+    if (!std::exchange(variable.is_declared, true)) --undeclared_variables_;
+    Allow(&variable, allowed, kind);
+    return *this;
+  }
+
+  /// `dtype` is a type variable, a dtype or a set of them. The pattern may use the names of integer
+  /// attributes; without one, any shape will do.
+  PortOptions AddInput(std::string_view name, const detail::DTypeRule& dtype,
+                       std::string_view pattern = kAnyShape) {
+    return AddPort(&signature_.inputs, name, dtype, pattern);
+  }
+
+  /// The output's dtype and shape follow from `dtype` and `pattern`, unless a shape rule sets them.
+  PortOptions AddOutput(std::string_view name, const detail::DTypeRule& dtype,
+                        std::string_view pattern = kAnyShape) {
+    return AddPort(&signature_.outputs, name, dtype, pattern);
+  }
+
+  template <typename T>
+  TypedAttrChecker<T>& AddAttr(std::string_view name, std::string_view doc = {}) {
+    if (HasPort(name)) Mistake(name, "is declared twice");
+    return attrs_.AddAttrChecker<T>(name, doc);
+  }
+
+  /// For rules on several attributes, and to narrow one.
+  OpAttrChecker& attrs() { return attrs_; }
+  const OpAttrChecker& attrs() const { return attrs_; }
+
+  /// Says what patterns cannot. `rule(ShapeContext&)` returns nothing, a `Report`, or the first
+  /// output's `Shape` or `Result<Shape>`.
+  template <typename Rule>
+  OpSchema& SetShapeRule(Rule rule) {
+    rules_.clear();
+    return AddShapeRule(std::move(rule));
+  }
+
+  /// One more rule, which runs if those before it passed.
+  template <typename Rule>
+  OpSchema& AddShapeRule(Rule rule) {
+    using Answer = std::invoke_result_t<const Rule&, ShapeContext&>;
+    if constexpr (std::is_void_v<Answer>) {
+      rules_.emplace_back(std::move(rule));
+    } else if constexpr (std::is_same_v<Answer, Report>) {
+      rules_.emplace_back(
+          [rule = std::move(rule)](ShapeContext& context) { context.Merge(rule(context)); });
+    } else {
+      static_assert(std::is_convertible_v<Answer, Result<Shape>>,
+                    "opvet: a shape rule returns nothing, a Report, a Shape or a Result<Shape>");
+      rules_.emplace_back(
+          [rule = std::move(rule)](ShapeContext& context) { context.SetShape(0, rule(context)); });
+    }
+    return *this;
+  }
+
+  /// A mark that a dialect may require, such as "core".
+  OpSchema& AddTag(std::string_view tag) {
+    tags_.emplace_back(tag);
+    return *this;
+  }
+
+  /// The op writes to an input, which a functional dialect refuses.
+  OpSchema& AsMutating() {
+    is_mutating_ = true;
+    return *this;
+  }
+
+  const std::string& name() const { return attrs_.op(); }
+  bool is_mutating() const { return is_mutating_; }
+  bool HasTag(std::string_view tag) const {
+    return std::find(tags_.begin(), tags_.end(), tag) != tags_.end();
+  }
+
+  /// The mistakes in what was declared. Any of them also fails every check.
+  OPVET_COLD Report ValidateDefinition() const {
+    Report report = mistakes_;
+    for (const detail::TypeVariable& variable : signature_.variables) {
+      if (!variable.is_declared)
+        report.Merge(detail::Fault(detail::code::kBadDefinition, variable.name,
+                                   "is used as a type variable, but is not declared"));
+    }
+    return std::move(report.Merge(attrs_.ValidateDefinition())).WithOp(name());
+  }
+
+  /// Checks inputs and attributes, and gives the outputs. `std::nullopt` skips an optional input.
+  template <typename Attrs = AttributeMap>
+  Result<SpecList> Validate(std::initializer_list<detail::InputRef> inputs,
+                            const Attrs& attrs = {}) const {
+    return ValidateRefs(inputs, attrs);
+  }
+
+  /// The same for a container of tensors, or of pointers or optionals to them.
+  template <typename Inputs, typename Attrs = AttributeMap,
+            detail::Requires<detail::kIsRange<Inputs>> = 0>
+  Result<SpecList> Validate(const Inputs& inputs, const Attrs& attrs = {}) const {
+    detail::InlineVector<detail::InputRef, 8> refs;
+    for (const auto& input : inputs) refs.emplace_back(input);
+    return ValidateRefs(refs, attrs);
+  }
+
+  /// The op's reference, as a Markdown section.
+  std::string ToMarkdown() const {
+    return detail::SchemaMarkdown(name(), doc_, signature_, attrs_.attributes());
+  }
+
+ private:
+  static constexpr std::string_view kAnyShape = "...";
+
+  /// The verifier's way in. `outputs` stays empty if they could not be worked out.
+  template <typename Attrs>
+  friend Report ApplySchema(const OpSchema& schema, const detail::Call& call, const Attrs& attrs,
+                            SpecList* outputs) {
+    detail::AttrPass pass(TableOf(schema.attrs_));
+    return schema.Apply(call, pass, pass.Run(attrs), outputs);
+  }
+
+  template <typename Refs, typename Attrs>
+  Result<SpecList> ValidateRefs(const Refs& refs, const Attrs& attrs) const {
+    detail::Operands operands;
+    for (const detail::InputRef& ref : refs) operands.emplace_back(ref.operand());
+    Result<SpecList> result(std::in_place);
+    result.Merge(ApplySchema(*this, {operands}, attrs, &*result));
+    return result;
+  }
+
+  OPVET_NOINLINE Report Apply(const detail::Call& call, const detail::AttrPass& attrs,
+                              Report report, SpecList* outputs) const {
+    if (OPVET_UNLIKELY(!mistakes_.empty() || undeclared_variables_ > 0 ||
+                       !attrs.table().is_valid()))
+      return ValidateDefinition();
+    detail::SchemaPass pass(signature_, call, attrs, outputs);
+    if (!pass.Run(rules_, &report)) outputs->clear();
+    if (OPVET_UNLIKELY(!report.empty())) pass.FillRoles(&report.WithOp(name()));
+    return report;
+  }
+
+  OPVET_COLD void Mistake(std::string_view subject, const char* message) {
+    mistakes_.Merge(detail::Fault(detail::code::kBadDefinition, subject, message));
+  }
+
+  bool HasPort(std::string_view name) const {
+    for (const detail::Ports* ports : {&signature_.inputs, &signature_.outputs}) {
+      for (const detail::Port& port : ports->list) {
+        if (port.name == name) return true;
+      }
+    }
+    return false;
+  }
+
+  /// A variable may be used before it is declared.
+  size_t FindVariable(std::string_view name) {
+    std::vector<detail::TypeVariable>& variables = signature_.variables;
+    for (size_t i = 0; i < variables.size(); ++i) {
+      if (variables[i].name == name && !name.empty()) return i;
+    }
+    variables.emplace_back().name = name;
+    ++undeclared_variables_;
+    return variables.size() - 1;
+  }
+
+  static void Allow(detail::TypeVariable* variable, const DTypeSet& allowed, ValueKind kind) {
+    if (kind == ValueKind::kTensor) {
+      variable->tensors = allowed;
+    } else {
+      variable->containers.emplace_back(kind, allowed);
+    }
+    variable->Summarize();
+  }
+
+  OPVET_NOINLINE PortOptions AddPort(detail::Ports* ports, std::string_view name,
+                                     const detail::DTypeRule& dtype, std::string_view pattern) {
+    if (name.empty()) Mistake("", "an input or output has an empty name");
+    if (HasPort(name) || TableOf(attrs_).FindName(name) != detail::kNotFound)
+      Mistake(name, "is declared twice");
+    if (ports->is_variadic()) Mistake(ports->list.back().name, "is variadic, but is not the last");
+    detail::Port& port = ports->list.emplace_back();
+    port.name = name;
+    if (dtype.is_variable) {
+      port.variable = FindVariable(dtype.variable);
+    } else {
+      if (dtype.allowed.empty()) Mistake(name, "allows no dtype");
+      port.variable = signature_.variables.size();
+      signature_.variables.emplace_back().is_declared = true;
+      Allow(&signature_.variables.back(), dtype.allowed, ValueKind::kTensor);
+    }
+    if (pattern != kAnyShape) {
+      port.pattern = std::make_shared<const detail::OwnedPattern>(pattern);
+      mistakes_.Merge(port.pattern->pattern.Validate(name));
+    }
+    return {this, ports};
+  }
+
+  OpAttrChecker attrs_;
+  detail::OpSignature signature_;
+  std::vector<detail::ShapeRule> rules_;
+  std::vector<std::string> tags_;
+  std::string doc_;
+  Report mistakes_;
+  size_t undeclared_variables_ = 0;
+  bool is_mutating_ = false;
+};
+
+}  // namespace opvet

@@ -1,0 +1,119 @@
+// The inputs, outputs and type variables of a schema, as declared.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "opvet/core/dtype_set.hpp"
+#include "opvet/ops/value_spec.hpp"
+#include "opvet/shapes/pattern.hpp"
+
+namespace opvet::detail {
+
+/// A named type variable, or the nameless one behind a port that lists its own dtypes.
+struct TypeVariable {
+  /// Null if no value of this kind is allowed.
+  const DTypeSet* Allowed(ValueKind kind) const {
+    if (kind == ValueKind::kTensor) return tensors.empty() ? nullptr : &tensors;
+    for (const auto& [other, dtypes] : containers) {
+      if (other == kind) return &dtypes;
+    }
+    return nullptr;
+  }
+
+  /// What an output is if no input binds the variable.
+  void Summarize() {
+    const bool one_kind = containers.size() == (tensors.empty() ? 1U : 0U);
+    sole_kind = ValueKind::kUnknown;
+    if (one_kind) sole_kind = containers.empty() ? ValueKind::kTensor : containers[0].first;
+    DTypeSet all = tensors;
+    for (const auto& container : containers) all = all | container.second;
+    sole_dtype = DType::kUnknown;
+    if (all.size() == 1) all.ForEach([this](DType dtype) { sole_dtype = dtype; });
+  }
+
+  /// "a floating type", "a sequence of float32".
+  std::string Describe() const {
+    std::string words = tensors.empty() ? "" : DescribeDTypes(tensors);
+    for (const auto& [kind, dtypes] : containers) {
+      words += Format(kind == ValueKind::kOther ? "{0}{1}" : "{0}{1} of {2}",
+                      {words.empty() ? "" : "; ", kind, DescribeDTypes(dtypes)});
+    }
+    return words;
+  }
+
+  std::string name;
+  DTypeSet tensors;
+  std::vector<std::pair<ValueKind, DTypeSet>> containers;
+  ValueKind sole_kind = ValueKind::kUnknown;
+  DType sole_dtype = DType::kUnknown;
+  bool is_declared = false;
+};
+
+/// A pattern with its text.
+struct OwnedPattern {
+  explicit OwnedPattern(std::string_view source) : text(source), pattern(text) {}
+  OwnedPattern(const OwnedPattern&) = delete;
+  OwnedPattern& operator=(const OwnedPattern&) = delete;
+
+  std::string text;
+  Pattern pattern;
+};
+
+struct Port {
+  std::string name;
+  std::string doc;
+  std::shared_ptr<const OwnedPattern> pattern;  ///< null if any shape will do
+  size_t variable = 0;
+  size_t min_count = 1;
+  bool is_variadic = false;
+  bool is_heterogeneous = false;
+  bool is_intermediate = false;
+};
+
+/// The inputs or the outputs. Only the last may be variadic.
+struct Ports {
+  bool is_variadic() const { return !list.empty() && list.back().is_variadic; }
+
+  /// Requires `index < list.size()` or `is_variadic()`.
+  const Port& at(size_t index) const { return index < list.size() ? list[index] : list.back(); }
+
+  /// "x", or "inputs[2]" for one of a variadic port.
+  std::string NameAt(size_t index) const {
+    const Port& port = at(index);
+    return port.is_variadic ? port.name + '[' + std::to_string(index + 1 - list.size()) + ']'
+                            : port.name;
+  }
+
+  size_t min_count() const {
+    size_t count = list.size();
+    while (count > 0 && list[count - 1].min_count == 0) --count;
+    return count == 0 ? 0 : count - 1 + list[count - 1].min_count;
+  }
+
+  bool Admits(size_t count) const {
+    return count >= min_count() && (count <= list.size() || is_variadic());
+  }
+
+  /// "2", "2 to 3", "at least 1".
+  std::string DescribeCount() const {
+    if (is_variadic()) return Format("at least {}", {min_count()});
+    return Format(min_count() == list.size() ? "{}" : "{} to {}", {min_count(), list.size()});
+  }
+
+  std::vector<Port> list;
+};
+
+/// All that a schema says of its inputs and outputs.
+struct OpSignature {
+  Ports inputs;
+  Ports outputs;
+  std::vector<TypeVariable> variables;
+};
+
+}  // namespace opvet::detail

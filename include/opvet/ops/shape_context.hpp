@@ -1,0 +1,190 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "opvet/attrs/attr_values.hpp"
+#include "opvet/core/shape_list.hpp"
+#include "opvet/ops/call_checks.hpp"
+#include "opvet/ops/port.hpp"
+#include "opvet/ops/value_spec.hpp"
+
+namespace opvet {
+
+/// Whether a subgraph is certain to run. In one that may not, a shape fault is only a warning.
+enum class Runs : uint8_t { kAlways, kMaybe };
+
+namespace detail {
+
+/// One input of a call, borrowed.
+struct Operand {
+  /// Absent.
+  Operand() = default;
+  explicit Operand(const ValueSpec& spec)
+      : shape(spec.shape),
+        constant(&spec.constant),
+        dtype(spec.dtype),
+        kind(spec.kind),
+        is_present(true) {}
+  explicit Operand(const TensorRef& tensor)
+      : shape(tensor.shape()),
+        dtype(tensor.dtype()),
+        kind(ValueKind::kTensor),
+        is_present(tensor.is_present()) {}
+
+  operator ShapeView() const { return shape; }
+
+  ShapeView shape = ShapeView::UnknownRank();
+  const Constant* constant = nullptr;
+  DType dtype = DType::kUnknown;
+  ValueKind kind = ValueKind::kUnknown;
+  bool is_present = false;
+};
+
+using Operands = InlineVector<Operand, 16>;
+using SubgraphCheck =
+    std::function<std::optional<SpecList>(std::string_view, const SpecList&, Runs)>;
+
+/// One use of a schema. A graph knows more than a direct call does.
+struct Call {
+  const Operands& inputs;
+  const std::vector<std::string>* output_names = nullptr;  ///< an empty one is left out
+  const SubgraphCheck* check_subgraph = nullptr;
+  Runs runs = Runs::kAlways;
+};
+
+OPVET_COLD inline Report WrongCount(std::string_view code, std::string_view noun, size_t count,
+                                    Text expected) {
+  return Mismatch(code, "", "has {2}, expected {1}", {count, expected, Count(count, noun)});
+}
+
+}  // namespace detail
+
+/// What a schema's shape rule reads and writes. The rule runs once the attributes, the arity and
+/// the patterns have passed. Inputs count by position; one that is absent or past the end has
+/// nothing known. It also has `Where`, `Value`, `Require`, `Bind`, `Get`, `dims`, `Merge` and `ok`.
+class ShapeContext : public detail::CallChecks {
+ public:
+  const AttrValues& attrs() const { return attrs_; }
+
+  size_t input_count() const { return call_.inputs.size(); }
+  bool has_input(size_t index) const {
+    return index < input_count() && call_.inputs[index].is_present;
+  }
+  DType dtype(size_t index) const {
+    return has_input(index) ? call_.inputs[index].dtype : DType::kUnknown;
+  }
+  ValueKind kind(size_t index) const {
+    return has_input(index) ? call_.inputs[index].kind : ValueKind::kUnknown;
+  }
+
+  /// Labelled with the input's name, so that the functions of `rules/` blame it by that.
+  ShapeView shape(size_t index) const {
+    if (!has_input(index)) return ShapeView::UnknownRank();
+    return call_.inputs[index].shape.Labelled(signature_.inputs.at(index).name);
+  }
+
+  /// The shapes of the last input, which is variadic.
+  ShapeListView shapes() const {
+    const std::vector<detail::Port>& ports = signature_.inputs.list;
+    if (ports.empty() || input_count() < ports.size()) return {};
+    return ShapeListView(&call_.inputs[ports.size() - 1], input_count() + 1 - ports.size())
+        .Labelled(ports.back().name);
+  }
+
+  const Constant& constant(size_t index) const {
+    return has_input(index) && call_.inputs[index].constant != nullptr
+               ? *call_.inputs[index].constant
+               : unknown_;
+  }
+
+  /// A copy of all that is known of an input.
+  ValueSpec input(size_t index) const {
+    ValueSpec spec(dtype(index), Shape(shape(index)), constant(index));
+    spec.kind = kind(index);
+    return spec;
+  }
+
+  /// "x", or "inputs[2]" for one of a variadic input.
+  std::string input_name(size_t index) const {
+    return index < signature_.inputs.list.size() || signature_.inputs.is_variadic()
+               ? signature_.inputs.NameAt(index)
+               : "";
+  }
+
+  /// Matches an input's shape. An absent input passes.
+  OPVET_NOINLINE bool Match(size_t index, const Pattern& pattern) {
+    if (!has_input(index)) return Merge(dims_.Match("", ShapeView::UnknownRank(), pattern));
+    const detail::Port& port = signature_.inputs.at(index);
+    const std::string indexed = port.is_variadic ? input_name(index) : std::string();
+    return Merge(
+        dims_.Match(port.is_variadic ? indexed : port.name, call_.inputs[index].shape, pattern));
+  }
+
+  size_t output_count() const { return outputs_.size(); }
+
+  /// False for an optional output that a graph's node leaves out.
+  bool has_output(size_t index) const {
+    return index < output_count() &&
+           (call_.output_names == nullptr || !(*call_.output_names)[index].empty());
+  }
+
+  /// It starts as its type variable and pattern give it. Past the end, what is written is dropped.
+  ValueSpec& output(size_t index) {
+    return index < output_count() ? outputs_[index] : spare_.emplace();
+  }
+
+  /// Sets an output's shape to what a function of `rules/` worked out, or adds its errors.
+  bool SetShape(size_t index, Result<Shape>&& shape) {
+    if (shape.ok()) output(index).shape = std::move(*shape);
+    return Merge(std::move(shape).report());
+  }
+
+  /// Sets an output's shape to what a pattern stands for.
+  bool SetPattern(size_t index, const Pattern& pattern) {
+    return index >= output_count() ||
+           SetShape(index, dims_.Evaluate(signature_.outputs.NameAt(index), pattern));
+  }
+
+  /// Says how many outputs there are, where the last is variadic. A graph's node must have as many.
+  bool SetOutputCount(size_t count) {
+    if (count == output_count()) return true;
+    if (call_.output_names != nullptr || !signature_.outputs.Admits(count)) {
+      return Merge(
+          detail::WrongCount(detail::code::kWrongOutputCount, "output", output_count(), count));
+    }
+    outputs_.resize(count, last_output_);
+    return true;
+  }
+
+  /// Verifies the node's subgraph `name` on these inputs, and gives its outputs. Empty if it could
+  /// not, as outside a graph; its faults are then already reported.
+  std::optional<SpecList> CheckSubgraph(std::string_view name, const SpecList& inputs,
+                                        Runs runs) const {
+    if (call_.check_subgraph == nullptr) return std::nullopt;
+    return (*call_.check_subgraph)(name, inputs, runs);
+  }
+
+ protected:
+  ShapeContext(const detail::OpSignature& signature, const detail::Call& call,
+               const AttrValues& attrs, SpecList* outputs)
+      : signature_(signature), call_(call), attrs_(attrs), outputs_(*outputs) {}
+  ~ShapeContext() = default;
+
+  const detail::OpSignature& signature_;
+  const detail::Call& call_;
+  const AttrValues& attrs_;
+  SpecList& outputs_;
+  ValueSpec last_output_;  // what one more of a variadic output starts as
+
+ private:
+  std::optional<ValueSpec> spare_;
+  Constant unknown_;
+};
+
+}  // namespace opvet

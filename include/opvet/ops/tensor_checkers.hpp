@@ -1,0 +1,148 @@
+// Checkers of a tensor's layout and place. Their value is a host's tensor.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "opvet/checkers.hpp"
+#include "opvet/core/tensor.hpp"
+#include "opvet/shapes/axes.hpp"
+#include "opvet/shapes/common.hpp"
+
+namespace opvet {
+namespace detail {
+
+/// Calls `use(shape, strides)`; the strides are empty if the tensor is row-major.
+template <typename T, typename Use>
+OPVET_ALWAYS_INLINE auto WithLayout(const T& tensor, const Use& use) {
+  static_assert(kValid<DimsOf, T>,
+                "opvet: this checker takes a tensor; specialise opvet::TensorSource for its type");
+  const auto& dims = TensorSource<T>::dims(tensor);
+  if constexpr (kValid<StridesOf, T>) {
+    const auto& strides = TensorSource<T>::strides(tensor);
+    return use(ViewDims<T>(dims), ShapeView(strides));
+  } else {
+    return use(ViewDims<T>(dims), ShapeView());
+  }
+}
+
+/// Unknown where no stride matters: along an axis of one element, and in an empty tensor.
+OPVET_NOINLINE inline Dim EffectiveStride(ShapeView shape, ShapeView strides, int64_t axis) {
+  if (shape.size(axis) <= 1 || Product(shape) == Dim(0)) return {};
+  if (strides.rank() == shape.rank()) return strides[axis];
+  return Product(shape.Axes(axis + 1, shape.rank())).value_or(Dim());
+}
+
+template <typename Inner>
+struct StrideChecker : Builtin<StrideChecker<Inner>> {
+  static constexpr bool kRunsUserCode = RunsUserCode<Inner>();
+
+  constexpr StrideChecker(int64_t which, Inner checker) : axis(which), inner(std::move(checker)) {}
+
+  template <typename T>
+  OPVET_ALWAYS_INLINE Verdict Judge(const T& tensor) const {
+    return WithLayout(tensor, [this](const ShapeView& shape, const ShapeView& strides) {
+      if (!shape.has_rank()) return Verdict::kUnknown;
+      if (!IsAxisOf(axis, shape.rank())) return Verdict::kInvalid;
+      const int64_t at = axis < 0 ? axis + shape.rank() : axis;
+      if (OPVET_LIKELY(strides.rank() == shape.rank() &&
+                       detail::Judge(inner, strides[at]) == Verdict::kTrue))
+        return Verdict::kTrue;
+      return detail::Judge(inner, EffectiveStride(shape, strides, at));
+    });
+  }
+
+  std::string Describe() const { return Format("stride {} at axis {}", {inner.Describe(), axis}); }
+
+  template <typename T>
+  Report Explain(std::string_view subject, const T& tensor) const {
+    return WithLayout(tensor, [&](const ShapeView& shape, const ShapeView& strides) {
+      if (!IsAxisOf(axis, shape.rank()))
+        return WrongRank(subject, shape, Format("one with an axis {}", {axis}));
+      const Dim stride = EffectiveStride(shape, strides, axis < 0 ? axis + shape.rank() : axis);
+      return Mismatch(code::kWrongStride, subject, "{2} has stride {0} at axis {3}, expected {1}",
+                      {stride, inner.Describe(), shape, axis});
+    });
+  }
+
+  int64_t axis;
+  Inner inner;
+};
+
+struct ContiguousChecker : Builtin<ContiguousChecker> {
+  static Verdict IsRowMajor(const ShapeView& shape, const ShapeView& strides) {
+    if (!shape.has_rank()) return Verdict::kUnknown;
+    if (strides.rank() != shape.rank()) return Verdict::kTrue;
+    Verdict verdict = Verdict::kTrue;
+    bool is_certain = true;  // a size that is not known may be 0
+    int64_t expected = 1;
+    for (int64_t axis = shape.rank() - 1; axis >= 0; --axis) {
+      const int64_t size = shape.size(axis);
+      if (size == 0) return Verdict::kTrue;
+      if (size > 1) verdict = Both(verdict, Equals(strides[axis], expected));
+      is_certain = is_certain && size > 0 && CheckedMul(expected, size, &expected);
+    }
+    return is_certain ? verdict : Verdict::kUnknown;
+  }
+
+  template <typename T>
+  Verdict Judge(const T& tensor) const {
+    return WithLayout(tensor, IsRowMajor);
+  }
+
+  static std::string Describe() { return "contiguous"; }
+
+  template <typename T>
+  Report Explain(std::string_view subject, const T& tensor) const {
+    return WithLayout(tensor, [subject](const ShapeView& shape, const ShapeView& strides) {
+      return Mismatch(code::kWrongStride, subject, "{2} has strides {0}, expected {1}",
+                      {strides, "a contiguous tensor", shape});
+    });
+  }
+};
+
+struct DeviceChecker : Builtin<DeviceChecker> {
+  constexpr explicit DeviceChecker(Device wanted) : device(wanted) {}
+
+  template <typename T>
+  Verdict Judge(const T& tensor) const {
+    const Device actual = DeviceOf(tensor);
+    return ToVerdict(actual.type == device.type &&
+                     (device.index < 0 || actual.index == device.index));
+  }
+
+  std::string Describe() const { return "on " + device.ToString(); }
+
+  template <typename T>
+  Report Explain(std::string_view subject, const T& tensor) const {
+    return Mismatch(code::kWrongDevice, subject, "is on {}, expected {}",
+                    {DeviceOf(tensor), device});
+  }
+
+  Device device;
+};
+
+}  // namespace detail
+
+/// The stride at `axis`, in elements, equals a number or passes a checker. A stride that is never
+/// used, as along an axis of size 1, passes.
+template <typename Stride>
+constexpr auto StrideIs(detail::Integer axis, Stride stride) {
+  if constexpr (detail::kIsChecker<Stride>) {
+    return detail::StrideChecker<Stride>(axis, std::move(stride));
+  } else {
+    return StrideIs(static_cast<int64_t>(axis), EqualTo(stride));
+  }
+}
+
+/// Dense and row-major, as PyTorch's `is_contiguous` has it.
+constexpr auto Contiguous() { return detail::ContiguousChecker(); }
+
+/// On this device; on any of its type if it has no index.
+constexpr auto OnDevice(Device device) { return detail::DeviceChecker(device); }
+constexpr auto OnDevice(std::string_view type) { return OnDevice(Device{type}); }
+
+}  // namespace opvet

@@ -1,0 +1,131 @@
+// What is known of a value before anything runs.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "opvet/core/inline_vector.hpp"
+#include "opvet/core/int_list.hpp"
+#include "opvet/core/tensor.hpp"
+
+namespace opvet {
+
+/// A container has the dtype and shape that all of its tensors share.
+enum class ValueKind : uint8_t {
+  kUnknown,  ///< passes every check
+  kTensor,
+  kSequence,
+  kOptional,
+  kOptionalSequence,
+  kMap,
+  kMapSequence,
+  kOther,  ///< a number, a token, an object of the host's
+};
+
+/// "a tensor", "an optional sequence".
+constexpr std::string_view ToString(ValueKind kind) {
+  constexpr std::string_view kWords[] = {"a value",
+                                         "a tensor",
+                                         "a sequence",
+                                         "an optional tensor",
+                                         "an optional sequence",
+                                         "a map",
+                                         "a sequence of maps",
+                                         "a value that is no tensor"};
+  return kWords[static_cast<size_t>(kind)];
+}
+
+/// The elements of a small tensor, flattened, where they are known before anything runs. An integer
+/// may itself be a named or unknown size. Copies share the elements.
+class Constant {
+ public:
+  /// A larger tensor is never held, and counts as unknown.
+  static constexpr int64_t kMaxElements = 1024;
+
+  /// Unknown.
+  Constant() = default;
+
+  static Constant OfIntegers(ShapeView integers) {
+    if (!integers.has_rank() || integers.rank() > kMaxElements) return {};
+    return Constant(Elements{Shape(integers), {}});
+  }
+
+  static Constant OfReals(std::vector<double> reals) {
+    if (reals.size() > static_cast<size_t>(kMaxElements)) return {};
+    return Constant(Elements{Shape::UnknownRank(), std::move(reals)});
+  }
+
+  bool is_known() const { return elements_ != nullptr; }
+
+  /// A list of `Dim`s, which may be negative; of unknown rank unless these are known integers.
+  ShapeView integers() const {
+    return is_known() ? ShapeView(elements_->integers) : ShapeView::UnknownRank();
+  }
+
+  /// Null unless these are known reals.
+  const std::vector<double>* reals() const {
+    return is_known() && !elements_->integers.has_rank() ? &elements_->reals : nullptr;
+  }
+
+  /// The integers, if every one is a number.
+  std::optional<IntList> ToInts() const {
+    if (!is_known() || !elements_->integers.is_static()) return std::nullopt;
+    IntList numbers;
+    for (const Dim& integer : elements_->integers) numbers.push_back(integer.size());
+    return numbers;
+  }
+
+  friend bool operator==(const Constant& a, const Constant& b) {
+    if (a.elements_ == b.elements_) return true;
+    return a.is_known() && b.is_known() && a.elements_->integers == b.elements_->integers &&
+           a.elements_->reals == b.elements_->reals;
+  }
+  friend bool operator!=(const Constant& a, const Constant& b) { return !(a == b); }
+
+ private:
+  struct Elements {
+    Shape integers;
+    std::vector<double> reals;
+  };
+
+  explicit Constant(Elements elements)
+      : elements_(std::make_shared<const Elements>(std::move(elements))) {}
+
+  std::shared_ptr<const Elements> elements_;
+};
+
+/// A `TensorSpec` that may also be a container of tensors, or know its elements.
+struct ValueSpec : TensorSpec {
+  /// Nothing is known, not even that it is a tensor.
+  ValueSpec() noexcept {
+  }  // NOLINT(modernize-use-equals-default): leaves the shape's buffer untouched
+  ValueSpec(TensorSpec tensor) : TensorSpec(std::move(tensor)), kind(ValueKind::kTensor) {}
+  ValueSpec(DType element_type, Shape dims = Shape::UnknownRank(), Constant elements = {})
+      : TensorSpec{element_type, std::move(dims)},
+        kind(ValueKind::kTensor),
+        constant(std::move(elements)) {}
+
+  ValueKind kind = ValueKind::kUnknown;
+  Constant constant;
+
+  /// "float32 [2, 3]", "a sequence of float32 [...]".
+  std::string ToString() const {
+    if (kind == ValueKind::kOther) return std::string(opvet::ToString(kind));
+    return kind <= ValueKind::kTensor ? TensorSpec::ToString()
+                                      : detail::Format("{} of {} {}", {kind, dtype, shape});
+  }
+};
+
+/// An owning list of specs.
+using SpecList = detail::InlineVector<ValueSpec, 3>;
+
+}  // namespace opvet
+
+OPVET_DETAIL_PRINTABLE(ValueKind);
+OPVET_DETAIL_PRINTABLE(ValueSpec);
