@@ -1,6 +1,10 @@
 // All of opvet but the adapters.
 #pragma once
 
+#include "opvet/attrs.hpp"
 #include "opvet/checkers.hpp"
 #include "opvet/core.hpp"
+#include "opvet/graph.hpp"
+#include "opvet/ops.hpp"
+#include "opvet/rules.hpp"
 #include "opvet/shapes.hpp"

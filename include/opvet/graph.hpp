@@ -1,0 +1,7 @@
+// Verifies a whole graph, under a dialect.
+#pragma once
+
+#include "opvet/graph/dialect.hpp"
+#include "opvet/graph/graph.hpp"
+#include "opvet/graph/verifier.hpp"
+#include "opvet/ops.hpp"

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+#include <vector>
+
+#include "opvet/graph/graph.hpp"
+
+namespace opvet {
+
+/// What a verifier learnt besides the faults.
+struct Findings {
+  /// The spec of a value of the outermost graph, or null. It takes linear time.
+  const ValueSpec* Find(std::string_view name) const {
+    for (const NamedValue& value : values) {
+      if (value.name == name) return &value.spec;
+    }
+    return nullptr;
+  }
+
+  /// The identity of a node that there was no rule for.
+  struct Unchecked {
+    std::string node;
+    std::string domain;
+    std::string op;
+  };
+
+  size_t node_count = 0;  ///< each once, those in subgraphs and functions too
+  std::vector<Unchecked> unchecked;
+  std::vector<NamedValue>
+      values;  ///< of the outermost graph: inputs, constants, then as they are made
+};
+
+}  // namespace opvet

@@ -1,0 +1,166 @@
+// A graph's functions: which are recursive, and what each gave for the signatures seen so far.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "opvet/core/hash_index.hpp"
+#include "opvet/graph/codes.hpp"
+#include "opvet/graph/graph.hpp"
+#include "opvet/graph/reconcile.hpp"
+
+namespace opvet::detail {
+
+/// Calls `visit(node)` for the nodes of a graph and of its subgraphs, down to the nesting limit.
+template <typename Visit>
+void ForEachNode(const Graph& graph, const Visit& visit, int depth = 0) {
+  for (const Node& node : graph.nodes()) {
+    visit(node);
+    for (const Node::Subgraph& subgraph : node.subgraphs) {
+      if (depth < kMaxNesting) ForEachNode(*subgraph.graph, visit, depth + 1);
+    }
+  }
+}
+
+/// The arguments of a graph. An empty one is absent.
+using Arguments = std::vector<std::optional<ValueSpec>>;
+
+/// All that the check of a function's body depends on.
+struct CallSignature {
+  uint64_t Hash() const {
+    uint64_t hash = function;
+    const auto mix = [&hash](uint64_t part) {
+      hash = (hash ^ part) * 0x100000001b3U + (hash >> 29U);
+    };
+    const auto mix_sizes = [&mix](const ShapeView& sizes) {
+      for (const Dim& size : sizes)
+        mix(size.is_named() ? HashOf(size.name()) : static_cast<uint64_t>(size.size()));
+    };
+    for (const std::optional<ValueSpec>& argument : arguments) {
+      mix(argument ? static_cast<uint64_t>(argument->dtype) : 0);
+      if (!argument) continue;
+      mix_sizes(argument->shape);
+      mix_sizes(argument->constant.integers());
+      if (const std::vector<double>* reals = argument->constant.reals()) {
+        for (const double real : *reals) mix(MagnitudeBits(real));
+      }
+    }
+    for (const auto& entry : attrs) mix(HashOf(entry.second.ToString()));
+    return hash;
+  }
+
+  bool operator==(const CallSignature& other) const {
+    if (function != other.function || runs != other.runs) return false;
+    for (size_t i = 0; i < arguments.size(); ++i) {
+      const std::optional<ValueSpec>& a = arguments[i];
+      const std::optional<ValueSpec>& b = other.arguments[i];
+      if (a && b ? !SameValue(*a, *b) : a || b) return false;
+    }
+    for (const auto& [name, value] : attrs) {
+      if (!value.IsSame(other.attrs.View(name))) return false;
+    }
+    return true;
+  }
+
+  uint32_t function;
+  Arguments arguments;  ///< one for each of its inputs
+  AttributeMap attrs;   ///< one for each of its attributes
+  Runs runs;
+};
+
+class FunctionTable {
+ public:
+  struct Entry {
+    const Function* function;
+    size_t node_count = 0;
+    bool is_checked = false;
+    bool is_broken = false;  ///< its faults are reported, so its calls are not followed
+  };
+
+  FunctionTable(const Graph& graph, Report* report) {
+    for (const auto& function : graph.functions()) {
+      if (Find(function->domain, function->name) != kNotFound) {
+        report->Merge(
+            Fault(code::kDuplicateName, function->name, "is defined twice").WithRole("function"));
+        continue;
+      }
+      index_.Add(HashOf(function->name) + HashOf(function->domain), entries_.size());
+      entries_.push_back({function.get()});
+    }
+    if (!entries_.empty()) FindRecursion(report);
+  }
+
+  uint32_t Find(std::string_view domain, std::string_view name) const {
+    if (entries_.empty()) return kNotFound;
+    return index_.Find(HashOf(name) + HashOf(domain), [&](uint32_t i) {
+      return entries_[i].function->name == name && entries_[i].function->domain == domain;
+    });
+  }
+
+  std::vector<Entry>& entries() { return entries_; }
+
+  /// What a call with this signature gave, or null.
+  const std::vector<ValueSpec>* Recall(const CallSignature& signature) const {
+    const uint32_t found = calls_index_.Find(
+        signature.Hash(), [&](uint32_t i) { return calls_[i].first == signature; });
+    return found == kNotFound ? nullptr : &calls_[found].second;
+  }
+
+  const std::vector<ValueSpec>& Remember(CallSignature signature, std::vector<ValueSpec> outputs) {
+    calls_index_.Add(signature.Hash(), calls_.size());
+    return calls_.emplace_back(std::move(signature), std::move(outputs)).second;
+  }
+
+ private:
+  /// A depth-first search with its own stack, as a chain of calls may be of any length.
+  void FindRecursion(Report* report) {
+    std::vector<std::vector<uint32_t>> callees(entries_.size());
+    for (size_t i = 0; i < entries_.size(); ++i) {
+      ForEachNode(entries_[i].function->body, [&](const Node& node) {
+        ++entries_[i].node_count;
+        if (const uint32_t callee = Find(node.domain, node.op); callee != kNotFound)
+          callees[i].push_back(callee);
+      });
+    }
+    enum Mark : char { kNew, kOnPath, kDone };
+    std::string marks(entries_.size(), kNew);
+    std::vector<uint32_t> path;
+    for (uint32_t root = 0; root < entries_.size(); ++root) {
+      if (marks[root] == kNew) path.push_back(root);
+      while (!path.empty()) {
+        const uint32_t caller = path.back();
+        marks[caller] = callees[caller].empty() ? kDone : kOnPath;
+        if (marks[caller] == kDone) {
+          path.pop_back();
+        } else if (const uint32_t callee = callees[caller].back(); marks[callee] == kNew) {
+          path.push_back(callee);  // the call stays listed, to learn whether it is broken
+        } else {
+          callees[caller].pop_back();
+          if (marks[callee] == kOnPath && !entries_[caller].is_broken)
+            report->Merge(Recursion(callee, caller));
+          entries_[caller].is_broken |= marks[callee] == kOnPath || entries_[callee].is_broken;
+        }
+      }
+    }
+  }
+
+  OPVET_COLD Report Recursion(uint32_t function, uint32_t through) const {
+    return Fault(code::kRecursiveFunction, entries_[function].function->name,
+                 function == through ? "calls itself" : "calls itself through `{}`",
+                 {entries_[through].function->name})
+        .WithRole("function");
+  }
+
+  std::vector<Entry> entries_;
+  HashIndex index_;
+  std::deque<std::pair<CallSignature, std::vector<ValueSpec>>> calls_;
+  HashIndex calls_index_;
+};
+
+}  // namespace opvet::detail

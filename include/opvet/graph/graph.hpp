@@ -1,0 +1,133 @@
+// A graph as the verifier reads it. Nothing is checked as it is built.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "opvet/attrs/attribute_map.hpp"
+#include "opvet/ops/op_registry.hpp"
+#include "opvet/ops/value_spec.hpp"
+
+namespace opvet {
+
+class Graph;
+struct Function;
+
+/// An attribute's value, inside a function, that stands for the caller's attribute `name`.
+struct AttrRef {
+  static constexpr std::string_view kAttrName = "reference";
+
+  std::string name;
+};
+
+/// One use of an op. An empty name among its inputs or outputs is an optional one left out.
+struct Node {
+  struct Subgraph {
+    std::string name;
+    std::shared_ptr<Graph> graph;
+  };
+
+  /// Adds a graph, which is also the attribute `attr`; a schema declares that as a `Graph`.
+  inline Graph& AddSubgraph(std::string_view attr);
+
+  std::string name;  ///< may be empty; errors then give its position
+  std::string op;
+  std::vector<std::string> inputs;
+  std::vector<std::string> outputs;
+  AttributeMap attrs;
+  std::string domain;
+  int64_t version = kLatestVersion;
+  std::string kind = "call";
+  std::map<std::string, std::string, std::less<>> metadata;
+  std::vector<Subgraph> subgraphs;
+};
+
+struct NamedValue {
+  std::string name;
+  ValueSpec spec;
+};
+
+/// Nodes in the order that they run, which pass values by name.
+class Graph {
+ public:
+  static constexpr std::string_view kAttrName = "graph";
+
+  void AddInput(std::string name, ValueSpec spec = {}) {
+    inputs_.push_back({std::move(name), std::move(spec)});
+  }
+
+  /// A value that the graph holds itself, such as a weight.
+  void AddConstant(std::string name, ValueSpec spec) {
+    constants_.push_back({std::move(name), std::move(spec)});
+  }
+
+  /// The reference stays valid as more are added.
+  Node& AddNode(std::string name, std::string op, detail::NameList inputs, detail::NameList outputs,
+                AttributeMap attrs = {}) {
+    Node& node = nodes_.emplace_back();
+    node.name = std::move(name);
+    node.op = std::move(op);
+    node.inputs = std::move(inputs.list);
+    node.outputs = std::move(outputs.list);
+    node.attrs = std::move(attrs);
+    return node;
+  }
+
+  /// Says what a value is, to be compared with what is inferred. A name that the graph does not
+  /// define is ignored.
+  void Declare(std::string name, ValueSpec spec) {
+    declarations_.push_back({std::move(name), std::move(spec)});
+  }
+
+  /// `spec` declares it too.
+  void AddOutput(std::string name, ValueSpec spec = {}) {
+    outputs_.push_back({std::move(name), std::move(spec)});
+  }
+
+  /// An op that is defined by a graph, for the nodes of this graph and of all within it. Only the
+  /// outermost graph's functions count. The reference stays valid as more are added.
+  inline Function& AddFunction(std::string domain, std::string name);
+
+  const std::vector<NamedValue>& inputs() const { return inputs_; }
+  const std::vector<NamedValue>& constants() const { return constants_; }
+  const std::deque<Node>& nodes() const { return nodes_; }
+  const std::vector<NamedValue>& declarations() const { return declarations_; }
+  const std::vector<NamedValue>& outputs() const { return outputs_; }
+  const std::vector<std::shared_ptr<Function>>& functions() const { return functions_; }
+
+ private:
+  std::vector<NamedValue> inputs_;
+  std::vector<NamedValue> constants_;
+  std::deque<Node> nodes_;
+  std::vector<NamedValue> declarations_;
+  std::vector<NamedValue> outputs_;
+  std::vector<std::shared_ptr<Function>> functions_;
+};
+
+/// Its body sees nothing but its inputs, of which a call may leave any out.
+struct Function {
+  std::string domain;
+  std::string name;
+  Graph body;
+  AttributeMap attrs;  ///< those that a call may give, each with its default or unset
+};
+
+inline Graph& Node::AddSubgraph(std::string_view attr) {
+  subgraphs.push_back({std::string(attr), std::make_shared<Graph>()});
+  attrs.Set(attr, AttrValue::Borrow(AttrView(*subgraphs.back().graph)));
+  return *subgraphs.back().graph;
+}
+
+inline Function& Graph::AddFunction(std::string domain, std::string name) {
+  return *functions_.emplace_back(
+      std::make_shared<Function>(Function{std::move(domain), std::move(name), {}, {}}));
+}
+
+}  // namespace opvet

@@ -1,0 +1,93 @@
+// The values of one graph while it is verified. A scope links to the one around it, and copies
+// nothing from it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "opvet/core/hash_index.hpp"
+#include "opvet/core/suggest.hpp"
+#include "opvet/graph/graph.hpp"
+
+namespace opvet::detail {
+
+struct ScopedValue {
+  enum State : uint8_t { kLater, kReady, kAbsent, kUndefined };
+
+  std::string_view name;
+  const ValueSpec* spec = nullptr;  ///< null if nothing is known
+  const ValueSpec* declared = nullptr;
+  uint32_t producer = kNotFound;  ///< the position of its node
+  State state = kLater;
+  bool is_repeat = false;  ///< an earlier value has its name
+};
+
+class Scope {
+ public:
+  /// `outer` is null if nothing outside can be seen.
+  Scope(const Graph& graph, Scope* outer) : outer_(outer) {
+    const size_t count = graph.inputs().size() + graph.constants().size() + graph.nodes().size();
+    values_.reserve(count);
+    index_.Reserve(count);
+  }
+
+  /// Valid until the next `Add`.
+  ScopedValue& Add(std::string_view name, uint32_t producer) {
+    const uint64_t hash = HashOf(name);
+    const bool is_repeat = FindHere(name, hash) != nullptr;
+    if (!is_repeat && !name.empty()) index_.Add(hash, values_.size());
+    return values_.emplace_back(
+        ScopedValue{name, nullptr, nullptr, producer, ScopedValue::kLater, is_repeat});
+  }
+
+  ScopedValue* FindHere(std::string_view name) { return FindHere(name, HashOf(name)); }
+
+  /// The value that `name` means now. Failing that, one that is defined too late; or null.
+  ScopedValue* Find(std::string_view name) {
+    const uint64_t hash = HashOf(name);
+    ScopedValue* late = nullptr;
+    for (Scope* scope = this; scope != nullptr; scope = scope->outer_) {
+      ScopedValue* value = scope->FindHere(name, hash);
+      if (value != nullptr && value->state != ScopedValue::kLater) return value;
+      if (late == nullptr) late = value;
+    }
+    return late;
+  }
+
+  bool IsVisibleOutside(std::string_view name) {
+    const ScopedValue* value = outer_ != nullptr ? outer_->Find(name) : nullptr;
+    return value != nullptr && value->state == ScopedValue::kReady;
+  }
+
+  /// Owns a spec for as long as the scope lives.
+  const ValueSpec* Keep(ValueSpec&& spec) { return &specs_.emplace_back(std::move(spec)); }
+
+  /// Looks only at the values just before `position`, so that it stays cheap in a large graph.
+  std::string Suggest(std::string_view name, size_t position) const {
+    constexpr size_t kWindow = 1000;
+    Suggestion suggestion(name);
+    for (size_t i = position; i-- > 0 && position - i <= kWindow;)
+      suggestion.Consider(values_[i].name);
+    return suggestion.Help();
+  }
+
+  /// Inputs, constants, then the outputs of each node in turn.
+  std::vector<ScopedValue>& values() { return values_; }
+
+ private:
+  ScopedValue* FindHere(std::string_view name, uint64_t hash) {
+    const uint32_t found = index_.Find(hash, [&](uint32_t i) { return values_[i].name == name; });
+    return found == kNotFound ? nullptr : &values_[found];
+  }
+
+  Scope* outer_;
+  std::vector<ScopedValue> values_;
+  HashIndex index_;
+  std::deque<ValueSpec> specs_;
+};
+
+}  // namespace opvet::detail
