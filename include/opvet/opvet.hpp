@@ -5,6 +5,7 @@
 #include "opvet/checkers.hpp"
 #include "opvet/core.hpp"
 #include "opvet/graph.hpp"
+#include "opvet/model.hpp"
 #include "opvet/ops.hpp"
 #include "opvet/rules.hpp"
 #include "opvet/shapes.hpp"

@@ -30,6 +30,8 @@ class AttrPass : public AttrValues {
   template <typename Host>
   OPVET_ALWAYS_INLINE Report Run(const Host& host) {
     if (OPVET_UNLIKELY(!table_.is_valid())) return table_.DefinitionErrors();
+    if constexpr (kValid<ValidateOf, Host>)
+      OPVET_RETURN_IF_ERROR(AttrSource<Host>::Validate(host).WithOp(table_.op));
     if constexpr (kValid<ForEachOf, Host>) {
       AttrSource<Host>::ForEach(host, *this);
     } else if constexpr (kValid<FindOf, Host>) {

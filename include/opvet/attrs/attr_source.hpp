@@ -19,7 +19,8 @@ namespace opvet {
 ///     std::optional<Value> Find(const Host&, const std::string& name, const AttrType& wanted);
 ///
 /// where a value is an `AttrView` of something that outlives the check, or else an `AttrValue`.
-/// Only `ForEach` lets undeclared names be found. To be normalized, it also has
+/// Only `ForEach` lets undeclared names be found. A container that may be no map at all can refuse
+/// to be read with `Report Validate(const Host&)`. To be normalized, it also has
 ///
 ///     void Set(Host*, const std::string& name, const AttrValue& value);
 ///     bool CanSet(const AttrView& value);         // optional; asked before anything is set
@@ -40,6 +41,8 @@ using ForEachOf =
 template <typename Host>
 using FindOf =
     decltype(AttrSource<Host>::Find(std::declval<const Host&>(), std::string(), AttrType()));
+template <typename Host>
+using ValidateOf = decltype(AttrSource<Host>::Validate(std::declval<const Host&>()));
 template <typename Host>
 using SetOf = decltype(AttrSource<Host>::Set(std::declval<Host*>(), std::string(), AttrValue()));
 template <typename Host>

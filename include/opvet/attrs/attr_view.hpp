@@ -163,7 +163,10 @@ class AttrView {
 
   /// The value as a message shows it.
   std::string ToString() const {
-    if (is_list_) return '[' + detail::Join(*this) + ']';
+    const auto show = [](const AttrView& element) {
+      return element.is_list_ ? "[...]" : element.ToString();
+    };
+    if (is_list_) return '[' + detail::Join(*this, show) + ']';
     if (kind_ == AttrKind::kFloat) return detail::Show(static_cast<float>(real_));
     if (detail::IsNumberKind(kind_)) return number().ToString();
     if (kind_ == AttrKind::kString) return detail::Quote(string());

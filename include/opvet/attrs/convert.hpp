@@ -94,10 +94,7 @@ OPVET_COLD inline Report ExplainElementMisfit(std::string_view subject, const At
   type.is_list = false;
   if (FitElement(value, type, conversion) == Fit::kWrongKind)
     return WrongType(subject, value, type);
-  if (type.kind == AttrKind::kDType) {
-    return Expected(code::kUnknownDType, subject, value, "the name of a dtype")
-        .WithHelp(SuggestDType(value.string()));
-  }
+  if (type.kind == AttrKind::kDType) return UnknownDType(subject, value.string());
   std::string expected = "a bool, 0 or 1";
   if (IsRealKind(type.kind)) {
     expected = Format("a number that {} holds",

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "opvet/core/dtype.hpp"
+#include "opvet/core/fail.hpp"
 #include "opvet/core/suggest.hpp"
 
 namespace opvet::detail {
@@ -82,12 +83,13 @@ inline std::optional<DType> FindDType(std::string_view name) {
   return std::nullopt;
 }
 
-/// The help for a name that `FindDType` does not know; empty if none is close.
-inline std::string SuggestDType(std::string_view name) {
+/// The error of a name that `FindDType` does not know.
+OPVET_COLD inline Report UnknownDType(std::string_view subject, std::string_view name) {
   Suggestion suggestion(BareDTypeName(name));
   for (size_t i = 1; i < std::size(kDTypes); ++i) suggestion.Consider(kDTypes[i].name);
   for (const DTypeAlias& alias : kDTypeAliases) suggestion.Consider(alias.name);
-  return suggestion.Help();
+  return Expected(code::kUnknownDType, subject, Quote(name), "the name of a dtype")
+      .WithHelp(suggestion.Help());
 }
 
 }  // namespace opvet::detail

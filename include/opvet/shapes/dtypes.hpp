@@ -27,9 +27,7 @@ OPVET_COLD inline Report DTypeMismatch(std::string_view subject, DType dtype, DT
 /// "half", "fp16", "torch.float16", "tensor(float16)". "float" and "int" have 32 bits.
 inline Result<DType> ParseDType(std::string_view name) {
   if (const std::optional<DType> dtype = detail::FindDType(name)) return *dtype;
-  return detail::Expected(detail::code::kUnknownDType, "dtype", detail::Quote(name),
-                          "the name of a dtype")
-      .WithHelp(detail::SuggestDType(name));
+  return detail::UnknownDType("dtype", name);
 }
 
 /// Refuses a known dtype that is not in `allowed`.

@@ -1,0 +1,12 @@
+// The codes of JSON input.
+#pragma once
+
+#include <string_view>
+
+namespace opvet::detail::code {
+
+inline constexpr std::string_view kBadJson = "bad-json";
+inline constexpr std::string_view kMissingKey = "missing-key";
+inline constexpr std::string_view kUnknownKey = "unknown-key";
+
+}  // namespace opvet::detail::code

@@ -1,0 +1,151 @@
+// Reads and writes a model description; docs/model-descriptions.md has the format.
+#pragma once
+
+#include <cstddef>
+#include <nlohmann/json.hpp>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "opvet/adapters/json/tensor_spec.hpp"
+#include "opvet/model.hpp"
+
+namespace opvet {
+namespace detail {
+
+class ModelReader : public JsonReader {
+ public:
+  ModelDesc Read(const Json& json) {
+    std::vector<std::string_view> keys = {"inputs", "outputs"};
+    for (const SlotInfo& slot : kModelSlots) keys.push_back(slot.key);
+    if (!ReadObject("", json, keys)) return {};
+    ReadList("inputs", Require("", json, "inputs", keys), false);
+    ReadList("outputs", Require("", json, "outputs", keys), true);
+    report.Merge(model_.Validate());
+    for (const SlotInfo& slot : kModelSlots) {
+      const auto found = json.find(slot.key);
+      if (found != json.end() && !found->is_null())
+        report.Merge(model_.SetSlot(slot.slot, ReadName(std::string(slot.key), &*found)));
+    }
+    return std::move(model_);
+  }
+
+ private:
+  /// What stands in for a name that cannot be read: no other entry has it, and the entries after it
+  /// keep their positions.
+  static std::string StandIn(const std::string& path) { return '\0' + path; }
+
+  std::string ReadName(const std::string& path, const Json* json) {
+    if (json != nullptr && json->is_string()) return json->get<std::string>();
+    if (json != nullptr) report.Merge(WrongJson(path, *json, "a name"));
+    return StandIn(path);
+  }
+
+  bool ReadFlag(const std::string& path, const Json& json) {
+    if (!json.is_boolean()) report.Merge(WrongJson(path, json, "true or false"));
+    return json.is_boolean() && json.get<bool>();
+  }
+
+  void ReadList(const std::string& path, const Json* list, bool is_output) {
+    if (list != nullptr && list->is_array()) {
+      for (size_t i = 0; i < list->size(); ++i)
+        Add(ReadEntry(Indexed(path, i), (*list)[i], is_output), is_output);
+      return;
+    }
+    if (list != nullptr) report.Merge(WrongJson(path, *list, "a list"));
+    Add({StandIn(path)}, is_output);
+  }
+
+  ModelEntry ReadEntry(const std::string& path, const Json& json, bool is_output) {
+    const char* form = is_output ? "[name, shape] or [name, shape, is_loss]" : "[name, shape]";
+    ModelEntry entry{StandIn(path)};
+    if (json.is_object()) {
+      std::vector<std::string_view> keys = {"name", "shape", "dtype"};
+      if (is_output) keys.insert(keys.end(), {"is_loss", "dtype_amp"});
+      ReadObject(path, json, keys);
+      entry.name = ReadName(Member(path, "name"), Require(path, json, "name", keys));
+      entry.spec = ReadSpec(path, json);
+      if (is_output) entry.amp_dtype = ReadDType(path, json, "dtype_amp");
+      entry.is_loss = is_output && json.contains("is_loss") &&
+                      ReadFlag(Member(path, "is_loss"), json["is_loss"]);
+    } else if (!json.is_array()) {
+      report.Merge(WrongJson(path, json, form));
+    } else if (json.size() < 2 || json.size() > (is_output ? 3U : 2U)) {
+      report.Merge(Mismatch(code::kWrongLength, path, "has {2}, expected {1}",
+                            {json.size(), form, Count(json.size(), "element")}));
+    } else {
+      entry.name = ReadName(Indexed(path, 0), &json[0]);
+      entry.spec.shape = ReadShape(Indexed(path, 1), json[1]);
+      entry.is_loss = json.size() == 3 && ReadFlag(Indexed(path, 2), json[2]);
+    }
+    return entry;
+  }
+
+  void Add(ModelEntry entry, bool is_output) {
+    if (!is_output) return model_.AddInput(std::move(entry.name), std::move(entry.spec));
+    model_.AddOutput(std::move(entry.name), std::move(entry.spec))
+        .AsLoss(entry.is_loss)
+        .WithAmpDType(entry.amp_dtype);
+  }
+
+  ModelDesc model_;
+};
+
+// nlohmann-json cannot put a space after a comma, as Python does, so it writes only the strings.
+
+inline std::string DumpString(std::string_view text) {
+  return nlohmann::json(text).dump(-1, ' ', /*ensure_ascii=*/true,
+                                   nlohmann::json::error_handler_t::replace);
+}
+
+inline std::string DumpEntry(const ModelEntry& entry) {
+  const auto dump_size = [](const Dim& size) {
+    if (size.is_named()) return DumpString(size.name());
+    return size.is_known() ? size.ToString() : "null";
+  };
+  const Shape& sizes = entry.spec.shape;
+  const std::string shape =
+      sizes.has_rank() ? '[' + Join(sizes, dump_size, kHighest<size_t>) + ']' : "null";
+  if (sizes.has_rank() && entry.spec.dtype == DType::kUnknown &&
+      entry.amp_dtype == DType::kUnknown) {
+    return '[' + DumpString(entry.name) + ", " + shape + (entry.is_loss ? ", true]" : "]");
+  }
+  std::string out = "{\"name\": " + DumpString(entry.name) + ", \"shape\": " + shape;
+  if (entry.spec.dtype != DType::kUnknown)
+    out += ", \"dtype\": " + DumpString(ToString(entry.spec.dtype));
+  if (entry.amp_dtype != DType::kUnknown)
+    out += ", \"dtype_amp\": " + DumpString(ToString(entry.amp_dtype));
+  return out + (entry.is_loss ? ", \"is_loss\": true}" : "}");
+}
+
+}  // namespace detail
+
+/// Reads a description and validates it. Each fault has its path: `outputs[2][1][0]`.
+inline Result<ModelDesc> ReadModelDesc(const nlohmann::json& json) {
+  detail::ModelReader reader;
+  ModelDesc model = reader.Read(json);
+  return {std::move(model), std::move(reader.report)};
+}
+
+/// `ReadModelDesc`, from UTF-8 text.
+inline Result<ModelDesc> ParseModelDesc(std::string_view text) {
+  OPVET_ASSIGN_OR_RETURN(const nlohmann::json json, detail::ParseJson(text));
+  return ReadModelDesc(json);
+}
+
+/// Writes ONNX Runtime's form as Python's `json.dumps` does. An entry that holds more than that
+/// form can, such as a dtype, is an object.
+inline std::string ToJson(const ModelDesc& model) {
+  constexpr size_t kAll = detail::kHighest<size_t>;
+  std::string out = "{\"inputs\": [" + detail::Join(model.inputs(), detail::DumpEntry, kAll) +
+                    "], \"outputs\": [" + detail::Join(model.outputs(), detail::DumpEntry, kAll) +
+                    ']';
+  for (const detail::SlotInfo& slot : detail::kModelSlots) {
+    if (const ModelEntry* entry = model.slot(slot.slot))
+      out += ", " + detail::DumpString(slot.key) + ": " + detail::DumpString(entry->name);
+  }
+  return out + '}';
+}
+
+}  // namespace opvet

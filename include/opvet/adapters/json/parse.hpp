@@ -1,0 +1,84 @@
+// Parses JSON without throwing, and says why text is not JSON.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <nlohmann/json.hpp>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "opvet/adapters/json/codes.hpp"
+#include "opvet/core/result.hpp"
+
+namespace opvet::detail {
+
+/// Leaves room for subgraphs that nest to their own limit, at several levels each.
+inline constexpr size_t kMaxJsonDepth = 1000;
+
+/// A SAX handler that builds nothing. It finds what `parse` would not report without an exception,
+/// or would let through: deep nesting, and a repeated key, of which it keeps the last.
+class JsonInspector {
+ public:
+  static bool null() { return true; }
+  static bool boolean(bool /*value*/) { return true; }
+  static bool number_integer(int64_t /*value*/) { return true; }
+  static bool number_unsigned(uint64_t /*value*/) { return true; }
+  static bool number_float(double /*value*/, const std::string& /*text*/) { return true; }
+  static bool string(const std::string& /*value*/) { return true; }
+  static bool binary(const nlohmann::json::binary_t& /*value*/) { return true; }
+
+  bool start_array(size_t /*size*/) { return Open(); }
+  bool start_object(size_t /*size*/) { return Open(); }
+  bool end_array() { return Close(); }
+  bool end_object() { return Close(); }
+
+  bool key(std::string& name) {
+    keys_.push_back(std::move(name));
+    return true;
+  }
+
+  bool parse_error(size_t /*offset*/, const std::string& /*token*/, const std::exception& error) {
+    const std::string_view what =
+        error.what();  // "[json.exception.parse_error.101] parse error at ..."
+    report_ = Fault(code::kBadJson, "", "the text is not JSON in UTF-8: {}",
+                    {what.substr(what.find(' ') + 1)});
+    return false;
+  }
+
+  Report Finish() { return std::move(report_); }
+
+ private:
+  bool Open() {
+    first_keys_.push_back(keys_.size());
+    if (first_keys_.size() <= kMaxJsonDepth) return true;
+    report_ = Fault(code::kLimitExceeded, "", "the JSON nests more than {} deep", {kMaxJsonDepth});
+    return false;
+  }
+
+  bool Close() {
+    const auto first = keys_.begin() + static_cast<std::ptrdiff_t>(first_keys_.back());
+    std::sort(first, keys_.end());
+    if (const auto repeat = std::adjacent_find(first, keys_.end()); repeat != keys_.end()) {
+      report_ = Fault(code::kBadJson, *repeat, "is in one object twice").WithRole("key");
+      return false;
+    }
+    keys_.erase(first, keys_.end());
+    first_keys_.pop_back();
+    return true;
+  }
+
+  std::vector<std::string> keys_;   // of the objects that are open
+  std::vector<size_t> first_keys_;  // where those of each open level start
+  Report report_;
+};
+
+inline Result<nlohmann::json> ParseJson(std::string_view text) {
+  JsonInspector inspector;
+  if (!nlohmann::json::sax_parse(text, &inspector)) return inspector.Finish();
+  return Result<nlohmann::json>(std::in_place,
+                                nlohmann::json::parse(text, nullptr, /*allow_exceptions=*/false));
+}
+
+}  // namespace opvet::detail

@@ -1,0 +1,143 @@
+// Reads {"shape": [2, "n", null], "dtype": "Float16"}.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <nlohmann/json.hpp>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "opvet/adapters/json/attributes.hpp"
+#include "opvet/adapters/json/parse.hpp"
+#include "opvet/shapes.hpp"
+
+namespace opvet {
+namespace detail {
+
+/// Gathers every fault with its path. What cannot be read comes back unknown, and so is not blamed
+/// again by a later check.
+class JsonReader {
+ public:
+  using Json = nlohmann::json;
+
+  static std::string Member(const std::string& path, std::string_view key) {
+    return Format(path.empty() ? "{1}" : "{0}.{1}", {path, key});
+  }
+
+  /// False if it is no object. Reports the keys that are not `known`.
+  bool ReadObject(const std::string& path, const Json& json,
+                  const std::vector<std::string_view>& known) {
+    if (!json.is_object()) {
+      report.Merge(WrongJson(path.empty() ? "document" : path, json, "an object"));
+      return false;
+    }
+    for (const auto& entry : json.items()) {
+      if (std::find(known.begin(), known.end(), entry.key()) != known.end()) continue;
+      const std::string keys =
+          Join(known, [](std::string_view key) { return Format("`{}`", {key}); });
+      report.Merge(Fault(code::kUnknownKey, Member(path, entry.key()), "is not a known key")
+                       .WithHelp(Meant(entry.key(), known).Help())
+                       .WithHelp("the keys are " + keys));
+    }
+    return true;
+  }
+
+  /// Null if it is missing, which is an error unless a mistyped key already stands for it.
+  const Json* Require(const std::string& path, const Json& object, std::string_view key,
+                      const std::vector<std::string_view>& known) {
+    if (const auto found = object.find(key); found != object.end()) return &*found;
+    for (const auto& entry : object.items()) {
+      if (Meant(entry.key(), known).best() == key) return nullptr;
+    }
+    report.Merge(Fault(code::kMissingKey, Member(path, key), "is missing"));
+    return nullptr;
+  }
+
+  Shape ReadShape(const std::string& path, const Json& json) {
+    if (!json.is_array() || json.size() > static_cast<size_t>(kMaxRank)) {
+      report.Merge(json.is_array() ? RankLimitExceeded(path, static_cast<int64_t>(json.size()))
+                                   : WrongJson(path, json, "a list of sizes"));
+      return Shape::UnknownRank();
+    }
+    Shape shape;
+    for (size_t axis = 0; axis < json.size(); ++axis)
+      shape.push_back(ReadSize(Indexed(path, axis), json[axis]));
+    if (Product(shape)) return shape;
+    report.Merge(ValidateShape(path, shape));
+    return Shape::OfRank(shape.rank());
+  }
+
+  /// The member `key`, which may be left out or null.
+  DType ReadDType(const std::string& path, const Json& object, std::string_view key) {
+    const auto found = object.find(key);
+    if (found == object.end() || found->is_null()) return DType::kUnknown;
+    if (!found->is_string()) {
+      report.Merge(WrongJson(Member(path, key), *found, "the name of a dtype"));
+      return DType::kUnknown;
+    }
+    const auto& name = found->get_ref<const std::string&>();
+    if (const std::optional<DType> dtype = FindDType(name)) return *dtype;
+    report.Merge(UnknownDType(Member(path, key), name));
+    return DType::kUnknown;
+  }
+
+  /// Either member may be left out or null.
+  TensorSpec ReadSpec(const std::string& path, const Json& object) {
+    TensorSpec spec;
+    if (const auto shape = object.find("shape"); shape != object.end() && !shape->is_null())
+      spec.shape = ReadShape(Member(path, "shape"), *shape);
+    spec.dtype = ReadDType(path, object, "dtype");
+    return spec;
+  }
+
+  Report report;
+
+ private:
+  static Suggestion Meant(std::string_view key, const std::vector<std::string_view>& known) {
+    Suggestion suggestion(key);
+    for (const std::string_view name : known) suggestion.Consider(name);
+    return suggestion;
+  }
+
+  Dim ReadSize(const std::string& path, const Json& json) {
+    if (json.is_string()) {
+      if (const auto& name = json.get_ref<const std::string&>(); !name.empty()) return name;
+      report.Merge(Expected(code::kEmptyName, path, "\"\"", "the name of a size"));
+    } else if (json.is_number_integer()) {
+      const Scalar size = ViewJson(json).number();
+      if (!size.is_negative() && size.To<int64_t>()) return size.magnitude();
+      report.Merge(size.is_negative()
+                       ? Expected(code::kNegativeSize, path, size, ">= 0")
+                             .WithHelp("write a name or null for a size that varies")
+                       : Expected(code::kOverflow, path, size, "a size that fits int64"));
+    } else if (!json.is_null()) {
+      report.Merge(WrongJson(path, json, "an integer, a name or null"));
+    }
+    return {};
+  }
+};
+
+}  // namespace detail
+
+/// Reads a tensor's description. Neither `shape` nor `dtype` is required; a key other than these
+/// and the host's `other_keys` is an error.
+inline Result<TensorSpec> ReadTensorSpec(const nlohmann::json& json,
+                                         std::initializer_list<std::string_view> other_keys = {}) {
+  std::vector<std::string_view> keys = {"shape", "dtype"};
+  keys.insert(keys.end(), other_keys);
+  detail::JsonReader reader;
+  TensorSpec spec = reader.ReadObject("", json, keys) ? reader.ReadSpec("", json) : TensorSpec();
+  return {std::move(spec), std::move(reader.report)};
+}
+
+/// `ReadTensorSpec`, from UTF-8 text.
+inline Result<TensorSpec> ParseTensorSpec(std::string_view text,
+                                          std::initializer_list<std::string_view> other_keys = {}) {
+  OPVET_ASSIGN_OR_RETURN(const nlohmann::json json, detail::ParseJson(text));
+  return ReadTensorSpec(json, other_keys);
+}
+
+}  // namespace opvet

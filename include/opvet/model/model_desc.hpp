@@ -1,0 +1,270 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <iterator>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "opvet/checkers.hpp"
+#include "opvet/model/feed.hpp"
+#include "opvet/model/model_entry.hpp"
+#include "opvet/shapes/size.hpp"
+
+namespace opvet {
+
+/// What to do with an entry whose name, or slot, is taken.
+enum class IfTaken : uint8_t { kRefuse, kSkip };
+
+/// A model's inputs and outputs by name. A named size is the same in all of them.
+class ModelDesc {
+ public:
+  /// Goes on with the description of an output. Valid until the description moves.
+  class OutputOptions {
+   public:
+    OutputOptions AsLoss(bool is_loss = true) {
+      (*outputs_)[index_].is_loss = is_loss;
+      return *this;
+    }
+    OutputOptions WithAmpDType(DType dtype) {
+      (*outputs_)[index_].amp_dtype = dtype;
+      return *this;
+    }
+
+   private:
+    friend class ModelDesc;
+
+    explicit OutputOptions(std::vector<ModelEntry>* outputs)
+        : outputs_(outputs), index_(outputs->size() - 1) {}
+
+    std::vector<ModelEntry>* outputs_;
+    size_t index_;
+  };
+
+  /// These two only record; `Validate` finds the faults.
+  void AddInput(std::string name, TensorSpec spec) {
+    inputs_.Add({std::move(name), std::move(spec)});
+  }
+  OutputOptions AddOutput(std::string name, TensorSpec spec) {
+    outputs_.Add({std::move(name), std::move(spec)});
+    return OutputOptions(&outputs_.entries);
+  }
+
+  /// These check first, and on an error change nothing. A second loss is refused even by `kSkip`.
+  Report TryAddInput(ModelEntry entry, IfTaken if_taken = IfTaken::kRefuse) {
+    return TryAdd(&inputs_, std::move(entry), if_taken);
+  }
+  Report TryAddOutput(ModelEntry entry, IfTaken if_taken = IfTaken::kRefuse) {
+    return TryAdd(&outputs_, std::move(entry), if_taken);
+  }
+
+  /// Names a slot that has no name yet.
+  Report TryAddSlot(ModelSlot which, std::string name, IfTaken if_taken = IfTaken::kRefuse) {
+    const ModelEntry* holder = slot(which);
+    if (holder == nullptr)
+      return if_taken == IfTaken::kSkip && !OwnerOf(name).empty() ? Report()
+                                                                  : SetSlot(which, std::move(name));
+    if (if_taken == IfTaken::kSkip) return {};
+    return detail::Fault(detail::code::kDuplicateName, InfoOf(which).key, "is already `{}`",
+                         {holder->name});
+  }
+
+  /// Names a slot, or renames it.
+  Report SetSlot(ModelSlot which, std::string name) {
+    const detail::SlotInfo& info = InfoOf(which);
+    ModelEntry entry{std::move(name), info.is_output ? TensorSpec{DType::kBool, {1}}
+                                                     : TensorSpec{DType::kFloat32, Shape{}}};
+    OPVET_RETURN_IF_ERROR(CheckEntry(entry, info.key));
+    if (const std::string owner = OwnerOf(entry.name); !owner.empty() && owner != info.key)
+      return Repeats(info.key, entry.name, owner);
+    slots_[static_cast<size_t>(which)] = std::move(entry);
+    return {};
+  }
+
+  /// Each call replaces all that the last one set.
+  Report SetInputDType(detail::Integer index, DType dtype) {
+    return SetDTypes(&inputs_, index, dtype, DType::kUnknown);
+  }
+  Report SetOutputDType(detail::Integer index, DType dtype, DType amp_dtype = DType::kUnknown) {
+    return SetDTypes(&outputs_, index, dtype, amp_dtype);
+  }
+
+  const std::vector<ModelEntry>& inputs() const { return inputs_.entries; }
+  const std::vector<ModelEntry>& outputs() const { return outputs_.entries; }
+
+  /// The input `__learning_rate`, float32 [1], which every description has outside its list.
+  const ModelEntry& learning_rate() const { return learning_rate_; }
+
+  /// Null until it is named.
+  const ModelEntry* slot(ModelSlot which) const {
+    const std::optional<ModelEntry>& entry = slots_[static_cast<size_t>(which)];
+    return entry ? &*entry : nullptr;
+  }
+
+  /// Refuses an empty list, an empty or repeated name, a bad shape and a second loss.
+  OPVET_NOINLINE Report Validate() const {
+    Report report;
+    const ModelEntry* loss = nullptr;
+    for (const detail::EntryList* list : {&inputs_, &outputs_}) {
+      if (list->entries.empty())
+        report.Merge(detail::Expected(detail::code::kWrongLength, KeyOf(list), "empty",
+                                      "at least one entry"));
+      for (size_t i = 0; i < list->entries.size(); ++i) {
+        const ModelEntry& entry = list->entries[i];
+        if (!CheckEntry(entry, "").ok()) {  // a path is formatted only for an error
+          report.Merge(CheckEntry(entry, PathOf(list, i)));
+        } else if (list->Find(entry.name) != i || IsTakenBefore(list, entry.name)) {
+          report.Merge(Repeats(PathOf(list, i), entry.name, OwnerOf(entry.name)));
+        }
+        if (entry.is_loss && loss != nullptr) report.Merge(SecondLoss(PathOf(list, i), *loss));
+        if (entry.is_loss && loss == nullptr) loss = &entry;
+      }
+    }
+    return report;
+  }
+
+  /// Checks real inputs: a braced list, or any range of pairs, of a name and a tensor. The learning
+  /// rate and the loss scale may be among them. Gives what the named sizes turned out to be.
+  template <typename Tensors = std::initializer_list<detail::NamedTensor>>
+  Result<DimBindings> ValidateInputs(const Tensors& tensors) const {
+    return ValidateFeed(FeedOf(false), tensors, DimBindings());
+  }
+
+  /// Checks real outputs, whose named sizes must agree with the `dims` that the inputs gave.
+  template <typename Tensors = std::initializer_list<detail::NamedTensor>>
+  Result<DimBindings> ValidateOutputs(const Tensors& tensors, const DimBindings& dims = {}) const {
+    return ValidateFeed(FeedOf(true), tensors, dims);
+  }
+
+  /// A line for each entry.
+  std::string ToString() const {
+    std::string out;
+    for (const detail::EntryList* list : {&inputs_, &outputs_}) {
+      for (size_t i = 0; i < list->entries.size(); ++i)
+        out += PathOf(list, i) + ": " + list->entries[i].ToString() + '\n';
+    }
+    out += "learning_rate: " + learning_rate_.ToString();
+    for (const detail::SlotInfo& info : detail::kModelSlots) {
+      if (const ModelEntry* entry = slot(info.slot))
+        out += '\n' + std::string(info.key) + ": " + entry->ToString();
+    }
+    return out;
+  }
+
+  friend bool operator==(const ModelDesc& a, const ModelDesc& b) {
+    return a.inputs() == b.inputs() && a.outputs() == b.outputs() &&
+           std::equal(std::begin(a.slots_), std::end(a.slots_), b.slots_);
+  }
+  friend bool operator!=(const ModelDesc& a, const ModelDesc& b) { return !(a == b); }
+
+ private:
+  static const detail::SlotInfo& InfoOf(ModelSlot which) {
+    return detail::kModelSlots[static_cast<size_t>(which)];
+  }
+
+  std::string_view KeyOf(const detail::EntryList* list) const {
+    return list == &inputs_ ? "inputs" : "outputs";
+  }
+  std::string PathOf(const detail::EntryList* list, size_t index) const {
+    return detail::Indexed(KeyOf(list), index);
+  }
+
+  std::string_view ReservedBy(std::string_view name) const {
+    for (const detail::SlotInfo& info : detail::kModelSlots) {
+      if (slot(info.slot) != nullptr && slot(info.slot)->name == name) return info.key;
+    }
+    return name == learning_rate_.name ? "learning_rate" : "";
+  }
+
+  bool IsTakenBefore(const detail::EntryList* list, std::string_view name) const {
+    return !ReservedBy(name).empty() ||
+           (list == &outputs_ && inputs_.Find(name) != detail::kNotFound);
+  }
+
+  /// The path of the first entry with this name; empty if there is none.
+  std::string OwnerOf(std::string_view name) const {
+    if (const std::string_view key = ReservedBy(name); !key.empty()) return std::string(key);
+    for (const detail::EntryList* list : {&inputs_, &outputs_}) {
+      if (const uint32_t index = list->Find(name); index != detail::kNotFound)
+        return PathOf(list, index);
+    }
+    return "";
+  }
+
+  static Report CheckEntry(const ModelEntry& entry, std::string_view path) {
+    if (entry.name.empty())
+      return detail::Fault(detail::code::kEmptyName, path, "has an empty name");
+    return ValidateShape(path, entry.spec.shape);
+  }
+
+  OPVET_COLD static Report Repeats(std::string_view path, std::string_view name,
+                                   std::string_view owner) {
+    return detail::Fault(detail::code::kDuplicateName, path, "is called `{}`, as `{}` already is",
+                         {name, owner});
+  }
+
+  OPVET_COLD static Report SecondLoss(std::string_view path, const ModelEntry& first) {
+    return detail::Fault(detail::code::kSecondLoss, path, "is a loss, as `{}` already is",
+                         {first.name})
+        .WithHelp("sum the losses into one output");
+  }
+
+  Report TryAdd(detail::EntryList* list, ModelEntry entry, IfTaken if_taken) {
+    const std::string path = PathOf(list, list->entries.size());
+    OPVET_RETURN_IF_ERROR(CheckEntry(entry, path));
+    if (list == &inputs_ && (entry.is_loss || entry.amp_dtype != DType::kUnknown)) {
+      return detail::Fault(detail::code::kBadArgument, path,
+                           "is an input, so it is no loss and has no mixed-precision dtype");
+    }
+    for (size_t i = 0; entry.is_loss && i < outputs().size(); ++i) {
+      if (outputs()[i].is_loss && outputs()[i].name != entry.name)
+        return SecondLoss(path, outputs()[i]);
+    }
+    if (const std::string owner = OwnerOf(entry.name); !owner.empty())
+      return if_taken == IfTaken::kSkip ? Report() : Repeats(path, entry.name, owner);
+    list->Add(std::move(entry));
+    return {};
+  }
+
+  static Report SetDTypes(detail::EntryList* list, int64_t index, DType dtype, DType amp_dtype) {
+    OPVET_RETURN_IF_ERROR(
+        opvet::Validate("index", index, AtLeast(0) && LessThan(list->entries.size())));
+    ModelEntry& entry = list->entries[static_cast<size_t>(index)];
+    entry.spec.dtype = dtype;
+    entry.amp_dtype = amp_dtype;
+    return {};
+  }
+
+  detail::Feed FeedOf(bool is_output) const {
+    detail::InlineVector<const ModelEntry*, 2> extras;
+    if (!is_output) extras.push_back(&learning_rate_);
+    for (const detail::SlotInfo& info : detail::kModelSlots) {
+      if (info.is_output == is_output && slot(info.slot) != nullptr)
+        extras.push_back(slot(info.slot));
+    }
+    return {is_output ? outputs_ : inputs_, extras, is_output ? "output" : "input"};
+  }
+
+  template <typename Tensors>
+  Result<DimBindings> ValidateFeed(detail::Feed feed, const Tensors& tensors,
+                                   const DimBindings& dims) const {
+    OPVET_RETURN_IF_ERROR(Validate());
+    for (const auto& [name, tensor] : tensors) feed.Take(name, tensor);
+    Result<DimBindings> result(dims);
+    result.Merge(feed.Check(&*result));
+    return result;
+  }
+
+  detail::EntryList inputs_;
+  detail::EntryList outputs_;
+  ModelEntry learning_rate_{"__learning_rate", {DType::kFloat32, {1}}};
+  std::optional<ModelEntry> slots_[std::size(detail::kModelSlots)];
+};
+
+}  // namespace opvet
+
+OPVET_DETAIL_PRINTABLE(ModelDesc);

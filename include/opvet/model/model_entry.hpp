@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "opvet/core/tensor.hpp"
+
+namespace opvet {
+
+/// One input or output of a model. Its dtype may be unknown until it is set.
+struct ModelEntry {
+  std::string name;
+  TensorSpec spec = {};
+  bool is_loss = false;
+  DType amp_dtype = DType::kUnknown;  ///< what an output is under mixed precision
+
+  /// "`loss` float32 [], float16 under mixed precision, the loss".
+  std::string ToString() const {
+    std::string out = detail::Format(spec.dtype == DType::kUnknown ? "`{0}` {2}" : "`{0}` {1} {2}",
+                                     {name, spec.dtype, spec.shape});
+    if (amp_dtype != DType::kUnknown)
+      out += detail::Format(", {} under mixed precision", {amp_dtype});
+    return detail::Escape(is_loss ? out + ", the loss" : out);
+  }
+
+  friend bool operator==(const ModelEntry& a, const ModelEntry& b) {
+    return a.name == b.name && a.spec == b.spec && a.is_loss == b.is_loss &&
+           a.amp_dtype == b.amp_dtype;
+  }
+  friend bool operator!=(const ModelEntry& a, const ModelEntry& b) { return !(a == b); }
+};
+
+/// The entries that training adds, outside the lists of inputs and outputs.
+enum class ModelSlot : uint8_t {
+  kLossScaleInput,        ///< an input: float32 []
+  kAllFinite,             ///< an output: bool [1]
+  kGradientAccumulation,  ///< an output: bool [1]
+};
+
+namespace detail {
+
+struct SlotInfo {
+  ModelSlot slot;
+  std::string_view key;
+  bool is_output;
+};
+
+/// In the order of `ModelSlot`.
+inline constexpr SlotInfo kModelSlots[] = {
+    {ModelSlot::kLossScaleInput, "loss_scale_input", false},
+    {ModelSlot::kAllFinite, "all_finite", true},
+    {ModelSlot::kGradientAccumulation, "gradient_accumulation", true}};
+
+}  // namespace detail
+}  // namespace opvet
+
+OPVET_DETAIL_PRINTABLE(ModelEntry);
