@@ -79,15 +79,21 @@ using HostDeviceOf = decltype(TensorSource<T>::device(std::declval<const T&>()))
 template <typename Handle>
 using PointeeOf = Bare<decltype((void)static_cast<bool>(std::declval<const Handle&>()),
                                 *std::declval<const Handle&>())>;
-template <typename Handle>
-using PointeeDimsOf = DimsOf<PointeeOf<Handle>>;
 
 template <typename T>
 inline constexpr bool kIsAbsence = std::is_null_pointer_v<T> || std::is_same_v<T, std::nullopt_t>;
 
+template <typename T>
+constexpr bool LeadsToTensor() {
+  if constexpr (!kValid<DimsOf, T> && kValid<PointeeOf, T>) {
+    if constexpr (!std::is_same_v<PointeeOf<T>, T>) return LeadsToTensor<PointeeOf<T>>();
+  }
+  return kValid<DimsOf, T>;
+}
+
 /// A tensor, or something that may point to one.
 template <typename T>
-inline constexpr bool kIsTensor = kValid<DimsOf, T> || kValid<PointeeDimsOf, T>;
+inline constexpr bool kIsTensor = LeadsToTensor<T>();
 
 /// The tensor that `handle` is or points to; null if it is absent.
 template <typename T>

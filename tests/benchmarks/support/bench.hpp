@@ -4,6 +4,8 @@
 #include <benchmark/benchmark.h>
 
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "support/allocations.hpp"
 
@@ -28,6 +30,10 @@ benchmark::internal::Benchmark* Add(const std::string& name, Work work) {
 
 /// `ours` must be at least `times` as fast as `peer`; 0 only reports the ratio.
 void AtLeast(double times, const std::string& ours, const std::string& peer);
+
+/// The same of the geometric mean over pairs of ours and a peer, which together are called `what`.
+void AtLeastOnAverage(double times, const std::string& what,
+                      const std::vector<std::pair<std::string, std::string>>& pairs);
 
 /// `ours` may take at most `times` as long as `peer`; 0 only reports the ratio.
 void Within(double times, const std::string& ours, const std::string& peer);

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <functional>
 #include <map>
@@ -29,6 +30,11 @@ double TimeOf(const std::string& name) { return figures.at(name).nanoseconds; }
 
 const char* Verdict(bool met) { return met ? "met   " : "MISSED"; }
 
+std::string Line(const std::string& figure, bool met, const char* relation, double times) {
+  return times == 0 ? "       " + figure
+                    : fmt::format("{} {} ({} {}x)", Verdict(met), figure, relation, times);
+}
+
 /// Keeps the least CPU time of the rounds, which other work on the machine disturbs least.
 class FastestRound : public benchmark::BenchmarkReporter {
  public:
@@ -49,25 +55,29 @@ class FastestRound : public benchmark::BenchmarkReporter {
 }  // namespace
 
 void AtLeast(double times, const std::string& ours, const std::string& peer) {
-  targets.push_back({{ours, peer}, [=] {
-                       const double ratio = TimeOf(peer) / TimeOf(ours);
-                       const std::string line =
-                           fmt::format("{}: {:.2f}x as fast as {}", ours, ratio, peer);
-                       return times == 0 ? "       " + line
-                                         : fmt::format("{} {} (at least {}x)",
-                                                       Verdict(ratio >= times), line, times);
-                     }});
+  AtLeastOnAverage(times, ours + " against " + peer, {{ours, peer}});
+}
+
+void AtLeastOnAverage(double times, const std::string& what,
+                      const std::vector<std::pair<std::string, std::string>>& pairs) {
+  std::vector<std::string> needs;
+  for (const auto& [ours, peer] : pairs) needs.insert(needs.end(), {ours, peer});
+  const auto verdict = [=] {
+    double logs = 0;
+    for (const auto& [ours, peer] : pairs) logs += std::log(TimeOf(peer) / TimeOf(ours));
+    const double ratio = std::exp(logs / static_cast<double>(pairs.size()));
+    return Line(fmt::format("{}: {:.2f}x as fast", what, ratio), ratio >= times, "at least", times);
+  };
+  targets.push_back({needs, verdict});
 }
 
 void Within(double times, const std::string& ours, const std::string& peer) {
-  targets.push_back({{ours, peer}, [=] {
-                       const double ratio = TimeOf(ours) / TimeOf(peer);
-                       const std::string line =
-                           fmt::format("{}: {:.2f}x the time of {}", ours, ratio, peer);
-                       return times == 0 ? "       " + line
-                                         : fmt::format("{} {} (at most {}x)",
-                                                       Verdict(ratio <= times), line, times);
-                     }});
+  const auto verdict = [=] {
+    const double ratio = TimeOf(ours) / TimeOf(peer);
+    return Line(fmt::format("{} against {}: {:.2f}x the time", ours, peer, ratio), ratio <= times,
+                "at most", times);
+  };
+  targets.push_back({{ours, peer}, verdict});
 }
 
 void AtMostNanoseconds(double limit, const std::string& ours) {
