@@ -5,6 +5,7 @@
 #include <iterator>
 #include <string_view>
 
+#include "opvet/core/dtype_set.hpp"
 #include "opvet/ops/value_spec.hpp"
 
 namespace opvet::onnx {
@@ -38,6 +39,12 @@ inline constexpr DType kDataTypes[] = {
     DType::kFloat8E4M3FNUZ, DType::kFloat8E5M2, DType::kFloat8E5M2FNUZ,
     DType::kUInt4,          DType::kInt4,       DType::kFloat4E2M1FN,
     DType::kFloat8E8M0FNU,  DType::kUInt2,      DType::kInt2};
+
+/// The dtypes whose elements a `Constant` holds, as integers and as reals.
+inline constexpr DTypeSet kFoldedIntegers = {DType::kBool,   DType::kInt8,   DType::kInt16,
+                                             DType::kInt32,  DType::kInt64,  DType::kUInt8,
+                                             DType::kUInt16, DType::kUInt32, DType::kUInt64};
+inline constexpr DTypeSet kFoldedReals = {DType::kFloat32, DType::kFloat64};
 
 }  // namespace detail
 

@@ -1,0 +1,311 @@
+// Turns ONNX's messages into a `Graph`, and reports the faults that a `Graph` cannot hold.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <unordered_map>
+#include <utility>
+
+#include "opvet/adapters/onnx/attributes.hpp"
+#include "opvet/adapters/onnx/newer_fields.hpp"
+#include "opvet/adapters/onnx/op_table.hpp"
+#include "opvet/adapters/onnx/opsets.hpp"
+#include "opvet/adapters/onnx/tensors.hpp"
+#include "opvet/adapters/onnx/type_reader.hpp"
+#include "opvet/graph/graph.hpp"
+#include "opvet/graph/reconcile.hpp"
+
+namespace opvet::onnx::detail {
+
+OPVET_COLD inline Report NestedTooDeep() {
+  return Fault(code::kLimitExceeded, "", "subgraphs nest more than {} deep", {kMaxNesting});
+}
+
+/// The graphs that it fills borrow from it and from the messages.
+template <typename NodeProto>
+class Converter {
+ public:
+  explicit Converter(int64_t ir_version)
+      : ir_version_(ir_version), types_(ir_version > kNewestIrVersion) {}
+
+  Opsets& opsets() { return model_opsets_; }
+  Report& report() { return report_; }
+
+  /// Whether a subgraph was left out, so that the rest cannot be judged.
+  bool is_too_deep() const { return is_too_deep_; }
+
+  template <typename ModelProto>
+  void AddModel(const ModelProto& model, Graph* graph) {
+    if (ir_version_ < 3) report_.Merge(model_opsets_.Import("", 1));  // before there were imports
+    Import(model, &model_opsets_);
+    AddGraph(model.graph(), graph);
+    for (const auto& function : model.functions()) AddFunction(function, graph);
+  }
+
+  void AddNode(const NodeProto& proto, Graph* graph) {
+    Node& node = graph->AddNode(
+        proto.name(), OpName(proto.op_type(), Overload(proto, kNodeOverloadField)), {}, {});
+    node.inputs.assign(proto.input().begin(), proto.input().end());
+    node.outputs.assign(proto.output().begin(), proto.output().end());
+    const Place place{place_, &node, graph->nodes().size() - 1};
+    place_ = &place;
+    Report report;
+    const std::string_view domain = CanonicalDomain(proto.domain());
+    node.domain = domain;
+    node.version = opsets_->VersionOf(domain, &report);
+    if (node.op.empty()) report.Merge(Fault(code::kEmptyName, "", "has no `op_type`"));
+    Blame(std::move(report), "");
+    for (const AttributeProto& attribute : proto.attribute())
+      Blame(AddAttribute(attribute, &node), "attribute");
+    place_ = place.outer;
+  }
+
+ private:
+  using AttributeProto = std::decay_t<decltype(std::declval<const NodeProto&>().attribute(0))>;
+  using GraphProto = std::decay_t<decltype(std::declval<const AttributeProto&>().g())>;
+
+  /// The node being converted, and those whose subgraphs hold it.
+  struct Place {
+    const Place* outer;
+    const Node* node;
+    size_t position;
+  };
+
+  bool is_newer() const { return ir_version_ > kNewestIrVersion; }
+
+  static std::string OpName(const std::string& name, std::string_view overload) {
+    return overload.empty() ? name : name + ':' + std::string(overload);
+  }
+
+  OPVET_ALWAYS_INLINE void Blame(Report report, std::string_view role) {
+    if (OPVET_UNLIKELY(!report.empty())) Locate(std::move(report), role);
+  }
+
+  OPVET_COLD void Locate(Report report, std::string_view role) {
+    if (place_ != nullptr) report.WithNode(Label(*place_)).WithOp(place_->node->op);
+    report_.Merge(std::move(report.WithRole(role)));
+  }
+
+  /// A node's name, or else its path, as the verifier gives them.
+  std::string Label(const Place& place) const {
+    const std::string& name = place.node->name;
+    if (!name.empty() && function_ == nullptr) return name;
+    std::string path = function_ != nullptr ? function_->name + '/' : "";
+    if (place.outer != nullptr) {
+      path = Label(*place.outer) + '/';
+      if (!place.outer->node->subgraphs.empty())
+        path += place.outer->node->subgraphs.back().name + '/';
+    }
+    return Shorten(path, kMaxNameBytes / 2) +
+           (name.empty() ? '#' + std::to_string(place.position) : name);
+  }
+
+  template <typename Proto>
+  void Import(const Proto& importer, Opsets* opsets) {
+    for (const auto& opset : importer.opset_import())
+      report_.Merge(opsets->Import(opset.domain(), opset.version()));
+  }
+
+  // Graphs.
+
+  template <typename ValueInfoProto>
+  ValueSpec SpecOf(const ValueInfoProto& value, std::string_view role) {
+    ValueSpec spec;
+    Blame(types_.Read(value.name(), value.type(), &spec), role);
+    return spec;
+  }
+
+  void AddGraph(const GraphProto& proto, Graph* graph) {
+    AddInputsAndConstants(proto, graph);
+    for (const NodeProto& node : proto.node()) AddNode(node, graph);
+    for (const auto& value : proto.value_info())
+      graph->Declare(value.name(), SpecOf(value, "value"));
+    for (const auto& output : proto.output())
+      graph->AddOutput(output.name(), SpecOf(output, "output"));
+  }
+
+  /// An initializer that is also an input of the model is only a default, since IR version 4.
+  /// Before that, and in a subgraph, it is a constant that had to be listed.
+  void AddInputsAndConstants(const GraphProto& proto, Graph* graph) {
+    const bool is_main = depth_ == 0;
+    const bool has_defaults = is_main && ir_version_ >= 4;
+    const auto& inputs = proto.input();
+    HashIndex by_name;
+    if (proto.initializer_size() + proto.sparse_initializer_size() > 0) {
+      by_name.Reserve(static_cast<size_t>(inputs.size()));
+      for (int i = 0; i < inputs.size(); ++i)
+        by_name.Add(HashOf(inputs[i].name()), static_cast<size_t>(i));
+    }
+    std::unordered_map<uint32_t, ValueSpec> initialized;  // by the position of the input
+    const auto add = [&](const std::string& name, ValueSpec&& spec) {
+      const uint32_t input = by_name.Find(
+          HashOf(name), [&](uint32_t i) { return inputs[static_cast<int>(i)].name() == name; });
+      const bool is_input = input != kNotFound && initialized.try_emplace(input, spec).second;
+      if (!is_input || !has_defaults) graph->AddConstant(name, std::move(spec));
+    };
+    for (const auto& tensor : proto.initializer()) {
+      ValueSpec spec;
+      Blame(ReadTensor(tensor.name(), tensor, is_newer(), &spec), "initializer");
+      add(tensor.name(), std::move(spec));
+    }
+    for (const auto& tensor : proto.sparse_initializer()) {
+      ValueSpec spec;
+      Blame(ReadSparseTensor(tensor.values().name(), tensor, is_newer(), &spec), "initializer");
+      add(tensor.values().name(), std::move(spec));
+    }
+    for (int i = 0; i < inputs.size(); ++i) {
+      const std::string& name = inputs[i].name();
+      ValueSpec spec = SpecOf(inputs[i], "input");
+      if (const auto found = initialized.find(static_cast<uint32_t>(i));
+          found != initialized.end()) {
+        Blame(Reconcile(name, spec, Runs::kAlways, &found->second), "");
+        if (!has_defaults) continue;
+      } else if (is_main && !is_newer() && !HasType(inputs[i].type())) {
+        Blame(Fault(code::kMalformedModel, name, "has no type"), "input");
+      }
+      graph->AddInput(name, std::move(spec));
+    }
+  }
+
+  template <typename TypeProto>
+  static bool HasType(const TypeProto& type) {
+    return type.has_tensor_type() ? type.tensor_type().elem_type() != 0
+                                  : type.value_case() != TypeProto::VALUE_NOT_SET;
+  }
+
+  template <typename FunctionProto>
+  void AddFunction(const FunctionProto& proto, Graph* graph) {
+    Function& function =
+        graph->AddFunction(std::string(CanonicalDomain(proto.domain())),
+                           OpName(proto.name(), Overload(proto, kFunctionOverloadField)));
+    if (proto.name().empty())
+      Blame(Fault(code::kEmptyName, "", "the model has an unnamed function"), "");
+    const auto declare = [&](const std::string& name, AttrValue value) {
+      if (function.attrs.contains(name)) {
+        Blame(Fault(code::kDuplicateAttribute, name, "is declared twice by the function `{}`",
+                    {function.name}),
+              "attribute");
+      }
+      function.attrs.Set(name, std::move(value));
+    };
+    for (const std::string& name : proto.attribute()) declare(name, std::nullopt);
+    for (const AttributeProto* attribute : Defaults(proto, &parsed_defaults_))
+      declare(attribute->name(), ValueOf(*attribute));
+    Opsets opsets(&model_opsets_);
+    Import(proto, &opsets);
+    opsets_ = &opsets;
+    function_ = &function;
+    for (const std::string& input : proto.input()) function.body.AddInput(input);
+    for (const NodeProto& node : proto.node()) AddNode(node, &function.body);
+    for (const std::string& output : proto.output()) function.body.AddOutput(output);
+    function_ = nullptr;
+    opsets_ = &model_opsets_;
+  }
+
+  // Attributes.
+
+  Report AddAttribute(const AttributeProto& attribute, Node* node) {
+    const std::string& name = attribute.name();
+    if (name.empty()) return Fault(code::kEmptyName, "", "has an unnamed attribute");
+    if (node->attrs.contains(name)) return Fault(code::kDuplicateAttribute, name, "is given twice");
+    const bool is_reference = !attribute.ref_attr_name().empty();
+    Report report = is_reference ? CheckReference(attribute) : CheckFields(attribute);
+    if (!report.ok()) {
+      node->attrs.Set(name, AttrValue::Borrow(AttrView::Deferred()));
+    } else if (is_reference) {
+      node->attrs.Set(name, AttrRef{attribute.ref_attr_name()});
+    } else if (!attribute.has_g()) {
+      node->attrs.Set(name, ValueOf(attribute));
+    } else if (depth_ < kMaxNesting) {
+      ++depth_;
+      AddGraph(attribute.g(), &node->AddSubgraph(name));
+      --depth_;
+    } else if (!std::exchange(is_too_deep_, true)) {
+      report_.Merge(NestedTooDeep());
+    }
+    return report;
+  }
+
+  Report CheckReference(const AttributeProto& attribute) const {
+    if (function_ != nullptr) return {};
+    return Fault(code::kMalformedModel, attribute.name(),
+                 "refers to the attribute `{}` of a function, but is not in one",
+                 {attribute.ref_attr_name()});
+  }
+
+  /// The value must be in the field for its `type`, and in no other. A writer may leave out a
+  /// number that is 0, and a list that is empty.
+  Report CheckFields(const AttributeProto& a) const {
+    if (a.type() == AttributeProto::UNDEFINED) {
+      if (ir_version_ < 2) return {};
+      return Fault(code::kMalformedModel, a.name(), "has no `type`");
+    }
+    struct Field {
+      const char* name;
+      bool is_set;
+      bool is_message = false;
+    };
+    // By AttributeProto.AttributeType, from 1.
+    const Field fields[] = {{"f", a.has_f()},
+                            {"i", a.has_i()},
+                            {"s", a.has_s()},
+                            {"t", a.has_t(), true},
+                            {"g", a.has_g(), true},
+                            {"floats", a.floats_size() > 0},
+                            {"ints", a.ints_size() > 0},
+                            {"strings", a.strings_size() > 0},
+                            {"tensors", a.tensors_size() > 0},
+                            {"graphs", a.graphs_size() > 0},
+                            {"sparse_tensor", a.has_sparse_tensor(), true},
+                            {"sparse_tensors", a.sparse_tensors_size() > 0},
+                            {"tp", a.has_tp(), true},
+                            {"type_protos", a.type_protos_size() > 0}};
+    const auto own = static_cast<size_t>(a.type()) - 1;
+    if (own >= std::size(fields)) return {};
+    for (const Field& field : fields) {
+      if (!field.is_set || &field == &fields[own]) continue;
+      return Mismatch(code::kWrongType, a.name(),
+                      "has a value in `{}`, but its `type` calls for `{}`",
+                      {field.name, fields[own].name});
+    }
+    if (fields[own].is_set || !fields[own].is_message) return {};
+    return Fault(code::kMalformedModel, a.name(), "has no value in `{}`", {fields[own].name});
+  }
+
+  AttrValue ValueOf(const AttributeProto& attribute) {
+    if (attribute.has_t() || attribute.has_sparse_tensor()) {
+      TensorAttr tensor;
+      Blame(attribute.has_t()
+                ? ReadTensor(attribute.name(), attribute.t(), is_newer(), &tensor.spec)
+                : ReadSparseTensor(attribute.name(), attribute.sparse_tensor(), is_newer(),
+                                   &tensor.spec),
+            "attribute");
+      return tensor;
+    }
+    if (attribute.has_tp()) {
+      TypeAttr type;
+      Blame(types_.Read(attribute.name(), attribute.tp(), &type.spec), "attribute");
+      return type;
+    }
+    // A graph that is a function's default has no node whose values it could see.
+    return AttrValue::Borrow(attribute.has_g() ? AttrView::Deferred()
+                                               : AttrSource<NodeProto>::View(attribute));
+  }
+
+  int64_t ir_version_;
+  TypeReader types_;
+  Opsets model_opsets_;
+  Opsets* opsets_ = &model_opsets_;
+  const Function* function_ = nullptr;  // the one being converted
+  const Place* place_ = nullptr;
+  int depth_ = 0;
+  bool is_too_deep_ = false;
+  std::deque<AttributeProto> parsed_defaults_;
+  Report report_;
+};
+
+}  // namespace opvet::onnx::detail

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <unordered_map>
+
+#include "opvet/adapters/onnx/codes.hpp"
+#include "opvet/adapters/onnx/types.hpp"
+#include "opvet/ops/op_registry.hpp"
+
+namespace opvet::onnx::detail {
+
+/// The default domain has two spellings.
+inline std::string_view CanonicalDomain(std::string_view domain) {
+  return domain == "ai.onnx" ? std::string_view() : domain;
+}
+
+/// The version of each domain that a model or a function imports. It borrows the names.
+class Opsets {
+ public:
+  /// A function falls back on the imports of its model, `outer`.
+  explicit Opsets(Opsets* outer = nullptr) : outer_(outer) {}
+
+  /// Of two imports of a domain the later counts, as in ONNX.
+  Report Import(std::string_view domain, int64_t version) {
+    domain = CanonicalDomain(domain);
+    const bool is_valid = version >= 1 || !domain.empty();
+    versions_[domain] = is_valid ? version : kLatestVersion;
+    return is_valid ? Report()
+                    : Expected(code::kOutOfRange, "ai.onnx", version, ">= 1").WithRole("opset");
+  }
+
+  /// For a node without its model, whose subgraphs may use domains of unknown versions.
+  void AllowAnyDomain() { allows_any_domain_ = true; }
+
+  /// A domain that is not imported is reported once. Its version is then past every table's.
+  int64_t VersionOf(std::string_view domain, Report* report) {
+    if (const auto found = versions_.find(domain); found != versions_.end()) return found->second;
+    if (outer_ != nullptr) return outer_->VersionOf(domain, report);
+    if (allows_any_domain_) return kLatestVersion;
+    report->Merge(Fault(code::kMissingOpset, domain.empty() ? "ai.onnx" : domain, "is not imported")
+                      .WithRole("domain")
+                      .WithHelp("add it to the model's `opset_import`"));
+    return versions_[domain] = kLatestVersion;
+  }
+
+ private:
+  Opsets* outer_;
+  std::unordered_map<std::string_view, int64_t> versions_;
+  bool allows_any_domain_ = false;
+};
+
+}  // namespace opvet::onnx::detail

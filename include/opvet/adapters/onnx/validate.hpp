@@ -1,0 +1,151 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <unordered_set>
+#include <utility>
+#include <vector>
+
+#include "opvet/adapters/onnx/converter.hpp"
+#include "opvet/adapters/onnx/standard_ops.hpp"
+#include "opvet/graph/verifier.hpp"
+
+namespace opvet::onnx {
+namespace detail {
+
+inline const OpRegistry& SharedStandardOps() {
+  static const OpRegistry kRegistry = StandardOps();
+  return kRegistry;
+}
+
+/// Ops that early releases of ONNX had on trial. Old models use them, and no opset defines them.
+inline bool IsExperimental(std::string_view op) {
+  constexpr std::string_view kOps[] = {"ATen",
+                                       "Affine",
+                                       "ConstantFill",
+                                       "Crop",
+                                       "DynamicSlice",
+                                       "GRUUnit",
+                                       "GivenTensorFill",
+                                       "ImageScaler",
+                                       "ParametricSoftplus",
+                                       "Scale",
+                                       "ScaledTanh"};
+  return std::find(std::begin(kOps), std::end(kOps), op) != std::end(kOps);
+}
+
+/// Where an unknown attribute is that of a later opset, the help says so.
+OPVET_COLD inline void HelpWithNewerAttributes(Report* report) {
+  ReportEditor::ForEach(*report, [](Diagnostic& d) {
+    if (d.code != code::kUnknownAttribute || d.severity != Severity::kError) return;
+    for (const OpRow& row : kOpRows) {
+      if (row.name != d.op || !HasAttribute(row, d.subject)) continue;
+      d.help = Format("it was added in opset {}", {int{row.since}});
+      return;
+    }
+  });
+}
+
+inline Report Verify(const Graph& graph, const OpRegistry& registry, Findings* findings) {
+  Dialect dialect("onnx", &registry);
+  dialect.LeaveUnchecked([&registry](const Node& node) {
+    if (node.op.empty()) return true;  // already reported
+    if (!node.domain.empty()) return node.domain == kMlDomain && node.version > kNewestMlOpset;
+    return node.version > kNewestOpset ||
+           (IsExperimental(node.op) && !registry.Find("", node.op, node.version).ok());
+  });
+  Report report = Verifier(std::move(dialect)).Verify(graph, findings);
+  if (!report.ok()) HelpWithNewerAttributes(&report);
+  return report;
+}
+
+/// Makes an input of each value that the graph's one node, or a subgraph of it, takes from outside.
+inline void AddFreeValues(const std::vector<ValueSpec>& inputs, Graph* graph) {
+  const Node& node = graph->nodes().front();
+  std::unordered_set<std::string_view> known = {""};
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    if (known.insert(node.inputs[i]).second) graph->AddInput(node.inputs[i], inputs[i]);
+  }
+  std::vector<std::string_view> used;
+  ForEachNode(*graph, [&](const Node& inner) {
+    used.insert(used.end(), inner.inputs.begin(), inner.inputs.end());
+    known.insert(inner.outputs.begin(), inner.outputs.end());
+    for (const Node::Subgraph& subgraph : inner.subgraphs) {
+      for (const NamedValue& output : subgraph.graph->outputs()) used.emplace_back(output.name);
+    }
+  });
+  for (const std::string_view name : used) {
+    if (known.insert(name).second) graph->AddInput(std::string(name));
+  }
+}
+
+inline Result<SpecList> VerifyNode(const Graph& graph, const OpRegistry& registry, Report report) {
+  const Node& node = graph.nodes().front();
+  Findings findings;
+  if (!report.Merge(Verify(graph, registry, &findings)).ok()) return report;
+  SpecList outputs;
+  size_t next = graph.inputs().size();
+  for (const std::string& name : node.outputs)
+    outputs.push_back(name.empty() ? ValueSpec() : std::move(findings.values[next++].spec));
+  return {std::move(outputs), std::move(report)};
+}
+
+}  // namespace detail
+
+/// Reports every fault of a `ModelProto`, by the schemas of `registry`: `StandardOps()`, with any
+/// ops added or narrowed. A node of another domain, or of an opset newer than this library, is
+/// listed in `findings` as unchecked. No file is opened.
+template <typename ModelProto>
+Report ValidateModel(const ModelProto& model, const OpRegistry& registry,
+                     Findings* findings = nullptr) {
+  using opvet::detail::code::kMalformedModel;
+  if (findings != nullptr) *findings = {};
+  if (!model.has_graph()) {
+    return Fail(kMalformedModel, "",
+                model.ByteSizeLong() == 0 ? "the model is empty" : "the model has no graph");
+  }
+  const bool has_ir_version = model.ir_version() > 0;
+  detail::Converter<std::decay_t<decltype(model.graph().node(0))>> converter(
+      has_ir_version ? model.ir_version() : detail::kNewestIrVersion);
+  Report& report = converter.report();
+  if (!has_ir_version) report.Merge(Fail(kMalformedModel, "", "the model has no `ir_version`"));
+  Graph graph;
+  converter.AddModel(model, &graph);
+  if (!converter.is_too_deep()) report.Merge(detail::Verify(graph, registry, findings));
+  return std::move(report);
+}
+
+/// The same, by the standard operators.
+template <typename ModelProto>
+Report ValidateModel(const ModelProto& model, Findings* findings = nullptr) {
+  return ValidateModel(model, detail::SharedStandardOps(), findings);
+}
+
+/// Checks one `NodeProto`, at version `opset` of its domain, and gives its outputs. `inputs` has
+/// what is known of each of the node's inputs; that of one left out is ignored. Of the outputs of a
+/// node that `registry` has no rule for, nothing is known.
+template <typename NodeProto>
+Result<SpecList> ValidateNode(const NodeProto& node, int64_t opset,
+                              const std::vector<ValueSpec>& inputs,
+                              const OpRegistry& registry = detail::SharedStandardOps()) {
+  if (inputs.size() != static_cast<size_t>(node.input_size())) {
+    return detail::Mismatch(
+        opvet::detail::code::kBadArgument, "inputs",
+        "has {2}, expected {1}, one for each input of the node",
+        {inputs.size(), node.input_size(), detail::Count(inputs.size(), "element")});
+  }
+  detail::Converter<NodeProto> converter(detail::kNewestIrVersion);
+  converter.opsets().AllowAnyDomain();
+  converter.report().Merge(converter.opsets().Import(node.domain(), opset));
+  Graph graph;
+  converter.AddNode(node, &graph);
+  if (converter.is_too_deep()) return std::move(converter.report());
+  detail::AddFreeValues(inputs, &graph);
+  return detail::VerifyNode(graph, registry, std::move(converter.report()));
+}
+
+}  // namespace opvet::onnx
