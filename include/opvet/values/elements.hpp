@@ -1,0 +1,182 @@
+// Checks of each element of a tensor.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include "opvet/checkers/bounds.hpp"
+#include "opvet/checkers/logic.hpp"
+#include "opvet/values/decode.hpp"
+#include "opvet/values/statistics.hpp"
+
+namespace opvet {
+namespace detail {
+
+/// "x[1, 2]" for a position in row-major order; a scalar is just "x".
+OPVET_COLD inline std::string ElementName(std::string_view subject, const Shape& shape,
+                                          int64_t position) {
+  std::string index;
+  for (int64_t axis = shape.rank() - 1; axis >= 0; --axis) {
+    index.insert(0, Format(axis > 0 ? ", {}" : "{}", {position % shape[axis].size()}));
+    position /= shape[axis].size();
+  }
+  if (index.empty()) return std::string(subject);
+  return Indexed(Shorten(subject, kMaxNameBytes / 2), std::string_view(index));
+}
+
+/// "; 3 of 8 elements fail".
+OPVET_COLD inline std::string FailureShare(int64_t failed, int64_t count) {
+  return Format("; {} of {} {}", {failed, Count(count, "element"), failed == 1 ? "fails" : "fail"});
+}
+
+/// Continues each message.
+OPVET_COLD inline Report Extended(Report report, std::string_view words) {
+  ReportEditor::ForEach(report, [words](Diagnostic& diagnostic) {
+    diagnostic.message = Shorten(diagnostic.message, kMaxMessageBytes - words.size()).append(words);
+  });
+  return report;
+}
+
+/// The elements that a check refused.
+template <typename T>
+struct Failures {
+  int64_t count = 0;
+  int64_t position = 0;  ///< of the first
+  T value{};
+};
+
+enum class Search : uint8_t { kFirst, kAll };
+
+/// Requires `CheckReadable`.
+template <typename T, typename Accept>
+Failures<T> FindFailures(const TensorView& tensor, const Accept& accept, Search search) {
+  Failures<T> failures;
+  for (Decoder<T> batch(tensor); batch.Next();) {
+    for (size_t i = 0; i < batch.size(); ++i) {
+      if (OPVET_LIKELY(accept(batch[i])) || failures.count++ > 0) continue;
+      failures.position = batch.position() + static_cast<int64_t>(i);
+      failures.value = batch[i];
+      if (search == Search::kFirst) return failures;
+    }
+  }
+  return failures;
+}
+
+/// Whether `C` passes every number between two that it passes.
+template <typename C>
+inline constexpr bool kIsInterval = std::is_same_v<C, FiniteChecker>;
+template <Relation kRelation, typename Bound>
+inline constexpr bool kIsInterval<BoundChecker<kRelation, Bound>> = true;
+template <typename Low, typename High>
+inline constexpr bool kIsInterval<BetweenChecker<Low, High>> = true;
+template <typename Left, typename Right>
+inline constexpr bool kIsInterval<AndChecker<Left, Right>> =
+    kIsInterval<Left> && kIsInterval<Right>;
+
+/// Requires `CheckReadable` and `StandardFloatMode`.
+template <typename C>
+OPVET_NOINLINE Report CheckElements(std::string_view subject, const TensorView& tensor,
+                                    const C& checker) {
+  return VisitElementType(tensor.dtype(), [&](auto zero) {
+    using T = decltype(zero);
+    const auto passes = [&checker](const T& value) { return Passes(checker, value); };
+    if constexpr (kIsInterval<C>) {
+      // The extremes decide, and they are found at the speed of memory.
+      const Statistics found = Summarize(tensor);
+      if (found.min && found.finite_count == found.count && passes(*found.min->To<T>()) &&
+          passes(*found.max->To<T>())) {
+        return Report();
+      }
+    }
+    const Failures<T> failures = FindFailures<T>(tensor, passes, Search::kAll);
+    if (failures.count == 0) return Report();
+    const std::string element = ElementName(subject, tensor.shape(), failures.position);
+    return Extended(Explain(checker, element, failures.value),
+                    FailureShare(failures.count, CountOf(tensor)));
+  });
+}
+
+/// Requires `CheckReadable`.
+OPVET_DETAIL_ON_DEMAND bool AllFinite(const TensorView& tensor, Path path = FastestPath()) {
+  if (IsFloat8(tensor.dtype())) {
+    for (Decoder<float> batch(tensor, Walk::kAnyOrder); batch.Next();) {
+      if (!RunKernel<FiniteKernel<Float32Format>>(path, batch.block())) return false;
+    }
+  }
+  return !HasFloatFormat(tensor.dtype()) || VisitFloatFormat(tensor.dtype(), [&](auto format) {
+    for (Cursor cursor(tensor, Walk::kAnyOrder); !cursor.done();) {
+      if (!RunKernel<FiniteKernel<decltype(format)>>(path, cursor.Next())) return false;
+    }
+    return true;
+  });
+}
+
+/// The bits of an element as a float64. One that is not finite is kept from the conversion, whose
+/// result -ffast-math leaves undefined.
+template <typename T>
+uint64_t WideBits(const T& value) {
+  if constexpr (std::is_same_v<T, float>) {
+    const auto bits = LoadElement<uint32_t>(&value, 0);
+    if ((Opaque(bits) & kFloatInfinity) == kFloatInfinity) {
+      const uint64_t sign = (uint64_t{bits} << 32U) & kSignBit;
+      return sign | kInfinityBits | (bits & 0x7fffffU);
+    }
+  }
+  return BitsOf(static_cast<double>(value));
+}
+
+/// A float64 that may not be finite, from its bits.
+OPVET_COLD inline std::string ShowBits(uint64_t bits) {
+  if ((bits & ~kSignBit) < kInfinityBits) return Show(FromBits(bits));
+  if ((bits & ~kSignBit) > kInfinityBits) return "nan";
+  return bits == kInfinityBits ? "inf" : "-inf";
+}
+
+/// Names the first element that is not finite. Requires that `found` counts one.
+OPVET_DETAIL_ON_DEMAND OPVET_COLD Report NotFinite(std::string_view subject,
+                                                   const TensorView& tensor,
+                                                   const Statistics& found) {
+  const auto name_first = [&](auto zero) {
+    const auto finite = [](const auto& x) { return (WideBits(x) & ~kSignBit) < kInfinityBits; };
+    const auto first = FindFailures<decltype(zero)>(tensor, finite, Search::kFirst);
+    return Expected(code::kNotFinite, ElementName(subject, tensor.shape(), first.position),
+                    ShowBits(WideBits(first.value)), "finite");
+  };
+  const int64_t failed = found.count - found.finite_count;
+  return Extended(tensor.dtype() == DType::kFloat64 ? name_first(0.0) : name_first(0.0F),
+                  Format("{} ({} nan, {} infinite)", {FailureShare(failed, found.count),
+                                                      found.nan_count, failed - found.nan_count}));
+}
+
+}  // namespace detail
+
+/// Refuses NaNs and infinities. The error's subject is the first, in row-major order.
+OPVET_DETAIL_ON_DEMAND Report ValidateFinite(std::string_view subject, const TensorView& tensor) {
+  OPVET_RETURN_IF_ERROR(detail::CheckReadable(subject, tensor));
+  if (OPVET_LIKELY(detail::AllFinite(tensor))) return {};
+  const detail::StandardFloatMode mode;
+  return detail::NotFinite(subject, tensor, detail::Summarize(tensor));
+}
+
+/// Applies a checker to each element, as a `bool`, an `int64_t`, a `uint64_t`, a `double`, or for
+/// any narrower floating type a `float`. The error's subject is the first that fails: `ids[2]`.
+template <typename C>
+Report ValidateElements([[maybe_unused]] std::string_view subject,
+                        [[maybe_unused]] const TensorView& tensor,
+                        [[maybe_unused]] const C& checker) {
+  if constexpr (std::is_same_v<C, detail::FiniteChecker>) {
+    return ValidateFinite(subject, tensor);
+  } else if constexpr (detail::RequireChecker<C>()) {
+    OPVET_RETURN_IF_ERROR(detail::CheckReadable(subject, tensor));
+    const detail::StandardFloatMode mode;
+    return detail::CheckElements(subject, tensor, checker);
+  } else {
+    return {};
+  }
+}
+
+}  // namespace opvet

@@ -1,0 +1,324 @@
+// Keeps tensors from step to step, for a debugger or a training loop.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "opvet/values/stored.hpp"
+#include "opvet/values/watch.hpp"
+
+namespace opvet {
+namespace detail {
+
+/// See `TensorStore`. A template, so that only a unit that has a store compiles its containers.
+template <typename Stored = StoredTensor, typename Key = TensorKey,
+          typename Reading = TensorReading, typename Change = TensorDiff,
+          typename Summary = TensorSummary>
+class BasicTensorStore {
+ public:
+  /// A slice in NumPy's syntax, "[0, 1:5]"; the whole tensor if left out.
+  using Slice = std::optional<std::string_view>;
+
+  explicit BasicTensorStore(const StoreLimits& limits = {}) : limits_(limits) {}
+
+  /// Stores a copy, and returns whether its dtype, shape or bytes differ from what was there.
+  /// The step before step 0 is step 0.
+  Result<bool> Put(const Key& key, const TensorView& tensor) {
+    OPVET_RETURN_IF_ERROR(CheckReadable(key.name, tensor));
+    return Replace(
+        key, CountOf(tensor) * WidthOf(tensor.dtype()),
+        [&](const Stored& kept) { return kept.Equals(tensor); },
+        [&] { return Stored::Copy(tensor); });
+  }
+
+  /// Stores a string constant.
+  Result<bool> PutText(const Key& key, std::string_view text) {
+    const TensorSpec spec{DType::kString, Shape{}};
+    return Replace(
+        key.AsConstant(), Saturate(text.size()),
+        [&](const Stored& kept) {
+          return kept.has_value && kept.spec == spec && kept.bytes == text;
+        },
+        [&] { return Stored{spec, std::string(text), true}; });
+  }
+
+  /// Records a tensor whose value has not come yet. A value of the same spec stays.
+  Result<bool> PutSpec(const Key& key, const TensorRef& tensor) {
+    OPVET_RETURN_IF_ERROR(CountBytes(key.name, tensor));
+    const TensorSpec spec{tensor.dtype(), Shape(tensor.shape())};
+    return Replace(
+        key, 0, [&](const Stored& kept) { return kept.spec == spec; },
+        [&] { return Stored{spec, {}, false}; });
+  }
+
+  /// Marks a name on one rank as a parameter: something that training updates in place.
+  Report AddParameter(const Key& key) {
+    OPVET_RETURN_IF_ERROR(CheckKey(key));
+    ranks_[key.rank][key.name].is_parameter = true;
+    return {};
+  }
+
+  /// Moves every rank to `step`, and drops all steps but that and the one before.
+  Report SetStep(int64_t step) { return Evict(step, /*drop_parameters=*/false); }
+
+  /// `SetStep`, and drops every step of the parameters, which are stale once training resumes.
+  Report Clean(int64_t step) { return Evict(step, /*drop_parameters=*/true); }
+
+  /// Leaves an empty rank 0, at step 0.
+  void Reset() { *this = BasicTensorStore(limits_); }
+
+  int64_t step() const { return step_; }
+
+  /// How much of `StoreLimits::max_bytes` is in use.
+  int64_t bytes() const { return bytes_; }
+
+  /// In order. Rank 0 always exists, and storing creates the others.
+  std::vector<int> ranks() const {
+    std::vector<int> all{0};
+    for (const auto& rank : ranks_) {
+      if (rank.first != 0) all.push_back(rank.first);
+    }
+    std::sort(all.begin(), all.end());
+    return all;
+  }
+
+  /// The values of a slice, and the statistics of the whole.
+  Result<Reading> Read(const Key& key, Slice slice = std::nullopt) const {
+    OPVET_RETURN_IF_ERROR(CheckRank(key));
+    const Stored* stored = Find(key, StepOf(key));
+    if (stored == nullptr) return Absent(key);
+    Reading reading = Describe(key, stored);
+    if (!stored->has_elements()) return reading;
+    TensorView part = stored->view();
+    if (slice) OPVET_RETURN_IF_ERROR(ApplySlice(key.name, *slice, &part));
+    const StandardFloatMode mode;
+    reading.statistics = detail::Summarize(stored->view());
+    ReadValues(part, limits_.max_read_elements, &reading);
+    return reading;
+  }
+
+  /// The change since the step before. A difference of at most `tolerance`, in [0, 1], times the
+  /// largest finite one in the whole tensor counts as 0.
+  Result<Change> Diff(const Key& key, double tolerance = 0, Slice slice = std::nullopt) const {
+    if (!IsWithin(tolerance, 1)) {
+      return Expected(code::kBadArgument, "tolerance", ShowBits(BitsOf(tolerance)), "in [0, 1]");
+    }
+    OPVET_RETURN_IF_ERROR(CheckRank(key));
+    const TensorView current = ViewAt(key, StepOf(key));
+    if (!current.is_present()) return Absent(key);
+    const TensorView previous = ViewAt(key, StepOf(key) - 1);
+    if (!previous.is_present()) {
+      return Located(key, Fault(code::kMissingPreviousStep, key.name,
+                                "has no previous step, which a difference needs"));
+    }
+    OPVET_RETURN_IF_ERROR(Located(key, CheckAlike(key.name, current, "previous", previous)));
+    Change diff;
+    OPVET_ASSIGN_OR_RETURN(diff.current, Read(key, slice));
+    OPVET_ASSIGN_OR_RETURN(diff.previous, Read(At(key, StepOf(key) - 1), slice));
+    const StandardFloatMode mode;
+    ReadDifference(current, previous, tolerance, slice, &diff);
+    return diff;
+  }
+
+  /// Applies a watch. Each message ends with the step.
+  Report Validate(const Key& key, const Watch& watch) const {
+    OPVET_RETURN_IF_ERROR(watch.ValidateDefinition());
+    OPVET_RETURN_IF_ERROR(CheckRank(key));
+    const int64_t step = StepOf(key);
+    if (!watch.applies_at(step)) return {};
+    const TensorView current = ViewAt(key, step);
+    if (!current.is_present()) return Absent(key);
+    return Located(key, watch.Validate(key.name, current, ViewAt(key, step - 1)));
+  }
+
+  /// The key if its value is not there, and for a parameter the step before likewise. A negative
+  /// step is never missing.
+  Result<std::vector<Key>> Missing(const Key& key) const {
+    OPVET_RETURN_IF_ERROR(CheckRank(key));
+    std::vector<Key> missing;
+    const int64_t step = StepOf(key);
+    for (const int64_t wanted : {step, IsParameter(key) ? step - 1 : -1}) {
+      if (wanted >= 0 && !HasValue(key, wanted)) missing.push_back(At(key, wanted));
+    }
+    return missing;
+  }
+
+  /// A brief reading for each key, present or not, and all that is missing of them.
+  Result<Summary> Summarize(const std::vector<Key>& keys, SummaryKind kind) const {
+    const StandardFloatMode mode;
+    Summary summary;
+    for (const Key& key : keys) {
+      OPVET_ASSIGN_OR_RETURN(const std::vector<Key> missing, Missing(key));
+      summary.missing.insert(summary.missing.end(), missing.begin(), missing.end());
+      const Stored* stored = Find(key, StepOf(key));
+      Reading& reading = summary.tensors.emplace_back(Describe(key, stored));
+      if (stored == nullptr || !stored->has_elements()) continue;
+      if (kind == SummaryKind::kGraph) {
+        reading.statistics = detail::Summarize(stored->view());
+      } else if (stored->spec.shape.rank() == 0) {
+        ReadValues(stored->view(), 1, &reading);
+      }
+    }
+    return summary;
+  }
+
+ private:
+  static constexpr int64_t kConstant = kLowest<int64_t>;  // the step that a constant is kept at
+
+  struct Series {
+    std::unordered_map<int64_t, Stored> steps;
+    bool is_parameter = false;
+  };
+
+  template <typename Map, typename Index>
+  static const typename Map::mapped_type* Lookup(const Map* map, const Index& index) {
+    if (map == nullptr) return nullptr;
+    const auto found = map->find(index);
+    return found == map->end() ? nullptr : &found->second;
+  }
+
+  static Key At(const Key& key, int64_t step) {
+    Key moved = key.AtStep(step);
+    moved.previous = false;
+    return moved;
+  }
+
+  static Report CheckKey(const Key& key) {
+    Report report;
+    if (key.name.empty()) report = Fault(code::kEmptyName, "name", "is empty");
+    if (key.rank < 0) report.Merge(Expected(code::kBadArgument, "rank", key.rank, ">= 0"));
+    if (key.step.value_or(0) < 0)
+      report.Merge(Expected(code::kBadArgument, "step", *key.step, ">= 0"));
+    return report;
+  }
+
+  Report CheckRank(const Key& key) const {
+    if (key.rank == 0 || ranks_.count(key.rank) > 0) return {};
+    return Expected(code::kUnknownDeviceRank, "rank", key.rank, "one of " + Join(ranks()));
+  }
+
+  /// Negative for any step before the first.
+  int64_t StepOf(const Key& key) const {
+    return (std::max)(key.step.value_or(step_), kConstant + 3) - (key.previous ? 1 : 0);
+  }
+
+  Report Located(const Key& key, Report report) const {
+    if (report.empty()) return report;
+    return Extended(std::move(report), Format(key.rank == 0 ? " (step {})" : " (step {}, rank {})",
+                                              {StepOf(key), key.rank}));
+  }
+
+  Report Absent(const Key& key) const {
+    return Located(key, Fault(code::kMissingTensor, key.name, "has no value in the store"));
+  }
+
+  const Stored* FindExactly(int rank, const std::string& name, int64_t step) const {
+    const Series* series = Lookup(Lookup(&ranks_, rank), name);
+    return series == nullptr ? nullptr : Lookup(&series->steps, step);
+  }
+
+  const Stored* Find(const Key& key, int64_t step) const {
+    if (step < 0) return nullptr;
+    const Stored* found = FindExactly(key.rank, key.name, step);
+    if (found == nullptr) found = FindExactly(key.rank, key.name, kConstant);
+    if (found != nullptr || !key.constant) return found;
+    return FindExactly(key.rank, key.name.substr(key.name.rfind('/') + 1), kConstant);
+  }
+
+  TensorView ViewAt(const Key& key, int64_t step) const {
+    const Stored* stored = Find(key, step);
+    return stored == nullptr ? TensorView() : stored->view();
+  }
+
+  bool HasValue(const Key& key, int64_t step) const {
+    const Stored* stored = Find(key, step);
+    return stored != nullptr && stored->has_value;
+  }
+
+  bool IsParameter(const Key& key) const {
+    const Series* series = Lookup(Lookup(&ranks_, key.rank), key.name);
+    return series != nullptr && series->is_parameter;
+  }
+
+  /// All of a reading that needs no look at the elements.
+  Reading Describe(const Key& key, const Stored* stored) const {
+    Reading reading;
+    reading.name = key.name;
+    reading.step = StepOf(key);
+    if (stored == nullptr) return reading;
+    reading.spec = stored->spec;
+    reading.has_value = stored->has_value;
+    reading.has_prev_step =
+        stored->has_value && IsParameter(key) && HasValue(key, reading.step - 1);
+    if (!stored->has_elements()) reading.text = stored->bytes;
+    return reading;
+  }
+
+  /// Puts `make()`, of `size` bytes, under the key, unless what is there is the `same`.
+  template <typename Same, typename Make>
+  Result<bool> Replace(const Key& key, int64_t size, const Same& same, const Make& make) {
+    OPVET_RETURN_IF_ERROR(CheckKey(key));
+    const int64_t step = key.constant ? kConstant : (std::max)(StepOf(key), int64_t{0});
+    const Stored* old = FindExactly(key.rank, key.name, step);
+    if (old != nullptr && same(*old)) return false;
+    const int64_t others = bytes_ - (old == nullptr ? 0 : Saturate(old->bytes.size()));
+    if (size > limits_.max_tensor_bytes) {
+      return Mismatch(code::kLimitExceeded, key.name, "takes {} bytes, expected {} for one tensor",
+                      {size, Format("at most {}", {limits_.max_tensor_bytes})});
+    }
+    if (size > limits_.max_bytes - others) {
+      return Mismatch(code::kLimitExceeded, key.name,
+                      "takes {} bytes, expected {}, which is what is left of the store's {}",
+                      {size, Format("at most {}", {limits_.max_bytes - others}), limits_.max_bytes})
+          .WithHelp("raise `StoreLimits::max_bytes`, or move to a later step to drop old ones");
+    }
+    Stored made = make();
+    // Swapped, as a string that is assigned a short one keeps its memory.
+    Stored& slot = ranks_[key.rank][key.name].steps[step];
+    slot.bytes.swap(made.bytes);
+    slot.spec = std::move(made.spec);
+    slot.has_value = made.has_value;
+    bytes_ = others + size;
+    return true;
+  }
+
+  Report Evict(int64_t step, bool drop_parameters) {
+    if (step < 0) return Expected(code::kBadArgument, "step", step, ">= 0");
+    step_ = step;
+    for (auto& rank : ranks_) {
+      for (auto named = rank.second.begin(); named != rank.second.end();) {
+        Series& series = named->second;
+        const bool stale = drop_parameters && series.is_parameter;
+        for (auto kept = series.steps.begin(); kept != series.steps.end();) {
+          const bool recent = kept->first == step || kept->first == step - 1;
+          const bool stays = kept->first == kConstant || (recent && !stale);
+          if (!stays) bytes_ -= Saturate(kept->second.bytes.size());
+          kept = stays ? std::next(kept) : series.steps.erase(kept);
+        }
+        const bool unused = series.steps.empty() && !series.is_parameter;
+        named = unused ? rank.second.erase(named) : std::next(named);
+      }
+    }
+    return {};
+  }
+
+  StoreLimits limits_;
+  std::unordered_map<int, std::unordered_map<std::string, Series>> ranks_;
+  int64_t step_ = 0;
+  int64_t bytes_ = 0;
+};
+
+}  // namespace detail
+
+/// Copies of tensors by device rank, name and step, within a budget of bytes. A call that fails
+/// changes nothing. Any number of threads may call its `const` functions at once; any other call
+/// needs the store to itself.
+using TensorStore = detail::BasicTensorStore<>;
+
+}  // namespace opvet

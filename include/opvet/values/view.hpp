@@ -1,0 +1,218 @@
+// A tensor's memory, and the check that it can be read.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <type_traits>
+
+#include "opvet/core/dtype_set.hpp"
+#include "opvet/core/int_list.hpp"
+#include "opvet/core/tensor.hpp"
+#include "opvet/shapes/dtypes.hpp"
+#include "opvet/shapes/size.hpp"
+#include "opvet/values/codes.hpp"
+
+// A template is compiled only in the units that call it; an inline function, and all that it
+// instantiates, in every unit that includes it.
+#define OPVET_DETAIL_ON_DEMAND template <typename = void>
+
+namespace opvet {
+namespace detail {
+
+template <typename T>
+using DataOf = decltype(TensorSource<T>::data(std::declval<const T&>()));
+template <typename T>
+using ByteLengthOf = decltype(TensorSource<T>::byte_length(std::declval<const T&>()));
+
+}  // namespace detail
+
+/// Borrows a tensor's memory, and keeps a copy of its shape and strides. Any tensor whose
+/// `TensorSource` has `data` converts to one. Nothing is checked until a function reads it.
+class TensorView {
+ public:
+  /// An absent tensor.
+  TensorView() = default;
+
+  /// `data` is the first element, at any alignment. `strides` count elements, and are row-major if
+  /// empty. With a `byte_length`, only that many bytes from `data` on may be read.
+  TensorView(const void* data, DType dtype, ShapeView shape, IntView strides = {},
+             std::optional<size_t> byte_length = std::nullopt, Device device = {})
+      : data_(data),
+        shape_(shape),
+        strides_(strides),
+        byte_length_(byte_length),
+        device_(device),
+        dtype_(dtype),
+        present_(true) {}
+
+  template <typename T, detail::Requires<!std::is_same_v<T, TensorView>> = 0,
+            detail::Requires<detail::kIsTensor<T> || detail::kIsAbsence<T>> = 0>
+  TensorView([[maybe_unused]] const T& handle) {
+    if constexpr (!detail::kIsAbsence<T>) {
+      if (const auto* tensor = detail::FindTensor(handle)) Read(*tensor);
+    }
+  }
+
+  bool is_present() const { return present_; }
+  const void* data() const { return data_; }
+  DType dtype() const { return dtype_; }
+  const Shape& shape() const { return shape_; }
+  const IntList& strides() const { return strides_; }
+  std::optional<size_t> byte_length() const { return byte_length_; }
+  Device device() const { return device_; }
+
+ private:
+  template <typename T>
+  void Read(const T& tensor) {
+    using Source = TensorSource<T>;
+    static_assert(detail::kValid<detail::DataOf, T>,
+                  "opvet: to check its values, give this type's opvet::TensorSource a `data`");
+    if constexpr (detail::kValid<detail::DataOf, T>) data_ = Source::data(tensor);
+    shape_.Append(detail::ViewDims<T>(Source::dims(tensor)));
+    if constexpr (detail::kValid<detail::StridesOf, T>) {
+      strides_ = IntList(IntView(Source::strides(tensor)));
+    }
+    if constexpr (detail::kValid<detail::ByteLengthOf, T>) Limit(Source::byte_length(tensor));
+    device_ = detail::DeviceOf(tensor);
+    dtype_ = Source::dtype(tensor);
+    present_ = true;
+  }
+
+  template <typename Length>
+  void Limit(const Length& length) {
+    if constexpr (std::is_integral_v<Length>) {
+      byte_length_ = detail::IsNegative(length) ? 0 : static_cast<size_t>(length);
+    } else {
+      byte_length_ = length;
+    }
+  }
+
+  const void* data_ = nullptr;
+  Shape shape_;
+  IntList strides_;
+  std::optional<size_t> byte_length_;
+  Device device_;
+  DType dtype_ = DType::kUnknown;
+  bool present_ = false;
+};
+
+template <>
+struct TensorSource<TensorView> {
+  static bool defined(const TensorView& view) { return view.is_present(); }
+  static const Shape& dims(const TensorView& view) { return view.shape(); }
+  static DType dtype(const TensorView& view) { return view.dtype(); }
+  static IntView strides(const TensorView& view) { return view.strides(); }
+  static Device device(const TensorView& view) { return view.device(); }
+  static const void* data(const TensorView& view) { return view.data(); }
+  static std::optional<size_t> byte_length(const TensorView& view) { return view.byte_length(); }
+};
+
+namespace detail {
+
+constexpr bool IsFloat8(DType dtype) {
+  return dtype >= DType::kFloat8E4M3FN && dtype <= DType::kFloat8E4M3B11FNUZ;
+}
+
+constexpr bool IsReadable(DType dtype) {
+  return (dtype >= DType::kBool && dtype <= DType::kFloat64) || IsFloat8(dtype);
+}
+
+constexpr bool IsFloating(DType dtype) { return InfoOf(dtype).family == DTypeFamily::kFloating; }
+
+constexpr int64_t WidthOf(DType dtype) { return BitWidth(dtype) / 8; }
+
+/// The elements of a tensor that `CheckReadable` passed.
+inline int64_t CountOf(const TensorView& tensor) {
+  uint64_t count = 1;  // may wrap on its way to a size of 0
+  for (const Dim& dim : tensor.shape()) count *= static_cast<uint64_t>(dim.size());
+  return static_cast<int64_t>(count);
+}
+
+/// Whether every element of a tensor that has some lies in memory that may be read.
+inline Report CheckExtent(std::string_view subject, const TensorView& tensor, int64_t dense_bytes) {
+  const Shape& shape = tensor.shape();
+  const IntList& strides = tensor.strides();
+  const int64_t width = WidthOf(tensor.dtype());
+  int64_t before = 0;
+  int64_t needed = strides.empty() ? dense_bytes : width;
+  int64_t span = width;  // with one step past each axis, which a `Cursor` takes
+  for (size_t axis = 0; axis < strides.size(); ++axis) {
+    const int64_t size = shape[axis].size();
+    if (size == 1) continue;
+    int64_t step = 0;
+    int64_t reach = 0;
+    if (!CheckedMul(Saturate(Magnitude(strides[axis])), width, &step) ||
+        !CheckedMul(step, size, &reach) || !CheckedAdd(span, reach, &span)) {
+      return Fault(code::kOverflow, subject, "{} has strides {}, whose offsets overflow int64",
+                   {shape, strides});
+    }
+    (strides[axis] < 0 ? before : needed) += reach - step;
+  }
+  const std::optional<size_t> length = tensor.byte_length();
+  if (length && before > 0) {
+    return Fault(code::kBufferOverrun, subject, "{} with strides {} reaches {} before its data",
+                 {shape, strides, Count(before, "byte")})
+        .WithHelp("a byte length counts from the first element; omit it for negative strides");
+  }
+  if (length && Magnitude(needed) > *length) {
+    return Mismatch(
+        code::kBufferOverrun, subject, "{2} {3}{4} has {5}, expected {1}",
+        {*length, Format("at least {}", {needed}), tensor.dtype(), shape,
+         strides.empty() ? "" : " with strides " + strides.ToString(), Count(*length, "byte")});
+  }
+  return {};
+}
+
+/// The gate in front of every read of a tensor's memory.
+inline Report CheckReadable(std::string_view subject, const TensorView& tensor) {
+  if (!tensor.is_present()) return Fault(code::kMissingTensor, subject, "is missing");
+  const Shape& shape = tensor.shape();
+  Report report;
+  if (tensor.device().type != "cpu") {
+    report =
+        Mismatch(code::kWrongDevice, subject, "is on {}, expected {}", {tensor.device(), "cpu"})
+            .WithHelp("copy it to the CPU to check its values");
+  }
+  if (!IsReadable(tensor.dtype())) {
+    report.Merge(
+        Mismatch(code::kDTypeNotAllowed, subject, "has dtype {}, expected {}",
+                 {tensor.dtype(), "bool, or an integer or floating type of 8 to 64 bits"}));
+  }
+  if (!shape.is_static()) {
+    report.Merge(
+        Mismatch(code::kDynamicSize, subject, "has shape {}, expected {}", {shape, "known sizes"}));
+    return report;
+  }
+  if (!tensor.strides().empty() && Saturate(tensor.strides().size()) != shape.rank()) {
+    report.Merge(Mismatch(code::kWrongStride, subject, "{2} has strides {0}, expected {1}",
+                          {tensor.strides(), "one for each axis", shape}));
+  }
+  const Result<Dim> bytes = CountBytes(subject, TensorRef(tensor.dtype(), shape));
+  if (!report.Merge(bytes.report()).ok() || *bytes == 0) return report;
+  if (tensor.data() == nullptr) {
+    return Fault(code::kNullData, subject, "{} has a null pointer for its data", {shape});
+  }
+  return CheckExtent(subject, tensor, bytes->size());
+}
+
+/// Whether two tensors can be read side by side.
+inline Report CheckAlike(std::string_view subject, const TensorView& tensor,
+                         std::string_view other_name, const TensorView& other) {
+  Report report = CheckReadable(subject, tensor);
+  if (!report.Merge(CheckReadable(other_name, other)).ok()) return report;
+  if (tensor.dtype() != other.dtype()) {
+    report = DTypeMismatch(subject, tensor.dtype(), other.dtype(), other_name);
+  }
+  if (tensor.shape() != other.shape()) {
+    const bool ranks_agree = tensor.shape().rank() == other.shape().rank();
+    report.Merge(Mismatch(ranks_agree ? code::kDimMismatch : code::kRankMismatch, subject,
+                          "has shape {}, expected {} from `{}`",
+                          {tensor.shape(), other.shape(), other_name}));
+  }
+  return report;
+}
+
+}  // namespace detail
+}  // namespace opvet

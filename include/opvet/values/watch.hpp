@@ -1,0 +1,300 @@
+// Conditions on a tensor's values from step to step.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include "opvet/checkers/bounds.hpp"
+#include "opvet/checkers/logic.hpp"
+#include "opvet/values/close.hpp"
+#include "opvet/values/metric.hpp"
+
+namespace opvet {
+namespace detail {
+
+/// Refuses a threshold that the metric can never be on both sides of.
+inline Report CheckThreshold(Metric metric, const Scalar& threshold, Relation relation) {
+  const double value = threshold.real();
+  const auto refuse = [&](const char* expected) {
+    return Mismatch(code::kBadDefinition, "threshold", "of {2} is {0}, expected {1}",
+                    {ShowBits(BitsOf(value)), expected, metric});
+  };
+  if (SizeBits(value) >= kInfinityBits) return refuse("finite");
+  if (metric == Metric::kMin || metric == Metric::kMax || metric == Metric::kMean) return {};
+  if (metric == Metric::kZeroPercentage || metric == Metric::kRangePercentage) {
+    return IsWithin(value, 100) ? Report() : refuse("in [0, 100]");
+  }
+  if (metric == Metric::kSpread && relation == Relation::kAtLeast) {
+    return IsWithin(value, kHighest<double>) && SizeBits(value) > 0 ? Report() : refuse("> 0");
+  }
+  return IsWithin(value, kHighest<double>) ? Report() : refuse(">= 0");
+}
+
+/// Checks the bounds of a built-in checker; those of a user's own cannot be seen.
+struct Thresholds {
+  void Check(const Checker& /*other*/) {}
+
+  template <Relation kRelation, typename Bound>
+  void Check(const BoundChecker<kRelation, Bound>& checker) {
+    Add(checker.bound, kRelation);
+  }
+  template <typename Low, typename High>
+  void Check(const BetweenChecker<Low, High>& checker) {
+    Add(checker.low, Relation::kEqual);
+    Add(checker.high, Relation::kEqual);
+  }
+  template <typename Left, typename Right>
+  void Check(const AndChecker<Left, Right>& checker) {
+    Check(checker.left);
+    Check(checker.right);
+  }
+  template <typename Left, typename Right>
+  void Check(const OrChecker<Left, Right>& checker) {
+    Check(checker.left);
+    Check(checker.right);
+  }
+  template <typename Inner>
+  void Check(const NotChecker<Inner>& checker) {
+    Check(checker.inner);
+  }
+
+  template <typename Bound>
+  void Add([[maybe_unused]] const Bound& bound, [[maybe_unused]] Relation relation) {
+    if constexpr (kIsNumber<Bound>) report.Merge(CheckThreshold(metric, bound, relation));
+  }
+
+  Metric metric;
+  Report report;
+};
+
+/// A metric's value. An element of a type up to float32 is `narrow`, and is judged as a `float`.
+struct Measurement {
+  Scalar value;
+  bool narrow = false;
+
+  template <typename Visit>
+  auto As(const Visit& visit) const {
+    if (value.kind() == Scalar::Kind::kReal) {
+      return narrow ? visit(static_cast<float>(value.real())) : visit(value.real());
+    }
+    const bool large = !value.is_negative() && !InRange<int64_t>(value.magnitude());
+    return large ? visit(value.magnitude()) : visit(*value.To<int64_t>());
+  }
+};
+
+}  // namespace detail
+
+/// A metric and what must hold of it. A tensor that breaks this gives a `watch-hit`. One that
+/// cannot be judged, as it holds a NaN or an infinity or lacks a previous step, gives another
+/// error.
+class Watch {
+ public:
+  template <typename C>
+  Watch(Metric metric, [[maybe_unused]] C checker) : metric_(metric) {
+    if constexpr (detail::RequireChecker<C>()) {
+      detail::Thresholds thresholds{metric, {}};
+      thresholds.Check(checker);
+      threshold_faults_ = std::move(thresholds.report);
+      expected_ = checker.Describe();
+      holds_ = [checker = std::move(checker)](const detail::Measurement& measured) {
+        return measured.As([&](auto value) { return detail::Passes(checker, value); });
+      };
+    }
+  }
+
+  // Each of these three returns a changed copy.
+
+  /// The closed range of `kRangePercentage`, which needs one.
+  OPVET_DETAIL_ON_DEMAND [[nodiscard]] Watch InRange(double start, double end) const {
+    Watch copy = *this;
+    copy.has_range_ = true;
+    copy.start_ = start;
+    copy.end_ = end;
+    return copy;
+  }
+
+  /// What `kChangedCount` takes for unchanged. With `equal_nan`, a NaN is only a warning.
+  OPVET_DETAIL_ON_DEMAND [[nodiscard]] Watch WithTolerance(const Tolerance& tolerance) const {
+    Watch copy = *this;
+    copy.has_tolerance_ = true;
+    copy.tolerance_ = tolerance;
+    return copy;
+  }
+
+  /// Has a `TensorStore` apply the watch at this step alone.
+  OPVET_DETAIL_ON_DEMAND [[nodiscard]] Watch OnlyAtStep(int64_t step) const {
+    Watch copy = *this;
+    copy.step_ = step;
+    return copy;
+  }
+
+  Metric metric() const { return metric_; }
+  bool applies_at(int64_t step) const { return !step_ || *step_ == step; }
+  bool needs_previous() const {
+    return metric_ == Metric::kChangedCount || metric_ == Metric::kUpdateRatio;
+  }
+
+  /// The mistakes in the watch itself, which also fail every `Validate`.
+  Report ValidateDefinition() const {
+    using detail::code::kBadDefinition;
+    Report report = threshold_faults_;
+    const auto require = [&](bool holds, const char* subject, const char* pattern) {
+      if (holds) return;
+      report.Merge(detail::Fault(kBadDefinition, subject, pattern,
+                                 {metric_, detail::ShowBits(detail::BitsOf(start_)),
+                                  detail::ShowBits(detail::BitsOf(end_)), step_.value_or(0)}));
+    };
+    const bool ranged = metric_ == Metric::kRangePercentage;
+    const bool finite = detail::SizeBits(start_) < detail::kInfinityBits &&
+                        detail::SizeBits(end_) < detail::kInfinityBits;
+    require(metric_ <= Metric::kUpdateRatio, "metric", "is not a known one");
+    require(has_range_ || !ranged, "range", "is missing, and {0} needs one");
+    require(!has_range_ || ranged, "range", "does not apply to {0}");
+    require(finite && start_ <= end_, "range", "is [{1}, {2}], expected finite ends in order");
+    require(!has_tolerance_ || metric_ == Metric::kChangedCount, "tolerance",
+            "does not apply to {0}");
+    require(step_.value_or(0) >= 0, "step", "is {3}, expected >= 0");
+    report.Merge(detail::CheckTolerance(kBadDefinition, tolerance_));
+    return report;
+  }
+
+  /// Applies the watch to a tensor. `previous` is read only if the metric needs it.
+  OPVET_DETAIL_ON_DEMAND Report Validate(std::string_view subject, const TensorView& tensor,
+                                         const TensorView& previous = {}) const {
+    OPVET_RETURN_IF_ERROR(ValidateDefinition());
+    const bool paired = needs_previous() && previous.is_present();
+    OPVET_RETURN_IF_ERROR(paired ? detail::CheckAlike(subject, tensor, "previous", previous)
+                                 : detail::CheckReadable(subject, tensor));
+    const detail::StandardFloatMode mode;
+    return Apply(subject, tensor, previous);
+  }
+
+ private:
+  OPVET_DETAIL_ON_DEMAND OPVET_NOINLINE Report Apply(std::string_view subject,
+                                                     const TensorView& tensor,
+                                                     const TensorView& previous) const {
+    const Statistics now = detail::Summarize(tensor);
+    Statistics before;
+    Report report = ReportNonFinite(subject, tensor, now);
+    if (needs_previous() && previous.is_present()) {
+      before = detail::Summarize(previous);
+      report.Merge(ReportNonFinite(subject, previous, before).WithRole("previous"));
+    } else if (needs_previous()) {
+      report.Merge(detail::Fault(detail::code::kMissingPreviousStep, subject,
+                                 "has no previous step, which its {} needs", {metric_}));
+    }
+    if (!report.ok()) return report;
+    const bool needs_elements =
+        (metric_ >= Metric::kMin && metric_ <= Metric::kAbsMean) || metric_ == Metric::kUpdateRatio;
+    if (now.count == 0 && needs_elements) {
+      return Warn(detail::code::kEmptyTensor, subject,
+                  detail::Format("has no elements, and so no {}", {metric_}));
+    }
+    const detail::Measurement measured = Measure(tensor, now, previous, before);
+    if (!holds_(measured)) report.Merge(Hit(subject, tensor, now, measured));
+    return report;
+  }
+
+  OPVET_DETAIL_ON_DEMAND Report ReportNonFinite(std::string_view subject, const TensorView& tensor,
+                                                const Statistics& found) const {
+    if (found.finite_count == found.count || metric_ == Metric::kNonFiniteCount) return {};
+    Report report = detail::NotFinite(subject, tensor, found);
+    if (tolerance_.equal_nan && found.finite_count + found.nan_count == found.count) {
+      detail::ReportEditor::Demote(report);
+    }
+    return report;
+  }
+
+  OPVET_DETAIL_ON_DEMAND detail::Measurement Measure(const TensorView& tensor,
+                                                     const Statistics& now,
+                                                     const TensorView& previous,
+                                                     const Statistics& before) const {
+    const DType dtype = tensor.dtype();
+    const auto percentage = [&now](int64_t part) {
+      const double hundredfold = detail::Opaque(100 * static_cast<double>(part));
+      return now.count == 0 ? 0.0 : hundredfold / static_cast<double>(now.count);
+    };
+    switch (metric_) {
+      case Metric::kNonFiniteCount:
+        return {now.count - now.finite_count};
+      case Metric::kMin:
+        return {*now.min, dtype != DType::kFloat64};
+      case Metric::kMax:
+        return {*now.max, dtype != DType::kFloat64};
+      case Metric::kSpread:
+        return {detail::IsFloating(dtype) ? Scalar(now.max->real() - now.min->real())
+                                          : Scalar(Wrapped(*now.max) - Wrapped(*now.min))};
+      case Metric::kMean:
+        return {*now.mean};
+      case Metric::kAbsMean:
+        return {*now.abs_mean};
+      case Metric::kZeroPercentage:
+        return {percentage(now.zero_count)};
+      case Metric::kRangePercentage:
+        return {percentage(now.count - detail::VisitElementType(dtype, [&](auto zero) {
+                             return detail::FindFailures<decltype(zero)>(
+                                        tensor, Between(start_, end_), detail::Search::kAll)
+                                 .count;
+                           }))};
+      case Metric::kChangedCount:
+        return {detail::FindMismatches(tensor, previous, tolerance_).count()};
+      case Metric::kUpdateRatio:
+        break;
+    }
+    const Statistics change = detail::VisitElementType(dtype, [&](auto zero) {
+      return detail::Difference<decltype(zero)>(tensor, previous, 0).Summarize();
+    });
+    if (change.finite_count < change.count) return {detail::FromBits(detail::kInfinityBits)};
+    return {*change.abs_mean / (*before.abs_mean + 1e-9)};
+  }
+
+  /// An integer modulo 2^64.
+  static uint64_t Wrapped(const Scalar& integer) {
+    return integer.is_negative() ? 0 - integer.magnitude() : integer.magnitude();
+  }
+
+  /// Where the metric is the doing of one element, that is the subject.
+  OPVET_DETAIL_ON_DEMAND OPVET_COLD Report Hit(std::string_view subject, const TensorView& tensor,
+                                               const Statistics& now,
+                                               const detail::Measurement& measured) const {
+    std::string name(subject);
+    std::string culprit;
+    if (metric_ == Metric::kNonFiniteCount && now.finite_count < now.count) {
+      const Report first = detail::NotFinite(subject, tensor, now);
+      name = first[0].subject;
+      culprit = first[0].actual;
+    }
+    const std::string value = measured.As([](auto number) { return detail::Show(number); });
+    if (metric_ == Metric::kMin || metric_ == Metric::kMax) {
+      const int64_t position = detail::VisitElementType(tensor.dtype(), [&](auto zero) {
+        const auto differs = [&](const Scalar& element) { return element != measured.value; };
+        return detail::FindFailures<decltype(zero)>(tensor, differs, detail::Search::kFirst)
+            .position;
+      });
+      name = detail::ElementName(subject, tensor.shape(), position);
+      culprit = value;
+    }
+    return detail::Mismatch(
+        detail::code::kWatchHit, name,
+        culprit.empty() ? "has {2} {0}, expected {1}" : "is {3}, making the {2} {0}, expected {1}",
+        {value, expected_, metric_, culprit});
+  }
+
+  Metric metric_;
+  bool has_range_ = false;
+  bool has_tolerance_ = false;
+  double start_ = 0;
+  double end_ = 0;
+  Tolerance tolerance_;
+  std::optional<int64_t> step_;
+  std::function<bool(const detail::Measurement&)> holds_;
+  std::string expected_;
+  Report threshold_faults_;
+};
+
+}  // namespace opvet
