@@ -1,4 +1,4 @@
-// One check of one op's attributes: a single pass over the host's entries, then whatever that left.
+// One check of one op's attributes, which keeps their values for the rules and explains each fault.
 #pragma once
 
 #include <algorithm>
@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "opvet/attrs/attr_scan.hpp"
 #include "opvet/attrs/attr_source.hpp"
 #include "opvet/attrs/attr_values.hpp"
 #include "opvet/attrs/tensor_attr.hpp"
@@ -28,39 +29,45 @@ class AttrPass : public AttrValues {
       : AttrValues(table), options_(options) {}
 
   template <typename Host>
-  OPVET_ALWAYS_INLINE Report Run(const Host& host) {
-    if (OPVET_UNLIKELY(!table_.is_valid())) return table_.DefinitionErrors();
-    if constexpr (kValid<ValidateOf, Host>)
+  Report Run(const Host& host) {
+    const auto keep = [this](const AttrNames::Slot& slot, const AttrView& value) {
+      Keep(slot, value, State::kPassed);
+    };
+    if (OPVET_UNLIKELY(!AttrScan(table_, keep).Accepts(host))) return Examine(host);
+    return table_.rules.empty() ? Report() : Conclude(Report());
+  }
+
+  /// `Run`, for attributes that an `AttrScan` did not accept.
+  template <typename Host>
+  OPVET_NOINLINE Report Examine(const Host& host) {
+    if (!table_.is_valid()) return table_.DefinitionErrors();
+    if constexpr (kValid<ValidateOf, Host>) {
       OPVET_RETURN_IF_ERROR(AttrSource<Host>::Validate(host).WithOp(table_.op));
+    }
+    for (State& state : states_) state = State::kAbsent;
     if constexpr (kValid<ForEachOf, Host>) {
       AttrSource<Host>::ForEach(host, *this);
     } else if constexpr (kValid<FindOf, Host>) {
       for (const AttrName& name : table_.names) {
         const AttrType wanted = name.attr == kNotFound ? AttrType() : table_.attrs[name.attr].type;
-        if (auto value = AttrSource<Host>::Find(host, name.text, wanted))
-          (*this)(name.text, std::move(*value));
+        if (const auto value = AttrSource<Host>::Find(host, name.text, wanted))
+          (*this)(name.text, *value);
       }
     } else {
       static_assert(kNever<Host>,
                     "opvet: not an attribute map; specialise opvet::AttrSource for this type");
     }
-    if (OPVET_UNLIKELY(!is_settled_ || required_seen_ != table_.required_count)) return Settle();
-    return table_.rules.empty() ? Report() : Conclude(Report());
+    return Settle();
   }
 
   /// Takes one of the host's entries.
-  OPVET_ALWAYS_INLINE void operator()(std::string_view name, const AttrView& value) {
-    const uint32_t spelling = table_.FindName(name);
-    const uint32_t attr = spelling == kNotFound ? kNotFound : table_.names[spelling].attr;
-    if (OPVET_UNLIKELY(attr == kNotFound || states_[attr] != State::kAbsent))
+  OPVET_NOINLINE void operator()(std::string_view name, const AttrView& value) {
+    const AttrNames::Slot& slot = table_.names.Find(name);
+    if (slot.attr == kNotFound || states_[slot.attr] != State::kAbsent)
       return SetAside(name, value.kind());
     if (value.kind() == AttrKind::kUnset) return;
-    const AttrDecl& decl = table_.attrs[attr];
-    const bool passed = decl.envelope.Contains(value);
-    new (&given_[attr]) Given{value, spelling};
-    states_[attr] = passed ? State::kPassed : State::kPending;
-    required_seen_ += decl.required ? 1U : 0U;
-    if (OPVET_UNLIKELY(!passed)) is_settled_ = false;
+    Keep(slot, value,
+         table_.attrs[slot.attr].envelope.Contains(value) ? State::kPassed : State::kPending);
   }
 
   /// An entry that the host made on demand, and so must be kept.
@@ -86,6 +93,11 @@ class AttrPass : public AttrValues {
   }
 
  private:
+  OPVET_ALWAYS_INLINE void Keep(const AttrNames::Slot& slot, const AttrView& value, State state) {
+    new (&given_[slot.attr]) Given{value, slot.name};
+    states_[slot.attr] = state;
+  }
+
   /// Keeps a name that is undeclared, removed or repeated.
   OPVET_NOINLINE void SetAside(std::string_view name, AttrKind kind) {
     if (table_.FindName(name) == kNotFound) {
@@ -95,7 +107,6 @@ class AttrPass : public AttrValues {
     } else if (kind == AttrKind::kUnset) {
       return;
     }
-    is_settled_ = false;
     strays_.push_back(Shorten(name, kMaxNameBytes));
   }
 
@@ -201,9 +212,9 @@ class AttrPass : public AttrValues {
   }
 
   AttrCheckOptions options_;
-  bool is_settled_ = true;
+
   bool has_deferred_ = false;
-  size_t required_seen_ = 0;
+
   std::vector<std::string> strays_;
   std::vector<AttrValue> kept_;
 };

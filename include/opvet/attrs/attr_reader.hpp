@@ -24,7 +24,7 @@ class AttrReader {
 
   /// `Find`, or else `fallback`. A literal gives a `std::string`.
   template <typename T>
-  auto GetOr(std::string_view name, T fallback) const {
+  OPVET_ALWAYS_INLINE auto GetOr(std::string_view name, T fallback) const {
     using Value = std::conditional_t<std::is_same_v<T, const char*>, std::string, T>;
     const AttrView view = self().View(name);
     return Fits(view, kAttrType<Value>) ? Value(Convert<Value>(view)) : Value(std::move(fallback));

@@ -71,12 +71,18 @@ struct Alternatives<std::variant<Ts...>, std::index_sequence<kIndices...>> {
   using Variant = std::variant<Ts...>;
   static constexpr size_t kNone = sizeof...(Ts);
 
-  // Not std::visit, which may throw. Each call of `visit` also sees its kind at compile time.
-  template <typename Visit>
+  // Not std::visit, which may throw. A binary search is also quicker than its table of jumps, and
+  // each call of `visit` sees its kind at compile time.
+  template <size_t kFirst = 0, size_t kEnd = kNone, typename Visit>
   OPVET_ALWAYS_INLINE static void Read(std::string_view name, const Variant& value, Visit& visit) {
-    const size_t index = value.index();
-    static_cast<void>(
-        ((index == kIndices && (visit(name, View(std::get_if<kIndices>(&value))), true)) || ...));
+    constexpr size_t kMiddle = (kFirst + kEnd) / 2;
+    if constexpr (kFirst == kMiddle) {
+      if (const auto* held = std::get_if<kFirst>(&value)) visit(name, View(held));
+    } else if (value.index() < kMiddle) {
+      Read<kFirst, kMiddle>(name, value, visit);
+    } else {
+      Read<kMiddle, kEnd>(name, value, visit);
+    }
   }
 
   /// The alternative that holds `value` best: of its own type, else of its kind, else any.

@@ -10,11 +10,10 @@
 #include <utility>
 #include <vector>
 
+#include "opvet/attrs/attr_names.hpp"
 #include "opvet/attrs/attr_value.hpp"
 #include "opvet/attrs/constraint.hpp"
 #include "opvet/attrs/envelope.hpp"
-#include "opvet/attrs/name_key.hpp"
-#include "opvet/core/hash_index.hpp"
 
 namespace opvet {
 
@@ -63,14 +62,6 @@ struct AttrDecl : AttrInfo {
   AttrValue (*convert)(const AttrView&) = nullptr;  ///< to the declared C++ type
 };
 
-/// A name that an attribute goes by, or went by.
-struct AttrName {
-  NameKey key;
-  uint32_t attr;  ///< `kNotFound` if it was removed
-  std::string text;
-  std::string help;
-};
-
 /// A condition on several attributes.
 struct AttrRule {
   std::vector<std::string> names;
@@ -79,16 +70,9 @@ struct AttrRule {
 };
 
 struct AttrTable {
-  OPVET_ALWAYS_INLINE uint32_t FindName(std::string_view name) const {
-    const NameKey key(name);
-    return index.Find(key.hash(), [&](uint32_t i) {
-      return names[i].key == key && (key.is_exact() || names[i].text == name);
-    });
-  }
-
-  uint32_t FindAttr(std::string_view name) const {
-    const uint32_t found = FindName(name);
-    return found == kNotFound ? kNotFound : names[found].attr;
+  uint32_t FindName(std::string_view name) const { return names.Find(name).name; }
+  OPVET_ALWAYS_INLINE uint32_t FindAttr(std::string_view name) const {
+    return names.Find(name).attr;
   }
 
   OPVET_NOINLINE uint32_t Declare(std::string_view name, std::string_view doc, const AttrType& type,
@@ -98,20 +82,21 @@ struct AttrTable {
     decl.name = name;
     decl.doc = doc;
     decl.convert = convert;
-    ++required_count;
+    required |= uint64_t{1} << attr % 64;
+    Refresh();
     return attr;
   }
 
   OPVET_NOINLINE void AddName(std::string_view name, uint32_t attr, std::string_view help = {}) {
     if (name.empty()) return Mistake("", "an attribute has an empty name");
     if (FindName(name) != kNotFound) return Mistake(name, "is declared twice");
-    index.Add(NameKey(name).hash(), names.size());
-    names.push_back({NameKey(name), attr, std::string(name), std::string(help)});
+    names.Add({std::string(name), attr, std::string(help)});
     LinkRules();
   }
 
   void SetOptional(uint32_t attr) {
-    if (std::exchange(attrs[attr].required, false)) --required_count;
+    attrs[attr].required = false;
+    required &= ~(uint64_t{1} << attr % 64);
   }
 
   OPVET_NOINLINE void SetDefault(uint32_t attr, const AttrView& value) {
@@ -143,6 +128,7 @@ struct AttrTable {
 
   OPVET_COLD void Mistake(std::string_view name, const char* message) {
     mistakes.Merge(Fault(code::kBadDefinition, name, message));
+    Refresh();
   }
 
   bool is_valid() const { return mistakes.empty() && is_linked; }
@@ -169,17 +155,19 @@ struct AttrTable {
 
   std::string op;
   std::vector<AttrDecl> attrs;
-  std::vector<AttrName> names;
-  HashIndex index;  // of `names`
+  AttrNames names;
   std::vector<AttrRule> rules;
   std::vector<std::string> unknown_prefixes;  // of the undeclared names that may pass
   Report mistakes;
-  size_t required_count = 0;
+  uint64_t required = 0;  // a bit for each attribute, if `can_scan`
   size_t explicit_count = kHighest<size_t>;
   Conversion conversion = Conversion::kLossless;
   bool is_linked = true;  // every name in a rule is declared
+  bool can_scan = true;
 
  private:
+  void Refresh() { can_scan = is_valid() && attrs.size() <= 64; }
+
   /// A rule may come before the attributes that it names.
   void LinkRules() {
     if (std::exchange(is_linked, true)) return;
@@ -191,6 +179,7 @@ struct AttrTable {
       }
       is_linked = is_linked && rule.attrs.size() == rule.names.size();
     }
+    Refresh();
   }
 
   void BadDefault(const Report& report) {
@@ -200,6 +189,7 @@ struct AttrTable {
       diagnostic.message = "has a default that " + diagnostic.message;
       mistakes.Add(std::move(diagnostic));
     }
+    Refresh();
   }
 };
 

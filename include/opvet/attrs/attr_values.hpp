@@ -19,7 +19,7 @@ class AttrValues : public detail::AttrReader<AttrValues> {
   AttrValues& operator=(const AttrValues&) = delete;
 
   /// Unset if the attribute has no value, failed its checks, or is not declared.
-  AttrView View(std::string_view name) const {
+  OPVET_ALWAYS_INLINE AttrView View(std::string_view name) const {
     const uint32_t attr = table_.FindAttr(name);
     return attr == detail::kNotFound ? AttrView() : ViewAt(attr);
   }

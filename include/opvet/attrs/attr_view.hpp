@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -115,7 +116,7 @@ class AttrView {
   const_iterator begin() const { return {this, 0}; }
   const_iterator end() const { return {this, size()}; }
 
-  AttrView operator[](size_t index) const {
+  OPVET_ALWAYS_INLINE AttrView operator[](size_t index) const {
     if (!is_packed_) return at_(object_, index);
     if (kind_ == AttrKind::kInt64) return AttrView(detail::LoadElement<int64_t>(object_, index));
     if (kind_ == AttrKind::kInt32) return AttrView(detail::LoadElement<int32_t>(object_, index));
@@ -135,6 +136,13 @@ class AttrView {
   std::string_view string() const { return {static_cast<const char*>(object_), size_}; }
   DType dtype() const { return static_cast<DType>(integer_); }
   TensorRef tensor() const { return host_type_->as_tensor(object_); }
+
+  /// A list that is stored as contiguous integers; empty if it is anything else.
+  std::optional<IntView> packed_integers() const {
+    if (!is_packed_ || !detail::IsIntegerKind(kind_)) return std::nullopt;
+    return kind_ == AttrKind::kInt64 ? IntView(static_cast<const int64_t*>(object_), size_)
+                                     : IntView(static_cast<const int32_t*>(object_), size_);
+  }
 
   /// The viewed object itself, if it is a `T`: a host's type, a `std::string` or a `std::vector` of
   /// a built-in kind. Otherwise null.
@@ -180,7 +188,7 @@ class AttrView {
   uint64_t bits() const { return detail::LoadElement<uint64_t>(&integer_, 0); }
 
   template <typename T>
-  void ViewString(const T& value) {
+  OPVET_ALWAYS_INLINE void ViewString(const T& value) {
     if constexpr (std::is_pointer_v<T>) {
       if (value == nullptr) {
         kind_ = AttrKind::kUnset;
@@ -195,7 +203,7 @@ class AttrView {
   }
 
   template <typename T>
-  void ViewList(const T& list) {
+  OPVET_ALWAYS_INLINE void ViewList(const T& list) {
     size_ = static_cast<size_t>(std::size(list));
     is_standard_ = detail::kIsStandardAttr<T>;
     if constexpr (detail::kValid<detail::AsPackedList, T>) {

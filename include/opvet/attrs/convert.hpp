@@ -70,14 +70,16 @@ OPVET_NOINLINE inline bool FitsSlowly(const AttrView& value, const AttrType& typ
   return value.is_list();
 }
 
-inline bool Fits(const AttrView& value, const AttrType& type,
-                 Conversion conversion = Conversion::kLossless) {
+OPVET_ALWAYS_INLINE bool Fits(const AttrView& value, const AttrType& type,
+                              Conversion conversion = Conversion::kLossless) {
   if (value.is_list() == type.is_list) {
     if (value.kind() == AttrKind::kString && type.kind == AttrKind::kString) return true;
     const bool is_signed = value.kind() == AttrKind::kInt32 || value.kind() == AttrKind::kInt64;
     if (is_signed && type.kind == AttrKind::kInt64 && type.lowest == kLowest<int64_t>) return true;
+    if (is_signed && !type.is_list && IsIntegerKind(type.kind))
+      return value.integer() >= type.lowest && value.integer() <= type.highest;
   }
-  return FitsSlowly(value, type, conversion);
+  return value.kind() != AttrKind::kUnset && FitsSlowly(value, type, conversion);
 }
 
 OPVET_COLD inline Report WrongType(std::string_view subject, const AttrView& value,
@@ -86,7 +88,7 @@ OPVET_COLD inline Report WrongType(std::string_view subject, const AttrView& val
   const std::string kind = value.type().ToString();
   return Mismatch(code::kWrongType, subject,
                   shown == kind ? "is {0}, expected {1}" : "is {0} ({2}), expected {1}",
-                  {shown, type, kind});
+                  {shown, type.ToString(), kind});
 }
 
 OPVET_COLD inline Report ExplainElementMisfit(std::string_view subject, const AttrView& value,
@@ -137,6 +139,13 @@ decltype(auto) Convert(const AttrView& value) {
         kValid<PushBackOf, T>,
         "opvet: a list attribute's type needs push_back; use std::vector or opvet::IntList");
     T list;
+    if constexpr (kIsInteger<ElementOf<T>>) {
+      if (const std::optional<IntView> packed = value.packed_integers()) {
+        for (size_t i = 0; i < packed->size(); ++i)
+          list.push_back(static_cast<ElementOf<T>>((*packed)[i]));
+        return list;
+      }
+    }
     for (const AttrView element : value) list.push_back(Convert<ElementOf<T>>(element));
     return list;
   } else if constexpr (std::is_floating_point_v<T>) {

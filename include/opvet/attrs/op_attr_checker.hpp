@@ -99,7 +99,10 @@ class OpAttrChecker {
   /// Reports every fault of `attrs`, and only reads them.
   template <typename Host = AttributeMap>
   Report Validate(const Host& attrs, AttrCheckOptions options = {}) const {
-    return detail::AttrPass(*table_, options).Run(attrs);
+    if (!table_->rules.empty()) return detail::AttrPass(*table_, options).Run(attrs);
+    const auto ignore = [](const detail::AttrNames::Slot& /*slot*/, const AttrView& /*value*/) {};
+    if (OPVET_LIKELY(detail::AttrScan(*table_, ignore).Accepts(attrs))) return {};
+    return detail::AttrPass(*table_, options).Examine(attrs);
   }
 
   /// `Validate`, then fills in defaults, stores values as their declared types and renames aliases.

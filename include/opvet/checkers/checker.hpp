@@ -43,7 +43,7 @@ constexpr bool RequireChecker() {
 }
 
 template <typename C, typename T>
-constexpr Verdict Judge(const C& checker, const T& value) {
+OPVET_ALWAYS_INLINE constexpr Verdict Judge(const C& checker, const T& value) {
   if constexpr (std::is_base_of_v<BuiltinTag, C>) {
     return checker.Judge(value);
   } else {
@@ -52,7 +52,7 @@ constexpr Verdict Judge(const C& checker, const T& value) {
 }
 
 template <typename C, typename T>
-constexpr bool Passes(const C& checker, const T& value) {
+OPVET_ALWAYS_INLINE constexpr bool Passes(const C& checker, const T& value) {
   return Passes(Judge(checker, value));
 }
 

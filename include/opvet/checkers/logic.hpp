@@ -40,7 +40,7 @@ struct AndChecker : Builtin<AndChecker<Left, Right>> {
       : left(std::move(first)), right(std::move(second)) {}
 
   template <typename T>
-  constexpr Verdict Judge(const T& value) const {
+  OPVET_ALWAYS_INLINE constexpr Verdict Judge(const T& value) const {
     const Verdict first = detail::Judge(left, value);
     return Passes(first) ? Both(first, detail::Judge(right, value)) : first;
   }
@@ -76,7 +76,7 @@ struct OrChecker : Builtin<OrChecker<Left, Right>> {
       : left(std::move(first)), right(std::move(second)) {}
 
   template <typename T>
-  constexpr Verdict Judge(const T& value) const {
+  OPVET_ALWAYS_INLINE constexpr Verdict Judge(const T& value) const {
     const Verdict first = detail::Judge(left, value);
     return first == Verdict::kTrue ? first : Either(first, detail::Judge(right, value));
   }
@@ -97,7 +97,7 @@ struct NotChecker : Builtin<NotChecker<Inner>> {
   constexpr NotChecker(std::in_place_t /*not a copy*/, Inner checker) : inner(std::move(checker)) {}
 
   template <typename T>
-  constexpr Verdict Judge(const T& value) const {
+  OPVET_ALWAYS_INLINE constexpr Verdict Judge(const T& value) const {
     return Negate(detail::Judge(inner, value));
   }
 

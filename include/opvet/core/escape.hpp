@@ -25,9 +25,16 @@ inline std::string_view Prefix(std::string_view text, size_t limit) {
   return text.substr(0, limit);
 }
 
-/// At most `limit` bytes, ending in "..." if any were cut.
+/// Appends at most `limit` bytes, which end in "..." if any were cut.
+inline void AppendShortened(std::string_view text, size_t limit, std::string* out) {
+  out->append(text.size() <= limit ? text : Prefix(text, limit - 3));
+  if (text.size() > limit) out->append("...");
+}
+
 inline std::string Shorten(std::string_view text, size_t limit) {
-  return text.size() <= limit ? std::string(text) : std::string(Prefix(text, limit - 3)) + "...";
+  std::string out;
+  AppendShortened(text, limit, &out);
+  return out;
 }
 
 struct Character {

@@ -14,8 +14,23 @@
 namespace opvet {
 namespace detail {
 
-/// Changes the diagnostics of a report in place.
+/// Makes and changes the diagnostics of a report in place.
 struct ReportEditor {
+  // Not cold itself, which would compile its handling of strings for size.
+  OPVET_NOINLINE static Report Single(Severity severity, std::string_view code,
+                                      std::string_view subject, std::string&& message,
+                                      std::string&& actual, std::string&& expected) {
+    Report report;
+    Diagnostic& diagnostic = report.Start(severity);
+    diagnostic.code = code;
+    AppendShortened(subject, kMaxNameBytes, &diagnostic.subject);
+    diagnostic.message = std::move(message);
+    diagnostic.actual = std::move(actual);
+    diagnostic.expected = std::move(expected);
+    Report::Bound(&diagnostic);
+    return report;
+  }
+
   /// `edit(Diagnostic&)` must keep the severity, and the fields bounded.
   template <typename Edit>
   static void ForEach(Report& report, const Edit& edit) {
@@ -34,32 +49,17 @@ struct ReportEditor {
   static bool IsFull(const Report& report) { return report.error_count() >= kMaxDiagnostics; }
 };
 
-OPVET_COLD inline Report Single(Severity severity, std::string_view code, std::string_view subject,
-                                std::string message, std::string actual = {},
-                                std::string expected = {}) {
-  Diagnostic diagnostic;
-  diagnostic.severity = severity;
-  diagnostic.code = code;
-  diagnostic.subject = Shorten(subject, kMaxNameBytes);
-  diagnostic.message = std::move(message);
-  diagnostic.actual = std::move(actual);
-  diagnostic.expected = std::move(expected);
-  Report report;
-  report.Add(std::move(diagnostic));
-  return report;
-}
-
 /// An error whose message is the literal `pattern`, filled with `args`.
 OPVET_COLD inline Report Fault(std::string_view code, std::string_view subject, const char* pattern,
                                Texts args = {}) {
-  return Single(Severity::kError, code, subject, Format(pattern, args));
+  return ReportEditor::Single(Severity::kError, code, subject, Format(pattern, args), {}, {});
 }
 
 /// A `Fault` whose first two arguments are also the diagnostic's `actual` and `expected`.
 OPVET_COLD inline Report Mismatch(std::string_view code, std::string_view subject,
                                   const char* pattern, Texts args) {
-  return Single(Severity::kError, code, subject, Format(pattern, args), args.begin()[0].ToString(),
-                args.begin()[1].ToString());
+  return ReportEditor::Single(Severity::kError, code, subject, Format(pattern, args),
+                              args.begin()[0].ToString(), args.begin()[1].ToString());
 }
 
 /// The commonest `Mismatch`: "is 0, expected > 0".
@@ -73,15 +73,15 @@ OPVET_COLD inline Report Expected(std::string_view code, std::string_view subjec
 /// A report of one error. `message` continues `subject`: "has 3 elements, expected 4".
 OPVET_COLD inline Report Fail(std::string_view code, std::string_view subject,
                               std::string_view message) {
-  return detail::Single(Severity::kError, code, subject,
-                        detail::Shorten(message, detail::kMaxMessageBytes));
+  return detail::ReportEditor::Single(Severity::kError, code, subject,
+                                      detail::Shorten(message, detail::kMaxMessageBytes), {}, {});
 }
 
 /// A report of one warning.
 OPVET_COLD inline Report Warn(std::string_view code, std::string_view subject,
                               std::string_view message) {
-  return detail::Single(Severity::kWarning, code, subject,
-                        detail::Shorten(message, detail::kMaxMessageBytes));
+  return detail::ReportEditor::Single(Severity::kWarning, code, subject,
+                                      detail::Shorten(message, detail::kMaxMessageBytes), {}, {});
 }
 
 }  // namespace opvet

@@ -86,10 +86,20 @@ class Text {
 
   std::string ToString() const {
     if (show_ != nullptr) return show_(object_);
-    return Shorten({static_cast<const char*>(object_), size_}, kMaxMessageBytes / 2);
+    return Shorten({static_cast<const char*>(object_), size_}, kMaxBytes);
+  }
+
+  void AppendTo(fmt::memory_buffer* out) const {
+    const auto append = [out](std::string_view text) {
+      out->append(text.data(), text.data() + text.size());
+    };
+    if (show_ != nullptr || size_ > kMaxBytes) return append(ToString());
+    append({static_cast<const char*>(object_), size_});
   }
 
  private:
+  static constexpr size_t kMaxBytes = kMaxMessageBytes / 2;
+
   const void* object_ = "";
   size_t size_ = 0;
   std::string (*show_)(const void*) = nullptr;
@@ -99,8 +109,16 @@ using Texts = std::initializer_list<Text>;
 
 /// Fills a literal `pattern`, in fmt's syntax, with up to eight arguments.
 OPVET_COLD inline std::string Format(const char* pattern, Texts args) {
-  std::string s[8];
-  for (size_t i = 0; i < args.size() && i < std::size(s); ++i) s[i] = args.begin()[i].ToString();
+  fmt::memory_buffer shown;
+  size_t ends[8] = {};
+  const size_t count = args.size() < std::size(ends) ? args.size() : std::size(ends);
+  for (size_t i = 0; i < count; ++i) {
+    args.begin()[i].AppendTo(&shown);
+    ends[i] = shown.size();
+  }
+  fmt::string_view s[std::size(ends)];
+  for (size_t i = 0, start = 0; i < count; start = ends[i++])
+    s[i] = {shown.data() + start, ends[i] - start};
   return fmt::vformat(pattern,
                       fmt::make_format_args(s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7]));
 }

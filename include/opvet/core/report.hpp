@@ -49,18 +49,10 @@ class [[nodiscard]] Report {
 
   /// Adds a diagnostic, with any overlong field shortened.
   OPVET_COLD Report& Add(Diagnostic diagnostic) {
-    for (std::string* name : {&diagnostic.code, &diagnostic.node, &diagnostic.op, &diagnostic.role,
-                              &diagnostic.subject}) {
-      Bound(name, detail::kMaxNameBytes);
-    }
-    for (std::string* text :
-         {&diagnostic.message, &diagnostic.expected, &diagnostic.actual, &diagnostic.help}) {
-      Bound(text, detail::kMaxMessageBytes);
-    }
-    if (empty()) state_ = new State;
-    ++(diagnostic.severity == Severity::kError ? state_->errors : state_->warnings);
-    Keep(std::move(diagnostic));
-    return *this;
+    Report single;
+    Diagnostic& kept = single.Start(diagnostic.severity) = std::move(diagnostic);
+    Bound(&kept);
+    return Merge(std::move(single));
   }
 
   /// Adds all of `other`.
@@ -120,11 +112,26 @@ class [[nodiscard]] Report {
   OPVET_COLD static void Destroy(State* state) { delete state; }
   OPVET_COLD static State* Clone(const State& state) { return new State(state); }
 
-  static void Bound(std::string* text, size_t limit) {
-    if (text->size() > limit) *text = detail::Shorten(*text, limit);
+  /// Makes an empty report hold one diagnostic.
+  Diagnostic& Start(Severity severity) {
+    state_ = new State;
+    ++(severity == Severity::kError ? state_->errors : state_->warnings);
+    Diagnostic& diagnostic = state_->kept.emplace_back();
+    diagnostic.severity = severity;
+    return diagnostic;
   }
 
-  void Keep(Diagnostic diagnostic) {
+  static void Bound(Diagnostic* d) {
+    const auto bound = [](std::string* text, size_t limit) {
+      if (text->size() > limit) *text = detail::Shorten(*text, limit);
+    };
+    for (std::string* name : {&d->code, &d->node, &d->op, &d->role, &d->subject})
+      bound(name, detail::kMaxNameBytes);
+    for (std::string* text : {&d->message, &d->expected, &d->actual, &d->help})
+      bound(text, detail::kMaxMessageBytes);
+  }
+
+  void Keep(Diagnostic&& diagnostic) {
     std::vector<Diagnostic>& kept = state_->kept;
     const bool error = diagnostic.severity == Severity::kError;
     if (kept.size() == detail::kMaxDiagnostics) {
@@ -160,7 +167,7 @@ class [[nodiscard]] Report {
     const size_t limit =
         field == &Diagnostic::help ? detail::kMaxMessageBytes : detail::kMaxNameBytes;
     for (Diagnostic& diagnostic : state.kept) {
-      if ((diagnostic.*field).empty()) diagnostic.*field = detail::Shorten(text, limit);
+      if ((diagnostic.*field).empty()) detail::AppendShortened(text, limit, &(diagnostic.*field));
     }
   }
 

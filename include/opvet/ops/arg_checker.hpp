@@ -43,7 +43,7 @@ class ArgChecker : public detail::CallChecks {
       return CheckTensor(name, *present, dtype, pattern, checkers...);
     }
     NoteAbsence(name, pattern);
-    return Merge(detail::Fault(detail::code::kMissingTensor, name, "is missing"));
+    return Refuse(detail::Fault(detail::code::kMissingTensor, name, "is missing"));
   }
 
   /// `Tensor`, for one that may be absent.
@@ -101,7 +101,8 @@ class ArgChecker : public detail::CallChecks {
 
   /// Hands over the report.
   OPVET_ALWAYS_INLINE Report Finish() {
-    return std::move(report_).WithOp(op_).WithRole("argument");
+    return OPVET_LIKELY(report_.empty()) ? Report()
+                                         : std::move(report_).WithOp(op_).WithRole("argument");
   }
 
  private:
@@ -124,30 +125,57 @@ class ArgChecker : public detail::CallChecks {
   OPVET_ALWAYS_INLINE bool CheckTensor(std::string_view name, const T& tensor,
                                        const detail::DTypeRule& rule, const P& pattern,
                                        const Checkers&... checkers) {
-    const detail::Label label = store().Keep(name);
-    new (arguments_.extend(1)) Argument{label, detail::DeviceOf(tensor), true};
+    const detail::Label label = Note(name, detail::DeviceOf(tensor), true);
     const DType dtype = TensorSource<T>::dtype(tensor);
     bool passed = rule.is_variable ? CheckVariable(label, dtype, rule.variable)
-                                   : Merge(ValidateDType(name, dtype, rule.allowed));
+                                   : OPVET_LIKELY(detail::Admits(rule.allowed, dtype)) ||
+                                         Refuse(detail::DTypeNotAllowed(name, dtype, rule.allowed));
     const auto& dims = TensorSource<T>::dims(tensor);
-    if (!Merge(dims_.Match(name, detail::ViewDims<T>(dims), pattern))) return false;
+    if constexpr (std::is_same_v<P, Pattern>) {
+      // The view is made twice so that the first, which no call sees, stays in registers.
+      if (OPVET_UNLIKELY(!dims_.MatchPlain(name, detail::ViewDims<T>(dims), pattern)) &&
+          !Match(name, detail::ViewDims<T>(dims), pattern.text()))
+        return false;
+    } else if (!Match(name, detail::ViewDims<T>(dims), pattern)) {
+      return false;
+    }
     ((passed = Value(name, tensor, checkers) && passed), ...);
     return passed;
   }
 
+  OPVET_NOINLINE bool Match(std::string_view name, const ShapeView& shape,
+                            std::string_view pattern) {
+    return Merge(dims_.Match(name, shape, pattern));
+  }
+
+  OPVET_ALWAYS_INLINE detail::Label Note(std::string_view name, Device device, bool is_present) {
+    const detail::Label label = store().Keep(name);
+    new (arguments_.extend(1)) Argument{label, device, is_present};
+    return label;
+  }
+
   OPVET_ALWAYS_INLINE bool CheckVariable(detail::Label tensor, DType dtype, std::string_view name) {
-    for (Variable& variable : variables_) {
-      if (OPVET_UNLIKELY(!store().Is(variable.name, name))) continue;
-      if (variable.dtype == dtype) return true;
-      if (OPVET_UNLIKELY(variable.dtype != DType::kUnknown || !variable.allowed.contains(dtype))) {
-        return dtype == DType::kUnknown || Merge(ExplainVariable(tensor, dtype, variable));
-      }
-      variable.dtype = dtype;
-      variable.origin = tensor;
-      return true;
+    // No loop in line: GCC would guess that it runs to its end, a failure, and treat the rest of
+    // the caller as cold.
+    const bool is_first = !variables_.empty() && store().Is(variables_[0].name, name);
+    Variable* variable = OPVET_LIKELY(is_first) ? variables_.data() : FindVariable(tensor, name);
+    if (OPVET_UNLIKELY(variable == nullptr)) return false;
+    if (variable->dtype == dtype) return true;
+    if (OPVET_UNLIKELY(variable->dtype != DType::kUnknown || !variable->allowed.contains(dtype))) {
+      return dtype == DType::kUnknown || Refuse(ExplainVariable(tensor, dtype, *variable));
     }
-    return Merge(detail::Fault(detail::code::kBadDefinition, store().TextOf(tensor),
-                               "has the type variable `{}`, which is not declared", {name}));
+    variable->dtype = dtype;
+    variable->origin = tensor;
+    return true;
+  }
+
+  OPVET_NOINLINE Variable* FindVariable(detail::Label tensor, std::string_view name) {
+    for (Variable& variable : variables_) {
+      if (store().Is(variable.name, name)) return &variable;
+    }
+    Refuse(detail::Fault(detail::code::kBadDefinition, store().TextOf(tensor),
+                         "has the type variable `{}`, which is not declared", {name}));
+    return nullptr;
   }
 
   OPVET_COLD Report ExplainVariable(detail::Label tensor, DType dtype, const Variable& variable) {
@@ -158,8 +186,7 @@ class ArgChecker : public detail::CallChecks {
   }
 
   OPVET_ALWAYS_INLINE bool NoteAbsence(std::string_view name, const Pattern& pattern) {
-    const detail::Label label = store().Keep(name);
-    new (arguments_.extend(1)) Argument{label, {}, false};
+    Note(name, {}, false);
     dims_.Declare(pattern);
     return Merge(pattern.Validate(name));
   }

@@ -26,19 +26,26 @@ class CallChecks {
   /// Checks a named size; the error names the tensor and the axis.
   template <typename C>
   OPVET_ALWAYS_INLINE bool Where(std::string_view name, const C& checker) {
-    return Merge(dims_.Where(name, checker));
+    if constexpr (RequireChecker<C>()) {
+      if (OPVET_UNLIKELY(!dims_.Holds(name, checker)))
+        return Refuse(dims_.ExplainSize(name, checker));
+    }
+    return true;
   }
 
   /// Checks any other value.
   template <typename T, typename C>
   OPVET_ALWAYS_INLINE bool Value(std::string_view subject, const T& value, const C& checker) {
-    return Merge(Validate(subject, value, checker));
+    if constexpr (RequireChecker<C>()) {
+      if (OPVET_UNLIKELY(!Passes(checker, value))) return Refuse(Explain(checker, subject, value));
+    }
+    return true;
   }
 
   /// `message` continues `subject`: "needs dropout".
   OPVET_ALWAYS_INLINE bool Require(bool condition, std::string_view subject,
                                    std::string_view message) {
-    return OPVET_LIKELY(condition) || Merge(Fail(code::kCheckFailed, subject, message));
+    return OPVET_LIKELY(condition) || Refuse(Fail(code::kCheckFailed, subject, message));
   }
 
   /// Makes a value a name in patterns.
@@ -52,6 +59,11 @@ class CallChecks {
  protected:
   CallChecks() noexcept {}  // NOLINT(modernize-use-equals-default): leaves the buffers untouched
   ~CallChecks() = default;
+
+  OPVET_COLD bool Refuse(Report&& errors) {
+    report_.Merge(std::move(errors));
+    return false;
+  }
 
   DimBindings dims_;
   Report report_;

@@ -24,8 +24,16 @@ using Label = uint64_t;
 using SizeCode = int64_t;
 
 struct Binding {
-  enum State : uint8_t { kUnknown, kNamed, kKnown, kGroup };
+  enum State : uint16_t { kUnknown, kNamed, kKnown, kGroup };
   static constexpr int16_t kSolved = -1;
+
+  OPVET_ALWAYS_INLINE void Set(Label label, int64_t number, uint32_t record, int64_t record_axis) {
+    name = label;
+    value = number;
+    origin = record;
+    axis = static_cast<int16_t>(record_axis);
+    state = kKnown;
+  }
 
   Label name;
   int64_t value;    ///< the number; a `SizeCode` if named; the record of a group
@@ -59,9 +67,11 @@ class BindingSlots {
   bool IsUsed(size_t slot) const { return (used_ >> slot & 1U) != 0; }
   const Binding& operator[](size_t slot) const { return slots_[slot]; }
 
-  Binding& Take(size_t slot, const Binding& binding) {
+  /// The caller fills it. Field by field is quicker than a copy, which would read back narrow
+  /// stores as wide ones.
+  OPVET_ALWAYS_INLINE Binding& Take(size_t slot) {
     used_ |= uint64_t{1} << slot;
-    return slots_[slot] = binding;
+    return slots_[slot];
   }
 
   /// The slot that `matches` accepts, else a free one; `kNotFound` if the neighbourhood is full.
@@ -132,22 +142,22 @@ class BindingStore {
     if (const Binding* found = Find(name)) return const_cast<Binding&>(*found);
     const Binding binding{Keep(name), -1, kNotFound, 0, Binding::kUnknown};
     const size_t slot = slots_.Probe(Hash(name), [](const Binding& /*other*/) { return false; });
-    if (slot != kNotFound) return slots_.Take(slot, binding);
+    if (slot != kNotFound) return slots_.Take(slot) = binding;
     extras().index.Add(Hash(name), extras().overflow.size());
     return extras_->overflow.emplace_back(binding);
   }
 
   /// The whole work for a short name in the usual case. False if it is bound to anything else.
-  OPVET_ALWAYS_INLINE bool BindOrAgree(const Binding& binding) {
-    size_t slot = BindingSlots::Home(binding.name);
-    if (OPVET_UNLIKELY(slots_.IsUsed(slot) && slots_[slot].name != binding.name)) {
-      slot = ProbeShort(binding.name);
-      if (slot == kNotFound) return false;
+  OPVET_ALWAYS_INLINE bool BindOrAgree(uint64_t word, int64_t value, uint32_t origin,
+                                       int64_t axis) {
+    const size_t home = BindingSlots::Home(word);
+    if (!slots_.IsUsed(home)) {
+      slots_.Take(home).Set(word, value, origin, axis);
+      return true;
     }
-    if (slots_.IsUsed(slot))
-      return slots_[slot].value == binding.value && slots_[slot].state == binding.state;
-    slots_.Take(slot, binding);
-    return true;
+    const Binding& bound = slots_[home];
+    if (OPVET_UNLIKELY(bound.name != word)) return BindAwayFromHome(word, value, origin, axis);
+    return bound.value == value && bound.state == Binding::kKnown;
   }
 
   OPVET_ALWAYS_INLINE bool IsAtHome(uint64_t word) const {
@@ -230,8 +240,13 @@ class BindingStore {
 
   Extras& extras() { return extras_ ? *extras_ : extras_.emplace(); }
 
-  OPVET_NOINLINE size_t ProbeShort(uint64_t word) const {
-    return slots_.Probe(word, [word](const Binding& other) { return other.name == word; });
+  OPVET_NOINLINE bool BindAwayFromHome(uint64_t word, int64_t value, uint32_t origin,
+                                       int64_t axis) {
+    const size_t slot =
+        slots_.Probe(word, [word](const Binding& other) { return other.name == word; });
+    if (slot == kNotFound) return false;
+    if (!slots_.IsUsed(slot)) slots_.Take(slot).Set(word, value, origin, axis);
+    return slots_[slot].value == value && slots_[slot].state == Binding::kKnown;
   }
 
   OPVET_NOINLINE const Binding* Search(std::string_view name) const {

@@ -14,6 +14,9 @@
 #include "opvet/shapes/pattern.hpp"
 
 namespace opvet {
+namespace detail {
+class CallChecks;
+}
 
 /// The sizes that names stand for across several shapes, and which shape bound each. It owns all
 /// that it holds. Wherever it takes a pattern, a `Pattern` or a string will do.
@@ -25,17 +28,8 @@ class DimBindings {
   /// Arithmetic that waits for a name is checked by the call that binds that name.
   OPVET_ALWAYS_INLINE Report Match(std::string_view subject, ShapeView shape,
                                    const Pattern& pattern) {
-    if (OPVET_UNLIKELY(pattern.error_))
-      return detail::ExplainSyntax(subject, pattern.text_, pattern.error_);
-    OPVET_UNROLL
-    for (size_t i = 0; i < pattern.plain_.alternatives; ++i) {
-      if (shape.rank() != pattern.plain_.ranks[i]) continue;
-      if (OPVET_UNLIKELY(
-              !MatchPlain(subject, shape, pattern.plain_.names[i], pattern.plain_.ranks[i])))
-        break;
-      if (pattern.plain_.alternatives > 1) Declare(pattern);
-      return store_.has_deferred() ? detail::Matcher(&store_).Resolve() : Report();
-    }
+    if (OPVET_LIKELY(MatchPlain(subject, shape, pattern))) return {};
+    if (pattern.error_) return detail::ExplainSyntax(subject, pattern.text_, pattern.error_);
     return MatchAny(subject, shape, pattern.text_);
   }
 
@@ -64,10 +58,9 @@ class DimBindings {
 
   /// Binds a name to a value that no shape holds, such as an attribute.
   Report Bind(std::string_view name, const Dim& size) {
-    using detail::Binding;
     const uint64_t word = detail::PackName(name);
     if (word != 0 && size.is_known() && !store_.has_deferred() &&
-        store_.BindOrAgree({word, size.size(), detail::kNotFound, 0, Binding::kKnown})) {
+        store_.BindOrAgree(word, size.size(), detail::kNotFound, 0)) {
       return {};
     }
     return BindAny(name, size);
@@ -87,13 +80,7 @@ class DimBindings {
   OPVET_ALWAYS_INLINE Report Where([[maybe_unused]] std::string_view name,
                                    [[maybe_unused]] const C& checker) const {
     if constexpr (detail::RequireChecker<C>()) {
-      const detail::Binding* binding = store_.Find(name);
-      if (OPVET_UNLIKELY(binding == nullptr || binding->state == detail::Binding::kGroup))
-        return detail::NotASize(store_, name);
-      if (OPVET_UNLIKELY(binding->state == detail::Binding::kKnown &&
-                         !detail::Passes(checker, binding->value))) {
-        return detail::LocateSize(store_, name, detail::Explain(checker, name, binding->value));
-      }
+      if (OPVET_UNLIKELY(!Holds(name, checker))) return ExplainSize(name, checker);
     }
     return {};
   }
@@ -124,26 +111,54 @@ class DimBindings {
 
  private:
   friend class ArgChecker;
+  friend class detail::CallChecks;
 
-  /// Known sizes that agree with what is bound. If false, `MatchAny` starts again: what was bound
-  /// here it would bind too, and under the same record.
+  template <typename C>
+  OPVET_ALWAYS_INLINE bool Holds(std::string_view name, const C& checker) const {
+    const detail::Binding* binding = store_.Find(name);
+    if (OPVET_UNLIKELY(binding == nullptr)) return false;
+    if (OPVET_UNLIKELY(binding->state != detail::Binding::kKnown))
+      return binding->state != detail::Binding::kGroup;
+    return detail::Passes(checker, binding->value);
+  }
+
+  template <typename C>
+  OPVET_COLD Report ExplainSize(std::string_view name, const C& checker) const {
+    const detail::Binding* binding = store_.Find(name);
+    if (binding == nullptr || binding->state == detail::Binding::kGroup)
+      return detail::NotASize(store_, name);
+    return detail::LocateSize(store_, name, detail::Explain(checker, name, binding->value));
+  }
+
+  /// The usual case: plain names, and known sizes that agree with what is bound. If false,
+  /// `MatchAny` starts again; what was bound here it would bind too.
   OPVET_ALWAYS_INLINE bool MatchPlain(std::string_view subject, const ShapeView& shape,
+                                      const Pattern& pattern) {
+    const detail::PlainPattern& plain = pattern.plain_;
+    if (OPVET_UNLIKELY(plain.alternatives == 0 || store_.has_deferred())) return false;
+    if (plain.alternatives == 1)
+      return shape.rank() == plain.ranks[0] &&
+             MatchNames(subject, shape, plain.names[0], plain.ranks[0]);
+    Declare(pattern);
+    if (shape.rank() == plain.ranks[0])
+      return MatchNames(subject, shape, plain.names[0], plain.ranks[0]);
+    return shape.rank() == plain.ranks[1] &&
+           MatchNames(subject, shape, plain.names[1], plain.ranks[1]);
+  }
+
+  OPVET_ALWAYS_INLINE bool MatchNames(std::string_view subject, const ShapeView& shape,
                                       const uint64_t* names, int64_t rank) {
-    int64_t sizes[detail::PlainPattern::kMaxTerms];
+    const detail::Label label = store_.Keep(subject);
+    const uint32_t record = store_.next_record();
+    detail::SizeCode* kept = store_.AddRecord(label, rank);
     int64_t signs = 0;
     OPVET_UNROLL
-    for (int64_t axis = 0; axis < rank; ++axis) signs |= sizes[axis] = shape.size(axis);
+    for (int64_t axis = 0; axis < rank; ++axis) signs |= kept[axis] = shape.size(axis);
     if (OPVET_UNLIKELY(signs < 0)) return false;
-    const uint32_t record = store_.next_record();
     OPVET_UNROLL
     for (int64_t axis = 0; axis < rank; ++axis) {
-      const detail::Binding binding{names[axis], sizes[axis], record, static_cast<int16_t>(axis),
-                                    detail::Binding::kKnown};
-      if (OPVET_UNLIKELY(!store_.BindOrAgree(binding))) return false;
+      if (OPVET_UNLIKELY(!store_.BindOrAgree(names[axis], kept[axis], record, axis))) return false;
     }
-    detail::SizeCode* kept = store_.AddRecord(store_.Keep(subject), rank);
-    OPVET_UNROLL
-    for (int64_t axis = 0; axis < rank; ++axis) kept[axis] = sizes[axis];
     return true;
   }
 

@@ -13,12 +13,22 @@ namespace opvet {
 /// A tensor, a graph or a type is opaque: declare it as the host's `TensorProto`, `GraphProto`, ...
 /// A reference to an attribute of the enclosing function is a placeholder.
 template <typename NodeProto>
-struct AttrSource<NodeProto,
-                  std::void_t<decltype(std::declval<const NodeProto&>().op_type()),
-                              decltype(std::declval<const NodeProto&>().attribute(0).ints())>> {
+struct AttrSource<NodeProto, decltype(void(std::declval<const NodeProto&>().attribute(0).ints()))> {
   template <typename Visit>
-  static void ForEach(const NodeProto& node, Visit&& visit) {
-    for (const auto& attribute : node.attribute()) visit(attribute.name(), View(attribute));
+  OPVET_ALWAYS_INLINE static void ForEach(const NodeProto& node, Visit&& visit) {
+    for (const auto& attribute : node.attribute()) {
+      // The commonest kinds get a call each, in which the kind is a constant.
+      const int type = attribute.has_ref_attr_name() ? int{kUndefined} : int{attribute.type()};
+      if (type == kInts) {
+        visit(attribute.name(), AttrView(attribute.ints()));
+      } else if (type == kInt) {
+        visit(attribute.name(), AttrView(attribute.i()));
+      } else if (type == kString) {
+        visit(attribute.name(), AttrView(attribute.s()));
+      } else {
+        visit(attribute.name(), View(attribute));
+      }
+    }
   }
 
   template <typename AttributeProto>
