@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <utility>
 
 #include "opvet/adapters/onnx/rules/operands.hpp"
 
@@ -15,7 +16,14 @@ inline void Activation(OpSchema& op, int /*since*/) {
 
 inline void PRelu(OpSchema& op, int since) {
   if (since < 7) return SetRule(op, KeepShape);  // the slope was one value, or one for each channel
-  SetRule(op, [](ShapeContext& c) { c.SetShape(0, BroadcastTo(c.shape(1), c.shape(0))); });
+  SetRule(op, [](ShapeContext& c) {
+    Result<Shape> out = BroadcastTo(c.shape(1), c.shape(0));
+    if (out.ok() || !Broadcast(c.shape(1), c.shape(0)).ok()) {
+      c.SetShape(0, std::move(out));
+    } else {
+      c.Merge(Tolerate(std::move(out).report()));  // ONNX Runtime stretches `X` too
+    }
+  });
 }
 
 inline void Softmax(OpSchema& op, int since) {

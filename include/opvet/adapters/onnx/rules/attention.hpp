@@ -112,8 +112,8 @@ inline void RotaryEmbedding(OpSchema& op, int /*since*/) {
     if (!c.ok()) return;
     const Dim rotated = part > 0 ? part : head;
     if (rotated.is_known()) c.Bind("pairs", rotated.size() / 2);
-    if (c.Match(1, c.has_input(3) ? "positions pairs" : "#batch length pairs")) SameShape(c, 2, 1);
-    if (c.has_input(3) && c.Match(3, "#batch length")) ElementsUpTo(c, 3, c.Get("positions"), -1);
+    if (c.Match(1, c.has_input(3) ? "positions pairs" : "batch length pairs")) SameShape(c, 2, 1);
+    if (c.has_input(3) && c.Match(3, "batch length")) ElementsUpTo(c, 3, c.Get("positions"), -1);
     KeepShape(c);
   });
 }

@@ -40,9 +40,18 @@ inline void IntBetween(OpSchema& op, std::string_view attr, int64_t low, int64_t
   if (Declares(op, attr)) op.attrs().GetAttrChecker<int64_t>(attr).Between(low, high);
 }
 
-/// Each is 0 or 1.
+/// Each is 0 or 1. Runtimes read any other number as one of the two, so it is only a warning.
 inline void Flags(OpSchema& op, const Names& attrs) {
-  for (const std::string_view attr : attrs) IntBetween(op, attr, 0, 1);
+  for (const std::string_view attr : attrs) {
+    if (!Declares(op, attr)) continue;
+    op.attrs().GetAttrChecker<int64_t>(attr).AddCustomChecker(
+        [](int64_t value) {
+          return value == 0 || value == 1
+                     ? Report()
+                     : Tolerate(Expected(code::kOutOfRange, "", value, "0 or 1"));
+        },
+        "0 or 1");
+  }
 }
 
 inline void PositiveReals(OpSchema& op, const Names& attrs) {

@@ -1,6 +1,7 @@
 // Convolutions.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -15,29 +16,22 @@ inline void ConvAttrs(OpSchema& op) {
   IntsAtLeast(op, {"group", "offset_group"}, 1);
 }
 
-/// How many spatial axes the weight, the input or else the attributes imply, or `kUnknownRank`.
-inline int64_t SpatialRank(const ShapeContext& c, size_t weight) {
-  for (const size_t input : {weight, size_t{0}}) {
-    if (c.shape(input).has_rank()) return c.shape(input).rank() - kPlainAxes;
-  }
-  for (const char* name : {"kernel_shape", "strides", "dilations"}) {
-    if (const size_t length = c.attrs().View(name).size()) return static_cast<int64_t>(length);
-  }
-  const size_t pads = c.attrs().View("pads").size();
-  return pads > 0 ? static_cast<int64_t>((pads + 1) / 2) : kUnknownRank;
-}
-
 /// Reads the attributes, and the weight's shape with what `kernel_shape` adds to it.
 inline bool ReadConv(ShapeContext& c, size_t weight, ConvOptions* options, Shape* w) {
   if (!RankAtLeast(c, 0, 3) || !RankAtLeast(c, weight, 3)) return false;
-  // Where the ranks differ, the kernel says which of the two is wrong.
-  const auto listed = static_cast<int64_t>(c.attrs().View("kernel_shape").size());
-  const bool weight_fits = listed + kPlainAxes == c.shape(weight).rank();
-  if (!(weight_fits ? SameRank(c, 0, weight) : SameRank(c, weight, 0))) return false;
-
-  const int64_t count = SpatialRank(c, weight);
+  // Where the ranks differ, the attributes say which of the two is wrong.
+  const int64_t rank = (std::max)(c.shape(0).rank(), c.shape(weight).rank());
+  if (c.shape(0).rank() != c.shape(weight).rank()) {
+    const bool input_fits = ListedSpatialRank(c) + kPlainAxes == c.shape(0).rank();
+    if (!(input_fits ? SameRank(c, weight, 0) : SameRank(c, 0, weight))) return false;
+  }
+  const int64_t count = rank == kUnknownRank ? ListedSpatialRank(c) : rank - kPlainAxes;
   const IntList kernel = SpatialList(c, "kernel_shape", count);
   options->groups = IntAttr(c, "group");
+  if (options->groups > 1) {
+    Divide(c, 0, 1, options->groups, "group");
+    if (c.ok()) Divide(c, weight, 0, options->groups, "group");
+  }
   if (!ReadWindow(c, count, options)) return false;
   if (options->auto_pad != AutoPad::kExplicit && !options->pads_begin.empty())
     return c.Merge(PadsWithAutoPad(c));
@@ -75,6 +69,22 @@ inline bool IsWholeShape(const IntList& sizes, const Shape& out) {
   return Length(sizes) == out.rank() && !Conflict(sizes[0], out[0]) && !Conflict(sizes[1], out[1]);
 }
 
+/// An output padding is to be less than the stride or the dilation, but ONNX Runtime takes any.
+inline bool DropWideOutputPadding(ShapeContext& c, ConvOptions* options) {
+  for (int64_t i = 0; i < Length(options->output_padding); ++i) {
+    const auto entry = [i](const IntList& list) { return i < Length(list) ? list[i] : 1; };
+    const int64_t limit = (std::max)(entry(options->strides), entry(options->dilations));
+    if (options->output_padding[i] < limit) continue;
+    c.Merge(Tolerate(Expected(code::kOutOfRange, Indexed("output_padding", i),
+                              options->output_padding[i], Format("< {}", {limit})))
+                .WithHelp("it must be less than the stride or the dilation"));
+    options->output_padding.clear();
+    options->auto_pad = AutoPad::kSameUpper;  // leaves only the channels to check
+    return true;
+  }
+  return false;
+}
+
 inline void ConvTranspose(OpSchema& op, int /*since*/) {
   ConvAttrs(op);
   ListsAtLeast(op, {"output_padding"}, 0);
@@ -83,11 +93,15 @@ inline void ConvTranspose(OpSchema& op, int /*since*/) {
     ConvOptions options;
     Shape w;
     if (!ReadConv(c, 1, &options, &w)) return;
-    options.output_padding = ListAttr(c, "output_padding");
+    options.output_padding =
+        SpatialList(c, "output_padding", w.has_rank() ? w.rank() - kPlainAxes : kUnknownRank);
+    if (!c.ok()) return;
+    const bool is_overpadded = DropWideOutputPadding(c, &options);
     const IntList sizes = ListAttr(c, "output_shape");
     if (!sizes.empty()) options.auto_pad = AutoPad::kSameUpper;  // the pads then follow from them
     c.SetShape(0, ConvTransposeShape(c.shape(0), ShapeView(w).Labelled("W"), c.shape(2), options));
     Shape& out = c.output(0).shape;
+    if (is_overpadded) ForgetSpatialSizes(&out);
     if (!c.ok() || sizes.empty() || !out.has_rank()) return;
     Report length = CheckLength(sizes, "output_shape", out.rank() - kPlainAxes, "spatial axis");
     if (!c.Merge(IsWholeShape(sizes, out) ? Tolerate(std::move(length)) : std::move(length)))

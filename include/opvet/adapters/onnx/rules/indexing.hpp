@@ -109,11 +109,12 @@ inline void OneHot(OpSchema& op, int /*since*/) {
   SetRule(op, [](ShapeContext& c) {
     Dim depth = IntOperand(c, 1, 1);
     const std::optional<double> real = c.ok() ? RealOperand(c, 1) : std::nullopt;
-    if (real && c.Value("depth", *real, AtLeast(1) && LessThan(0x1p63)))
+    if (real && c.Value("depth", *real, AtLeast(1)) && c.Value("depth", *real, LessThan(0x1p63)))
       depth = static_cast<int64_t>(*real);
     c.Match(2, "2");
     const ShapeView indices = c.shape(0);
     if (!indices.has_rank()) return;
+    if (indices.rank() == 0) c.Merge(Tolerate(WrongRank("indices", indices, "at least 1")));
     const std::optional<int64_t> axis = Axis(c, IntAttr(c, "axis"), indices.rank() + 1);
     if (!axis) return;
     Shape& out = c.output(0).shape = Shape(indices.Axes(0, *axis));
@@ -168,7 +169,8 @@ inline void Trilu(OpSchema& op, int /*since*/) {
 }
 
 inline void ReverseSequence(OpSchema& op, int /*since*/) {
-  Flags(op, {"batch_axis", "time_axis"});
+  IntBetween(op, "batch_axis", 0, 1);
+  IntBetween(op, "time_axis", 0, 1);
   SetRule(op, [](ShapeContext& c) {
     const int64_t batch = IntAttr(c, "batch_axis");
     c.Require(batch != IntAttr(c, "time_axis"), "time_axis", "is the same axis as `batch_axis`");

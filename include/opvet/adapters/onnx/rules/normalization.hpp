@@ -10,11 +10,12 @@
 namespace opvet::onnx::detail::compute {
 
 inline void BatchNormalization(OpSchema& op, int since) {
-  Flags(op, {"spatial", "training_mode"});
+  Flags(op, {"spatial"});
+  IntBetween(op, "training_mode", 0, 1);
   SetRule(op, since, [](ShapeContext& c, int version) {
     const ShapeView x = c.shape(0);
     if (!RankAtLeast(c, 0, 1)) return;
-    if (version >= 14) c.SetOutputCount(IntAttr(c, "training_mode") == 1 ? 3 : 1);
+    if (version >= 14) c.SetOutputCount(IntAttr(c, "training_mode") != 0 ? 3 : 1);
     Shape statistics{x.rank() == 1 ? 1 : SizeAt(c, 0, 1)};  // a vector is a batch of one channel
     if (version == 7 && IntAttr(c, "spatial") == 0 && x.rank() != 1)
       statistics = x.has_rank() ? Shape(x.Axes(1, x.rank())) : Shape::UnknownRank();

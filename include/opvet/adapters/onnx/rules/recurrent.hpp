@@ -63,7 +63,8 @@ inline void Recur(ShapeContext& c, int64_t gates, int64_t functions) {
 inline void RecurrentAttrs(OpSchema& op, const Names& misspelt = {}) {
   OneOf(op, "direction", {"forward", "reverse", "bidirectional"}, misspelt);
   IntsAtLeast(op, {"hidden_size"}, 1);
-  Flags(op, {"layout", "input_forget"});
+  IntBetween(op, "layout", 0, 1);
+  Flags(op, {"input_forget"});
   PositiveReals(op, {"clip"});
 }
 

@@ -41,7 +41,7 @@ inline void Reduce(OpSchema& op, int /*since*/) {
   SetRule(op, [](ShapeContext& c) {
     ReduceOptions options;
     options.keep_dims = IntAttr(c, "keepdims") == 1;
-    options.empty_means_all = IntAttr(c, "noop_with_empty_axes") == 0;
+    options.empty_means_all = IntAttr(c, "noop_with_empty_axes") != 1;
     IntList axes = ListAttr(c, "axes");
     if (c.has_input(1)) {
       const Shape listed = ListOperand(c, 1);
@@ -68,7 +68,8 @@ inline void ArgReduce(OpSchema& op, int /*since*/) {
 }
 
 inline void Cumulate(OpSchema& op, int /*since*/) {
-  Flags(op, {"exclusive", "reverse"});
+  IntBetween(op, "exclusive", 0, 1);
+  IntBetween(op, "reverse", 0, 1);
   SetRule(op, [](ShapeContext& c) {
     const Dim axis = IntOperand(c, 1);
     if (RankAtLeast(c, 0, 1) && axis.is_known()) Axis(c, axis.size(), c.shape(0).rank());

@@ -109,17 +109,32 @@ inline int64_t OperandSize(const ShapeContext& c, size_t input) {
   return c.has_input(input) ? Product(c.shape(input)).value_or(Dim()).size() : 0;
 }
 
+/// No scale turns an empty axis into one with elements, or the reverse.
+inline void CheckEmptyAxes(ShapeContext& c) {
+  const ShapeView x = c.shape(0);
+  const Shape& out = c.output(0).shape;
+  for (int64_t axis = 0; axis < x.rank() && x.rank() == out.rank() && c.ok(); ++axis) {
+    if (!Conflict(x[axis], out[axis]) || (x.size(axis) != 0 && out[axis] != 0)) continue;
+    c.Merge(Fault(code::kEmptyTensor, "sizes", "would resize axis {} of `X` {} to {}",
+                  {axis, x, out[axis]}));
+  }
+}
+
 inline void ResizeRule(ShapeContext& c) {
   const std::optional<IntList> axes = ChosenAxes(c);
-  if (StringAttr(c, "coordinate_transformation_mode") == "tf_crop_and_resize" &&
-      Needs(c, c.has_input(1), "roi", R"("tf_crop_and_resize")") && axes) {
-    LengthIs(c, 1, 2 * Length(*axes), "end of a resized axis");
+  if (StringAttr(c, "coordinate_transformation_mode") == "tf_crop_and_resize") {
+    if (!c.has_input(1))
+      c.Merge(Warn(code::kMissingTensor, "roi", R"(is missing, but "tf_crop_and_resize" uses it)"));
+    if (axes) LengthIs(c, 1, 2 * Length(*axes), "end of a resized axis");
   }
   const int64_t scales = OperandSize(c, 2);
   const int64_t sizes = OperandSize(c, 3);
   if (scales > 0 && sizes > 0) c.Merge(Excludes("sizes", "`scales`"));
   if (!c.ok() || !Needs(c, scales != 0 || sizes != 0, "scales", "a node without `sizes`")) return;
-  if (sizes > 0 || scales == 0) return ResizeToSizes(c, 3, axes);
+  if (sizes > 0 || scales == 0) {
+    ResizeToSizes(c, 3, axes);
+    return CheckEmptyAxes(c);
+  }
   if (scales > 0 || sizes == 0) return ResizeByScales(c, 2, axes);
   if (axes) OpenAxes(c, *axes);
 }

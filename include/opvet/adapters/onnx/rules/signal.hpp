@@ -16,13 +16,26 @@ inline Dim Bins(const Dim& length, bool onesided) {
   return length.is_known() ? Dim(length.size() / 2 + 1) : Dim();
 }
 
+/// `IntOperand`, where ONNX refuses a vector of one element if it is an initializer.
+inline Dim ScalarOperand(ShapeContext& c, size_t input, int64_t lowest = kLowest<int64_t>) {
+  if (c.shape(input).rank() == 1 && c.shape(input).size(0) == 1)
+    c.Merge(Tolerate(WrongRank(NameOf(c, input), c.shape(input), "0")));
+  return IntOperand(c, input, lowest);
+}
+
 inline void DftRule(ShapeContext& c, int version) {
-  const bool onesided = IntAttr(c, "onesided") == 1;
-  const bool to_real = onesided && IntAttr(c, "inverse") == 1;
-  Dim length = IntOperand(c, 1, 1);
-  const Dim given = c.has_input(2) ? IntOperand(c, 2) : IntAttr(c, "axis", version < 20 ? 1 : -2);
+  const bool onesided = IntAttr(c, "onesided") != 0;
+  const bool to_real = onesided && IntAttr(c, "inverse") != 0;
+  Dim length = ScalarOperand(c, 1, 1);
+  const Dim given =
+      c.has_input(2) ? ScalarOperand(c, 2) : IntAttr(c, "axis", version < 20 ? 1 : -2);
   if (!RankAtLeast(c, 0, 2) || !c.Match(0, "... parts")) return;
-  c.Where("parts", Between(to_real ? 2 : 1, onesided && !to_real ? 1 : 2));
+  if (c.Where("parts", Between(1, 2)) && onesided && Conflict(c.Get("parts"), to_real ? 2 : 1)) {
+    c.Merge(
+        WrongSize(code::kDimMismatch, "input", c.shape(0), c.shape(0).rank() - 1,
+                  to_real ? "2" : "1")
+            .WithHelp("a one-sided transform takes real numbers, and its inverse complex ones"));
+  }
   const int64_t rank = c.shape(0).rank();
   if (!c.ok() || rank == kUnknownRank) return;
 
@@ -52,12 +65,12 @@ inline void Dft(OpSchema& op, int since) {
 inline void Stft(OpSchema& op, int /*since*/) {
   Flags(op, {"onesided"});
   SetRule(op, [](ShapeContext& c) {
-    const bool onesided = IntAttr(c, "onesided") == 1;
+    const bool onesided = IntAttr(c, "onesided") != 0;
     // PyTorch's exporter leaves out the last axis of a real signal.
     if (c.shape(0).rank() == 2) c.Merge(Tolerate(WrongRank("signal", c.shape(0), "3")));
     if (c.Match(0, "batch samples parts | batch samples")) c.Where("parts", Between(1, 2));
     const Dim step = IntOperand(c, 1, 1);
-    c.Bind("frame_length", IntOperand(c, 3, 1));
+    c.Bind("frame_length", ScalarOperand(c, 3, 1));
     if (!c.Match(2, "frame_length") || !c.ok()) return;
     const Dim frame = c.Get("frame_length");
     const Dim samples = c.Get("samples");
@@ -81,8 +94,7 @@ inline void CosineWindow(OpSchema& op, int /*since*/) {
 inline void MelWeightMatrix(OpSchema& op, int /*since*/) {
   SetRule(op, [](ShapeContext& c) {
     SetDTypeFrom(c, "output_datatype");
-    for (size_t i = 0; i < c.input_count(); ++i) RankIs(c, i, 0);
-    if (!c.ok()) return;
+    if (!RankIs(c, 0, 0) || !RankIs(c, 1, 0)) return;
     const Dim bands = IntOperand(c, 0, 1);
     c.output(0).shape = {Bins(IntOperand(c, 1, 1), /*onesided=*/true), bands};
     IntOperand(c, 2, 1);

@@ -13,7 +13,12 @@ inline void StringConcat(OpSchema& op, int /*since*/) {
   SetRule(op, [](ShapeContext& c) { c.SetShape(0, Broadcast(c.shape(0), c.shape(1))); });
 }
 
-inline void RegexFullMatch(OpSchema& op, int /*since*/) { SetRule(op, KeepShape); }
+inline void RegexFullMatch(OpSchema& op, int /*since*/) {
+  SetRule(op, [](ShapeContext& c) {
+    Needs(c, c.attrs().Has("pattern"), "pattern", "a match", code::kMissingAttribute);
+    KeepShape(c);
+  });
+}
 
 inline void StringSplit(OpSchema& op, int /*since*/) {
   SetRule(op, [](ShapeContext& c) {

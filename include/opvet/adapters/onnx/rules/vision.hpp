@@ -39,10 +39,9 @@ inline void GridSample(OpSchema& op, int since) {
   OneOf(op, "padding_mode", {"zeros", "border", "reflection"});
   Flags(op, {"align_corners"});
   SetRule(op, since, [](ShapeContext& c, int version) {
-    for (size_t i = 0; i < 2; ++i) {
-      if (!(version < 20 ? RankIs(c, i, 4) : RankAtLeast(c, i, 3))) return;
-    }
-    if (!SameRank(c, 1, 0)) return;
+    if (!RankAtLeast(c, 0, 3) || !RankAtLeast(c, 1, 3) || !SameRank(c, 1, 0)) return;
+    if (version < 20 && c.shape(0).has_rank() && c.shape(0).rank() != 4)
+      c.Merge(Tolerate(WrongRank("X", c.shape(0), "4 before opset 20")));
     if (c.shape(1).has_rank()) c.Bind("spatial", c.shape(1).rank() - kPlainAxes);
     c.Match(0, "N C ...");
     c.Match(1, "N *out spatial");
@@ -92,7 +91,7 @@ inline void MaxRoiPool(OpSchema& op, int /*since*/) {
 }
 
 inline void NonMaxSuppression(OpSchema& op, int /*since*/) {
-  Flags(op, {"center_point_box"});
+  IntBetween(op, "center_point_box", 0, 1);
   SetRule(op, [](ShapeContext& c) {
     c.Match(0, "batch count 4");
     c.Match(1, "batch classes count");

@@ -26,6 +26,15 @@ OPVET_COLD inline Report PadsWithAutoPad(const ShapeContext& c) {
   return Excludes("pads", Format("`auto_pad` = {}", {Quote(StringAttr(c, "auto_pad"))}));
 }
 
+/// How many spatial axes the first list that is given implies, or `kUnknownRank`.
+inline int64_t ListedSpatialRank(const ShapeContext& c) {
+  for (const char* name : {"kernel_shape", "strides", "dilations"}) {
+    if (const size_t length = c.attrs().View(name).size()) return static_cast<int64_t>(length);
+  }
+  const size_t pads = c.attrs().View("pads").size();
+  return pads > 0 ? static_cast<int64_t>((pads + 1) / 2) : kUnknownRank;
+}
+
 /// A list attribute that is empty, or has an entry for each of `count` spatial axes.
 inline IntList SpatialList(ShapeContext& c, std::string_view name, int64_t count) {
   IntList list = ListAttr(c, name);
