@@ -85,6 +85,18 @@ inline bool DropWideOutputPadding(ShapeContext& c, ConvOptions* options) {
   return false;
 }
 
+/// "Same" padding multiplies a size by the stride, but ONNX and its runtime never pad by less than
+/// 0, and only one of them adds the output padding.
+inline bool IsSameDisputed(const ConvOptions& options, const Shape& w) {
+  if (options.auto_pad == AutoPad::kExplicit || options.auto_pad == AutoPad::kValid) return false;
+  for (int64_t i = 0; i < w.rank() - kPlainAxes; ++i) {
+    if (EntryOr(options.strides, i, 1) > w[kPlainAxes + i].size() ||
+        EntryOr(options.output_padding, i, 0) > 0)
+      return true;
+  }
+  return false;
+}
+
 inline void ConvTranspose(OpSchema& op, int /*since*/) {
   ConvAttrs(op);
   ListsAtLeast(op, {"output_padding"}, 0);
@@ -96,12 +108,13 @@ inline void ConvTranspose(OpSchema& op, int /*since*/) {
     options.output_padding =
         SpatialList(c, "output_padding", w.has_rank() ? w.rank() - kPlainAxes : kUnknownRank);
     if (!c.ok()) return;
+    const bool is_disputed = IsSameDisputed(options, w);
     const bool is_overpadded = DropWideOutputPadding(c, &options);
     const IntList sizes = ListAttr(c, "output_shape");
     if (!sizes.empty()) options.auto_pad = AutoPad::kSameUpper;  // the pads then follow from them
     c.SetShape(0, ConvTransposeShape(c.shape(0), ShapeView(w).Labelled("W"), c.shape(2), options));
     Shape& out = c.output(0).shape;
-    if (is_overpadded) ForgetSpatialSizes(&out);
+    if (is_disputed || is_overpadded) ForgetSpatialSizes(&out);
     if (!c.ok() || sizes.empty() || !out.has_rank()) return;
     Report length = CheckLength(sizes, "output_shape", out.rank() - kPlainAxes, "spatial axis");
     if (!c.Merge(IsWholeShape(sizes, out) ? Tolerate(std::move(length)) : std::move(length)))

@@ -56,13 +56,12 @@ inline void ScatterElements(OpSchema& op, int since) {
   });
 }
 
-/// The slices of `data` that `indices` picks, after `batch` axes that the two share. Its last axis
-/// holds tuples of at least `shortest` indices.
+/// The slices of `data` that `indices` picks, after `batch` axes that the two share, which
+/// are not all that either has. The last axis holds tuples of at least `shortest` indices.
 inline Shape PickedSlices(ShapeContext& c, int64_t batch, int64_t shortest) {
   const ShapeView data = c.shape(0);
   const ShapeView indices = c.shape(1);
-  if (!RankAtLeast(c, 0, batch + 1) || !RankAtLeast(c, 1, batch + 1) || !data.has_rank() ||
-      !indices.has_rank())
+  if (!RankAtLeast(c, 0, 1) || !RankAtLeast(c, 1, 1) || !data.has_rank() || !indices.has_rank())
     return Shape::UnknownRank();
   Shape shared = Shape::OfRank(indices.rank());
   for (int64_t axis = 0; axis < batch; ++axis) shared[axis] = data[axis];
@@ -81,9 +80,16 @@ inline Shape PickedSlices(ShapeContext& c, int64_t batch, int64_t shortest) {
 }
 
 inline void GatherNd(OpSchema& op, int /*since*/) {
-  IntBetween(op, "batch_dims", 0, kMaxRank - 2);
+  IntBetween(op, "batch_dims", 0, kMaxRank - 1);
   SetRule(op, [](ShapeContext& c) {
-    c.output(0).shape = PickedSlices(c, IntAttr(c, "batch_dims"), /*shortest=*/1);
+    const int64_t batch = IntAttr(c, "batch_dims");
+    for (const ShapeView shape : {c.shape(0), c.shape(1)}) {
+      if (shape.rank() < 1 || batch < shape.rank()) continue;
+      c.Merge(Mismatch(code::kOutOfRange, "batch_dims", "is {}, expected {}, the rank of `{}` {}",
+                       {batch, Format("< {}", {shape.rank()}), shape.label_or(""), shape}));
+      return;
+    }
+    c.output(0).shape = PickedSlices(c, batch, /*shortest=*/1);
   });
 }
 

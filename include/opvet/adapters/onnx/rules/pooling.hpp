@@ -10,6 +10,17 @@
 
 namespace opvet::onnx::detail::compute {
 
+/// The kernel has a size for each spatial axis of `X`. If not, the other lists say which is wrong.
+inline bool CheckKernelRank(ShapeContext& c, const IntList& kernel) {
+  const ShapeView x = c.shape(0);
+  if (!RankAtLeast(c, 0, 3) || !c.Value("kernel_shape", kernel, NonEmpty())) return false;
+  const int64_t count = x.rank() - kPlainAxes;
+  if (!x.has_rank() || count == Length(kernel)) return true;
+  return c.Merge(ListedSpatialRank(c) == count
+                     ? WrongLength("kernel_shape", kernel, count, "spatial axis")
+                     : WrongRankFrom("X", x, Length(kernel) + kPlainAxes, "kernel_shape", kernel));
+}
+
 /// The pads of a pool that ONNX Runtime refuses and the specification does not.
 inline void WarnOfWidePads(ShapeContext& c, const IntList& kernel, const PoolOptions& options) {
   for (int64_t i = 0; i < 2 * Length(options.pads_begin); ++i) {
@@ -45,11 +56,8 @@ OPVET_COLD inline void PoolTooSmall(ShapeContext& c, const IntList& kernel, Pool
 inline void SlidePool(ShapeContext& c) {
   const IntList kernel = ListAttr(c, "kernel_shape");
   const ShapeView x = c.shape(0);
-  if (!RankAtLeast(c, 0, 3) || !c.attrs().Has("kernel_shape")) return;  // optional in LpPool-1
-  if (!c.Value("kernel_shape", kernel, NonEmpty())) return;
-  if (x.has_rank() &&
-      !c.Merge(CheckLength(kernel, "kernel_shape", x.rank() - kPlainAxes, "spatial axis of `X`")))
-    return;
+  if (!c.attrs().Has("kernel_shape")) return;  // optional in LpPool-1
+  if (!CheckKernelRank(c, kernel)) return;
   PoolOptions options;
   options.ceil_mode = IntAttr(c, "ceil_mode") == 1;
   if (!ReadWindow(c, Length(kernel), &options)) return;
@@ -92,9 +100,8 @@ inline void MaxUnpool(OpSchema& op, int /*since*/) {
   SetRule(op, [](ShapeContext& c) {
     const IntList kernel = ListAttr(c, "kernel_shape");
     const ShapeView x = c.shape(0);
-    const int64_t count = x.has_rank() ? x.rank() - kPlainAxes : Length(kernel);
-    if (!RankAtLeast(c, 0, 3) || !c.Value("kernel_shape", kernel, NonEmpty())) return;
-    c.Merge(CheckLength(kernel, "kernel_shape", count, "spatial axis of `X`"));
+    const int64_t count = Length(kernel);
+    if (!CheckKernelRank(c, kernel)) return;
     SameShape(c, 1, 0);
     ConvOptions options;
     if (!ReadWindow(c, count, &options)) return;

@@ -26,13 +26,14 @@ OPVET_COLD inline Report PadsWithAutoPad(const ShapeContext& c) {
   return Excludes("pads", Format("`auto_pad` = {}", {Quote(StringAttr(c, "auto_pad"))}));
 }
 
-/// How many spatial axes the first list that is given implies, or `kUnknownRank`.
+/// How many spatial axes the attributes imply, or `kUnknownRank`. `kernel_shape` is asked last, so
+/// that another list can settle its dispute with a shape.
 inline int64_t ListedSpatialRank(const ShapeContext& c) {
-  for (const char* name : {"kernel_shape", "strides", "dilations"}) {
-    if (const size_t length = c.attrs().View(name).size()) return static_cast<int64_t>(length);
+  for (const std::string_view name : {"strides", "dilations", "pads", "kernel_shape"}) {
+    const auto length = static_cast<int64_t>(c.attrs().View(name).size());
+    if (length > 0) return name == "pads" ? (length + 1) / 2 : length;
   }
-  const size_t pads = c.attrs().View("pads").size();
-  return pads > 0 ? static_cast<int64_t>((pads + 1) / 2) : kUnknownRank;
+  return kUnknownRank;
 }
 
 /// A list attribute that is empty, or has an entry for each of `count` spatial axes.
