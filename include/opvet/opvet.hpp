@@ -9,3 +9,4 @@
 #include "opvet/ops.hpp"
 #include "opvet/rules.hpp"
 #include "opvet/shapes.hpp"
+#include "opvet/values.hpp"

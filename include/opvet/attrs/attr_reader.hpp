@@ -26,8 +26,9 @@ class AttrReader {
   template <typename T>
   OPVET_ALWAYS_INLINE auto GetOr(std::string_view name, T fallback) const {
     using Value = std::conditional_t<std::is_same_v<T, const char*>, std::string, T>;
-    const AttrView view = self().View(name);
-    return Fits(view, kAttrType<Value>) ? Value(Convert<Value>(view)) : Value(std::move(fallback));
+    const AttrView& view = self().View(name);
+    if (Fits(view, kAttrType<Value>)) return Value(Convert<Value>(view));
+    return Value(std::move(fallback));
   }
 
  private:

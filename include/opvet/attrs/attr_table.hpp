@@ -82,6 +82,7 @@ struct AttrTable {
     decl.name = name;
     decl.doc = doc;
     decl.convert = convert;
+    if (IsIntegerKind(type.kind) && !type.is_list) integers.push_back(attr);
     required |= uint64_t{1} << attr % 64;
     Refresh();
     return attr;
@@ -155,6 +156,7 @@ struct AttrTable {
 
   std::string op;
   std::vector<AttrDecl> attrs;
+  std::vector<uint32_t> integers;  // the attributes that a pattern may name
   AttrNames names;
   std::vector<AttrRule> rules;
   std::vector<std::string> unknown_prefixes;  // of the undeclared names that may pass

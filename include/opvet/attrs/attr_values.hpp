@@ -19,9 +19,9 @@ class AttrValues : public detail::AttrReader<AttrValues> {
   AttrValues& operator=(const AttrValues&) = delete;
 
   /// Unset if the attribute has no value, failed its checks, or is not declared.
-  OPVET_ALWAYS_INLINE AttrView View(std::string_view name) const {
+  OPVET_ALWAYS_INLINE const AttrView& View(std::string_view name) const {
     const uint32_t attr = table_.FindAttr(name);
-    return attr == detail::kNotFound ? AttrView() : ViewAt(attr);
+    return attr == detail::kNotFound ? kUnset : ViewAt(attr);
   }
 
   /// Whether the user gave it, rather than leave it to its default.
@@ -45,6 +45,7 @@ class AttrValues : public detail::AttrReader<AttrValues> {
   };
 
   static constexpr size_t kInline = 64;
+  static constexpr AttrView kUnset = {};
 
   OPVET_ALWAYS_INLINE explicit AttrValues(const detail::AttrTable& table) : table_(table) {
     const size_t count = table.attrs.size();
@@ -58,12 +59,11 @@ class AttrValues : public detail::AttrReader<AttrValues> {
   }
   ~AttrValues() = default;
 
-  AttrView ViewAt(uint32_t attr) const {
+  OPVET_ALWAYS_INLINE const AttrView& ViewAt(uint32_t attr) const {
     const State state = states_[attr];
     if (state == State::kPassed || state == State::kDeferred) return given_[attr].value;
     const std::optional<AttrValue>& fallback = table_.attrs[attr].default_value;
-    return state == State::kAbsent && fallback ? static_cast<const AttrView&>(*fallback)
-                                               : AttrView();
+    return state == State::kAbsent && fallback ? static_cast<const AttrView&>(*fallback) : kUnset;
   }
 
   const detail::AttrTable& table_;

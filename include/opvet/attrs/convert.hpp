@@ -139,10 +139,9 @@ decltype(auto) Convert(const AttrView& value) {
         kValid<PushBackOf, T>,
         "opvet: a list attribute's type needs push_back; use std::vector or opvet::IntList");
     T list;
-    if constexpr (kIsInteger<ElementOf<T>>) {
+    if constexpr (std::is_same_v<T, IntList>) {
       if (const std::optional<IntView> packed = value.packed_integers()) {
-        for (size_t i = 0; i < packed->size(); ++i)
-          list.push_back(static_cast<ElementOf<T>>((*packed)[i]));
+        list.Append(*packed);
         return list;
       }
     }

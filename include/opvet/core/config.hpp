@@ -5,12 +5,14 @@
 #define OPVET_COLD __attribute__((cold, noinline))
 #define OPVET_NOINLINE __attribute__((noinline))
 #define OPVET_ALWAYS_INLINE __attribute__((always_inline)) inline
+#define OPVET_INLINE_LAMBDA __attribute__((always_inline))
 #define OPVET_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), true)
 #define OPVET_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), false)
 #else
 #define OPVET_COLD
 #define OPVET_NOINLINE
 #define OPVET_ALWAYS_INLINE inline
+#define OPVET_INLINE_LAMBDA
 #define OPVET_LIKELY(condition) (condition)
 #define OPVET_UNLIKELY(condition) (condition)
 #endif

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstring>
 #include <initializer_list>
 #include <new>
 #include <type_traits>
@@ -140,9 +141,13 @@ class InlineVector {
   }
 
   /// Requires `empty()`.
-  void Take(InlineVector& other) {
+  OPVET_ALWAYS_INLINE void Take(InlineVector& other) {
     if (other.data_ == other.buffer()) {
-      other.MoveElementsTo(data_);
+      if constexpr (std::is_trivially_copyable_v<T> && sizeof(buffer_) <= 64) {
+        std::memcpy(data_, other.buffer_, sizeof(buffer_));  // a few moves, and no call
+      } else {
+        other.MoveElementsTo(data_);
+      }
     } else {
       Deallocate();
       data_ = std::exchange(other.data_, other.buffer());

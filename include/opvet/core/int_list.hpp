@@ -104,13 +104,16 @@ class IntList : public detail::InlineVector<int64_t, detail::kInlineRank> {
   IntList() noexcept {}  // NOLINT(modernize-use-equals-default): leaves the buffer untouched
   IntList(std::initializer_list<int64_t> values) : InlineVector(values) {}
 
-  IntList(IntView values) {
-    int64_t* out = extend(values.size());
-    for (size_t i = 0; i < values.size(); ++i) out[i] = values[i];
-  }
+  IntList(IntView values) { Append(values); }
 
   template <typename Range, detail::Requires<detail::kIsIntegerRange<Range>> = 0>
   IntList(const Range& values) : IntList(IntView(values)) {}
+
+  /// `values` must not view this list.
+  OPVET_ALWAYS_INLINE void Append(const IntView& values) {
+    int64_t* out = extend(values.size());
+    for (size_t i = 0; i < values.size(); ++i) out[i] = values[i];
+  }
 
   std::string ToString() const { return IntView(*this).ToString(); }
 

@@ -81,6 +81,7 @@ constexpr Order CompareExactly(A a, B b) {
     using Wide = std::conditional_t<std::is_signed_v<A> && std::is_signed_v<B>, int64_t, uint64_t>;
     return CompareAlike(static_cast<Wide>(+a), static_cast<Wide>(+b));
   } else if constexpr (std::is_integral_v<A>) {
+    if (Magnitude(a) <= uint64_t{1} << 24U) return CompareAlike(static_cast<B>(a), b);
     // Split `b` into its whole part and its fraction, as no floating type holds every `a`.
     using Wide = std::conditional_t<std::is_signed_v<A>, int64_t, uint64_t>;
     constexpr auto kLimit = static_cast<B>(std::is_signed_v<A> ? 0x1p63 : 0x1p64);

@@ -70,6 +70,25 @@ class ShapeView {
     return has_dynamic_ && size == dynamic_ ? -1 : size;
   }
 
+  /// Whether no size is held as a negative number, as a named or unknown one also is.
+  bool HasNoNegatives() const {
+    int64_t signs = 0;
+    const auto gather = [&](detail::Storage storage) OPVET_INLINE_LAMBDA {
+      for (int64_t axis = 0; axis < rank_; ++axis)
+        signs |= detail::LoadInteger(data_, storage, static_cast<size_t>(axis));
+    };
+    // A loop for each kind of storage keeps the choice out of it.
+    if (storage_ == detail::Storage::kDim) {
+      for (int64_t axis = 0; axis < rank_; ++axis)
+        signs |= static_cast<const Dim*>(data_)[axis].size();
+    } else if (storage_ == detail::Storage::kInt32) {
+      gather(detail::Storage::kInt32);
+    } else if (storage_ != detail::Storage::kUInt32) {
+      gather(detail::Storage::kInt64);
+    }
+    return signs >= 0;
+  }
+
   /// The axes from `first` up to `last`. Requires `0 <= first <= last <= rank()`.
   ShapeView Axes(int64_t first, int64_t last) const {
     const bool narrow = storage_ == detail::Storage::kInt32 || storage_ == detail::Storage::kUInt32;

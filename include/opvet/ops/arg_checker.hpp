@@ -26,6 +26,7 @@ class ArgChecker : public detail::CallChecks {
   explicit ArgChecker(std::string_view op) : op_(op) {}
   explicit ArgChecker(const char* op) : op_(op) {}
   explicit ArgChecker(std::string&&) = delete;
+  OPVET_ALWAYS_INLINE ~ArgChecker() = default;
 
   /// Declares a name for a dtype that several tensors share, which must be one of `allowed`.
   OPVET_ALWAYS_INLINE void TypeVar(std::string_view name, const DTypeSet& allowed) {
@@ -43,7 +44,7 @@ class ArgChecker : public detail::CallChecks {
       return CheckTensor(name, *present, dtype, pattern, checkers...);
     }
     NoteAbsence(name, pattern);
-    return Refuse(detail::Fault(detail::code::kMissingTensor, name, "is missing"));
+    return Absorb(detail::Fault(detail::code::kMissingTensor, name, "is missing"));
   }
 
   /// `Tensor`, for one that may be absent.
@@ -109,7 +110,7 @@ class ArgChecker : public detail::CallChecks {
   struct Variable {
     DTypeSet allowed;
     detail::Label name;
-    detail::Label origin;
+    detail::Label origin;  // 0 until a tensor binds it
     DType dtype;
   };
 
@@ -125,79 +126,95 @@ class ArgChecker : public detail::CallChecks {
   OPVET_ALWAYS_INLINE bool CheckTensor(std::string_view name, const T& tensor,
                                        const detail::DTypeRule& rule, const P& pattern,
                                        const Checkers&... checkers) {
-    const detail::Label label = Note(name, detail::DeviceOf(tensor), true);
-    const DType dtype = TensorSource<T>::dtype(tensor);
-    bool passed = rule.is_variable ? CheckVariable(label, dtype, rule.variable)
-                                   : OPVET_LIKELY(detail::Admits(rule.allowed, dtype)) ||
-                                         Refuse(detail::DTypeNotAllowed(name, dtype, rule.allowed));
     const auto& dims = TensorSource<T>::dims(tensor);
+    const DType dtype = TensorSource<T>::dtype(tensor);
+    bool passed = true;
+    bool is_matched = false;
     if constexpr (std::is_same_v<P, Pattern>) {
-      // The view is made twice so that the first, which no call sees, stays in registers.
-      if (OPVET_UNLIKELY(!dims_.MatchPlain(name, detail::ViewDims<T>(dims), pattern)) &&
-          !Match(name, detail::ViewDims<T>(dims), pattern.text()))
+      is_matched = AdmitsPlainly(name, dtype, rule) &&
+                   dims_.MatchPlain(name, detail::ViewDims<T>(dims), pattern);
+    }
+    if (OPVET_LIKELY(is_matched)) {
+      Note(name, detail::DeviceOf(tensor), true);
+    } else {
+      // Copies, so that what the path in line reads can stay in registers.
+      passed = CheckDType(name, dtype, detail::DTypeRule(rule));
+      if (!CheckShape(name, detail::ViewDims<T>(dims), TextOf(pattern), detail::DeviceOf(tensor)))
         return false;
-    } else if (!Match(name, detail::ViewDims<T>(dims), pattern)) {
-      return false;
     }
     ((passed = Value(name, tensor, checkers) && passed), ...);
     return passed;
   }
 
-  OPVET_NOINLINE bool Match(std::string_view name, const ShapeView& shape,
-                            std::string_view pattern) {
-    return Merge(dims_.Match(name, shape, pattern));
+  static constexpr std::string_view TextOf(const Pattern& pattern) { return pattern.text(); }
+
+  template <typename Text, detail::Requires<detail::kIsString<Text>> = 0>
+  static constexpr std::string_view TextOf(const Text& pattern) {
+    return pattern;
   }
 
-  OPVET_ALWAYS_INLINE detail::Label Note(std::string_view name, Device device, bool is_present) {
+  OPVET_ALWAYS_INLINE void Note(std::string_view name, Device device, bool is_present) {
     const detail::Label label = store().Keep(name);
     new (arguments_.extend(1)) Argument{label, device, is_present};
-    return label;
   }
 
-  OPVET_ALWAYS_INLINE bool CheckVariable(detail::Label tensor, DType dtype, std::string_view name) {
-    // No loop in line: GCC would guess that it runs to its end, a failure, and treat the rest of
-    // the caller as cold.
-    const bool is_first = !variables_.empty() && store().Is(variables_[0].name, name);
-    Variable* variable = OPVET_LIKELY(is_first) ? variables_.data() : FindVariable(tensor, name);
-    if (OPVET_UNLIKELY(variable == nullptr)) return false;
-    if (variable->dtype == dtype) return true;
-    if (OPVET_UNLIKELY(variable->dtype != DType::kUnknown || !variable->allowed.contains(dtype))) {
-      return dtype == DType::kUnknown || Refuse(ExplainVariable(tensor, dtype, *variable));
-    }
+  /// Looks at two type variables at most: GCC would guess that a loop runs to its end, a failure,
+  /// and treat the rest of the caller as cold.
+  OPVET_ALWAYS_INLINE bool AdmitsPlainly(std::string_view name, DType dtype,
+                                         const detail::DTypeRule& rule) {
+    if (!rule.is_variable) return rule.allowed.contains(dtype);
+    if (!variables_.empty() && store().Is(variables_[0].name, rule.variable))
+      return Unify(&variables_[0], name, dtype);
+    return variables_.size() > 1 && store().Is(variables_[1].name, rule.variable) &&
+           Unify(&variables_[1], name, dtype);
+  }
+
+  OPVET_ALWAYS_INLINE bool Unify(Variable* variable, std::string_view name, DType dtype) {
+    if (variable->origin != 0) return variable->dtype == dtype;
+    if (OPVET_UNLIKELY(!variable->allowed.contains(dtype))) return false;
     variable->dtype = dtype;
-    variable->origin = tensor;
+    variable->origin = store().Keep(name);
     return true;
   }
 
-  OPVET_NOINLINE Variable* FindVariable(detail::Label tensor, std::string_view name) {
+  OPVET_NOINLINE bool CheckDType(std::string_view name, DType dtype,
+                                 const detail::DTypeRule& rule) {
+    if (!rule.is_variable) return Merge(ValidateDType(name, dtype, rule.allowed));
     for (Variable& variable : variables_) {
-      if (store().Is(variable.name, name)) return &variable;
+      if (!store().Is(variable.name, rule.variable)) continue;
+      return dtype == DType::kUnknown || Unify(&variable, name, dtype) ||
+             Absorb(ExplainVariable(name, dtype, variable));
     }
-    Refuse(detail::Fault(detail::code::kBadDefinition, store().TextOf(tensor),
-                         "has the type variable `{}`, which is not declared", {name}));
-    return nullptr;
+    return Absorb(detail::Fault(detail::code::kBadDefinition, name,
+                                "has the type variable `{}`, which is not declared",
+                                {rule.variable}));
   }
 
-  OPVET_COLD Report ExplainVariable(detail::Label tensor, DType dtype, const Variable& variable) {
-    if (variable.dtype == DType::kUnknown)
-      return detail::DTypeNotAllowed(store().TextOf(tensor), dtype, variable.allowed);
-    return detail::DTypeMismatch(store().TextOf(tensor), dtype, variable.dtype,
-                                 store().TextOf(variable.origin));
+  OPVET_NOINLINE bool CheckShape(std::string_view name, const ShapeView& shape,
+                                 std::string_view pattern, Device device) {
+    Note(name, device, true);
+    return Merge(dims_.Match(name, shape, pattern));
   }
 
-  OPVET_ALWAYS_INLINE bool NoteAbsence(std::string_view name, const Pattern& pattern) {
+  OPVET_COLD Report ExplainVariable(std::string_view name, DType dtype, const Variable& variable) {
+    if (variable.origin == 0) return detail::DTypeNotAllowed(name, dtype, variable.allowed);
+    return detail::DTypeMismatch(name, dtype, variable.dtype, store().TextOf(variable.origin));
+  }
+
+  template <typename P>
+  OPVET_ALWAYS_INLINE bool NoteAbsence(std::string_view name, const P& pattern) {
+    if constexpr (std::is_same_v<P, Pattern>) {
+      if (dims_.IsDeclared(pattern)) {
+        Note(name, {}, false);
+        return true;
+      }
+    }
+    return NoteAnyAbsence(name, TextOf(pattern));
+  }
+
+  OPVET_NOINLINE bool NoteAnyAbsence(std::string_view name, std::string_view pattern) {
     Note(name, {}, false);
-    dims_.Declare(pattern);
-    return Merge(pattern.Validate(name));
-  }
-
-  template <typename Text, detail::Requires<detail::kIsString<Text>> = 0>
-  bool NoteAbsence(std::string_view name, const Text& pattern) {
-    return NoteAbsenceOfText(name, pattern);
-  }
-
-  OPVET_NOINLINE bool NoteAbsenceOfText(std::string_view name, std::string_view pattern) {
-    return NoteAbsence(name, Pattern(pattern));
+    return Merge(dims_.Match(name, ShapeView::UnknownRank(), pattern));
   }
 
   const Argument* FindArgument(std::string_view name) {
@@ -210,21 +227,21 @@ class ArgChecker : public detail::CallChecks {
   }
 
   OPVET_ALWAYS_INLINE int64_t Size(std::string_view name, int64_t lowest, int64_t highest) {
-    const detail::Binding* binding = store().Find(name);
-    if (OPVET_LIKELY(binding != nullptr && binding->state == detail::Binding::kKnown &&
-                     binding->value >= lowest && binding->value <= highest)) {
-      return binding->value;
-    }
-    RefuseSize(name, lowest, highest);
-    return 0;
+    const int64_t* size = FindPlain(name);
+    return OPVET_LIKELY(size != nullptr && *size >= lowest && *size <= highest)
+               ? *size
+               : AnySize(name, lowest, highest);
   }
 
-  OPVET_COLD void RefuseSize(std::string_view name, int64_t lowest, int64_t highest) {
+  OPVET_NOINLINE int64_t AnySize(std::string_view name, int64_t lowest, int64_t highest) {
+    if (!Where(name, AtMost(highest)) || !Where(name, AtLeast(lowest))) return 0;
+    const Dim size = Get(name);
+    if (size.is_known()) return size.size();
     // After an error, a size that is not known is that error's doing.
-    if (Where(name, AtMost(highest)) && Where(name, AtLeast(lowest)) && ok()) {
-      Merge(detail::Expected(detail::code::kDynamicSize, name, Get(name), "a known size")
+    if (ok())
+      Merge(detail::Expected(detail::code::kDynamicSize, name, size, "a known size")
                 .WithRole("size"));
-    }
+    return 0;
   }
 
   std::string_view op_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 #include <utility>
 
@@ -10,6 +11,7 @@ namespace opvet::detail {
 
 /// The checks that `ArgChecker` and a schema's `ShapeContext` share. Each adds to one report, and
 /// says whether it passed.
+// Each has a short path in line for the usual case, and makes one call for all else.
 class CallChecks {
  public:
   CallChecks(const CallChecks&) = delete;
@@ -20,59 +22,73 @@ class CallChecks {
 
   /// Adds what any other validator found.
   OPVET_ALWAYS_INLINE bool Merge(Report report) {
-    return OPVET_LIKELY(report.empty()) || Absorb(&report);
+    return OPVET_LIKELY(report.empty()) || Absorb(std::move(report));
   }
 
   /// Checks a named size; the error names the tensor and the axis.
   template <typename C>
-  OPVET_ALWAYS_INLINE bool Where(std::string_view name, const C& checker) {
+  OPVET_ALWAYS_INLINE bool Where([[maybe_unused]] std::string_view name,
+                                 [[maybe_unused]] const C& checker) {
     if constexpr (RequireChecker<C>()) {
-      if (OPVET_UNLIKELY(!dims_.Holds(name, checker)))
-        return Refuse(dims_.ExplainSize(name, checker));
+      const int64_t* size = FindPlain(name);
+      return OPVET_LIKELY(size != nullptr && Passes(checker, *size)) || WhereAny(name, checker);
+    } else {
+      return true;
     }
-    return true;
   }
 
   /// Checks any other value.
   template <typename T, typename C>
-  OPVET_ALWAYS_INLINE bool Value(std::string_view subject, const T& value, const C& checker) {
+  OPVET_ALWAYS_INLINE bool Value([[maybe_unused]] std::string_view subject,
+                                 [[maybe_unused]] const T& value,
+                                 [[maybe_unused]] const C& checker) {
     if constexpr (RequireChecker<C>()) {
-      if (OPVET_UNLIKELY(!Passes(checker, value))) return Refuse(Explain(checker, subject, value));
+      return OPVET_LIKELY(Passes(checker, value)) || Absorb(Explain(checker, subject, value));
+    } else {
+      return true;
     }
-    return true;
   }
 
   /// `message` continues `subject`: "needs dropout".
   OPVET_ALWAYS_INLINE bool Require(bool condition, std::string_view subject,
                                    std::string_view message) {
-    return OPVET_LIKELY(condition) || Refuse(Fail(code::kCheckFailed, subject, message));
+    return OPVET_LIKELY(condition) || Absorb(Fail(code::kCheckFailed, subject, message));
   }
 
   /// Makes a value a name in patterns.
   bool Bind(std::string_view name, const Dim& size) { return Merge(dims_.Bind(name, size)); }
 
   /// A named size; unknown if nothing bound it.
-  OPVET_ALWAYS_INLINE Dim Get(std::string_view name) const { return dims_.Get(name); }
+  OPVET_ALWAYS_INLINE Dim Get(std::string_view name) const {
+    const int64_t* size = FindPlain(name);
+    return OPVET_LIKELY(size != nullptr) ? Dim(*size) : dims_.Get(name);
+  }
 
   const DimBindings& dims() const { return dims_; }
 
  protected:
   CallChecks() noexcept {}  // NOLINT(modernize-use-equals-default): leaves the buffers untouched
-  ~CallChecks() = default;
+  OPVET_ALWAYS_INLINE ~CallChecks() = default;
 
-  OPVET_COLD bool Refuse(Report&& errors) {
-    report_.Merge(std::move(errors));
-    return false;
+  OPVET_ALWAYS_INLINE const int64_t* FindPlain(std::string_view name) const {
+    return dims_.store_.FindPlain(name);
+  }
+
+  OPVET_COLD bool Absorb(Report&& report) {
+    const bool passed = report.ok();
+    report_.Merge(std::move(report));
+    return passed;
   }
 
   DimBindings dims_;
   Report report_;
 
  private:
-  OPVET_COLD bool Absorb(Report* report) {
-    const bool passed = report->ok();
-    report_.Merge(std::move(*report));
-    return passed;
+  /// By value, so that the checker need not be in memory on the path in line.
+  template <typename C>
+  OPVET_NOINLINE bool WhereAny(std::string_view name,
+                               C checker) {  // NOLINT(performance-unnecessary-value-param)
+    return Merge(dims_.Where(name, checker));
   }
 };
 

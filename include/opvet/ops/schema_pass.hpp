@@ -26,18 +26,17 @@ class SchemaPass : public ShapeContext {
   /// used.
   bool Run(const std::vector<ShapeRule>& rules, Report* faults) {
     bool can_run_rules = faults->ok() && !attr_pass_.HasDeferred();
-    if (!faults->Merge(CheckCounts()).ok() && !signature_.inputs.Admits(input_count()))
-      return false;
+    const bool has_its_inputs = signature_.inputs.Admits(input_count());
+    if (OPVET_UNLIKELY(!has_its_inputs)) faults->Merge(WrongInputCount());
+    const bool has_its_outputs = call_.output_names == nullptr || CheckOutputNames(faults);
+    if (OPVET_UNLIKELY(!has_its_inputs)) return false;
     can_run_rules = can_run_rules && faults->ok();
     bound_.resize(signature_.variables.size());
     BindAttributes();
     for (size_t i = 0; i < input_count(); ++i)
       can_run_rules = CheckInput(i, faults) && can_run_rules;
-    for (size_t i = input_count(); i < signature_.inputs.list.size(); ++i)
-      DeclareNames(signature_.inputs.list[i]);
-    if (ok() &&
-        (call_.output_names == nullptr || signature_.outputs.Admits(call_.output_names->size())))
-      StartOutputs();
+    for (size_t i = input_count(); i < signature_.inputs.list.size(); ++i) DeclareNames(i);
+    if (ok() && has_its_outputs) StartOutputs();
     for (const ShapeRule& rule : rules) {
       if (can_run_rules && ok()) rule(*this);
     }
@@ -84,42 +83,42 @@ class SchemaPass : public ShapeContext {
     return true;
   }
 
-  Report CheckCounts() const {
-    Report report;
-    if (OPVET_UNLIKELY(!signature_.inputs.Admits(input_count()))) {
-      report = WrongCount(code::kWrongInputCount, "input", input_count(),
-                          signature_.inputs.DescribeCount());
-      if (!signature_.inputs.list.empty()) {
-        report.WithHelp("it takes " + Join(signature_.inputs.list,
-                                           [](const Port& port) { return '`' + port.name + '`'; }));
-      }
-    }
-    if (call_.output_names == nullptr) return report;
+  OPVET_COLD Report WrongInputCount() const {
+    const Ports& ports = signature_.inputs;
+    const auto quote = [](const Port& port) { return '`' + port.name + '`'; };
+    return WrongCount(code::kWrongInputCount, "input", input_count(), ports.DescribeCount())
+        .WithHelp(ports.list.empty() ? "" : "it takes " + Join(ports.list, quote));
+  }
+
+  /// False if there are too few or too many.
+  bool CheckOutputNames(Report* faults) const {
+    const Ports& ports = signature_.outputs;
     const std::vector<std::string>& names = *call_.output_names;
-    if (OPVET_UNLIKELY(!signature_.outputs.Admits(names.size()))) {
-      return std::move(report.Merge(WrongCount(code::kWrongOutputCount, "output", names.size(),
-                                               signature_.outputs.DescribeCount())));
+    if (OPVET_UNLIKELY(!ports.Admits(names.size()))) {
+      faults->Merge(
+          WrongCount(code::kWrongOutputCount, "output", names.size(), ports.DescribeCount()));
+      return false;
     }
     for (size_t i = 0; i < names.size(); ++i) {
-      const Port& port = signature_.outputs.at(i);
-      if (OPVET_UNLIKELY(names[i].empty()) && port.min_count > 0 && !port.is_variadic) {
-        report.Merge(Fault(code::kMissingTensor, port.name, "is missing"));
+      if (OPVET_UNLIKELY(names[i].empty()) && ports.at(i).min_count > 0 &&
+          !ports.at(i).is_variadic) {
+        faults->Merge(Fault(code::kMissingTensor, ports.at(i).name, "is missing"));
       }
     }
-    return report;
+    return true;
   }
 
   void BindAttributes() {
-    const std::vector<AttrDecl>& decls = attr_pass_.table().attrs;
-    for (uint32_t attr = 0; attr < decls.size(); ++attr) {
-      if (decls[attr].type.is_list || !IsIntegerKind(decls[attr].type.kind)) continue;
+    for (const uint32_t attr : attr_pass_.table().integers) {
       const std::optional<int64_t> value = As<int64_t>(attr_pass_.ViewAt(attr));
-      Bind(decls[attr].name, value ? Dim(*value) : Dim());
+      Bind(attr_pass_.table().attrs[attr].name, value ? Dim(*value) : Dim());
     }
   }
 
-  OPVET_NOINLINE void DeclareNames(const Port& port) {
-    if (port.pattern) dims_.Declare(port.pattern->pattern);
+  /// The names of an input that is absent may still be used by a rule.
+  void DeclareNames(size_t index) {
+    if (const Port& port = signature_.inputs.at(index); port.pattern)
+      Match(index, port.pattern->pattern);
   }
 
   /// False if a rule could not make sense of this input.
@@ -127,7 +126,7 @@ class SchemaPass : public ShapeContext {
     const Port& port = signature_.inputs.at(index);
     const Operand& input = call_.inputs[index];
     if (!input.is_present) {
-      DeclareNames(port);
+      DeclareNames(index);
       const bool may_be_absent = port.is_variadic ? port.is_heterogeneous : port.min_count == 0;
       if (!may_be_absent)
         faults->Merge(Fault(code::kMissingTensor, input_name(index), "is missing"));

@@ -44,14 +44,23 @@ struct StrideChecker : Builtin<StrideChecker<Inner>> {
 
   template <typename T>
   OPVET_ALWAYS_INLINE Verdict Judge(const T& tensor) const {
+    const auto is_plainly_so = [this](const ShapeView& shape,
+                                      const ShapeView& strides) OPVET_INLINE_LAMBDA {
+      const int64_t at = axis < 0 ? axis + shape.rank() : axis;
+      return strides.rank() == shape.rank() && at >= 0 && at < shape.rank() &&
+             detail::Judge(inner, strides[at]) == Verdict::kTrue;
+    };
+    return OPVET_LIKELY(WithLayout(tensor, is_plainly_so)) ? Verdict::kTrue
+                                                           : JudgeAnyLayout(tensor);
+  }
+
+  template <typename T>
+  OPVET_NOINLINE Verdict JudgeAnyLayout(const T& tensor) const {
     return WithLayout(tensor, [this](const ShapeView& shape, const ShapeView& strides) {
       if (!shape.has_rank()) return Verdict::kUnknown;
       if (!IsAxisOf(axis, shape.rank())) return Verdict::kInvalid;
-      const int64_t at = axis < 0 ? axis + shape.rank() : axis;
-      if (OPVET_LIKELY(strides.rank() == shape.rank() &&
-                       detail::Judge(inner, strides[at]) == Verdict::kTrue))
-        return Verdict::kTrue;
-      return detail::Judge(inner, EffectiveStride(shape, strides, at));
+      return detail::Judge(inner,
+                           EffectiveStride(shape, strides, axis < 0 ? axis + shape.rank() : axis));
     });
   }
 

@@ -147,6 +147,13 @@ class BindingStore {
     return extras_->overflow.emplace_back(binding);
   }
 
+  /// Null unless `name` is short, in its own slot, and bound to a number. It makes no call.
+  OPVET_ALWAYS_INLINE const int64_t* FindPlain(std::string_view name) const {
+    const uint64_t word = PackName(name);
+    const Binding& binding = slots_[BindingSlots::Home(word)];
+    return IsAtHome(word) && binding.state == Binding::kKnown ? &binding.value : nullptr;
+  }
+
   /// The whole work for a short name in the usual case. False if it is bound to anything else.
   OPVET_ALWAYS_INLINE bool BindOrAgree(uint64_t word, int64_t value, uint32_t origin,
                                        int64_t axis) {

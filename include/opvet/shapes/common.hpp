@@ -47,15 +47,16 @@ OPVET_COLD inline Report SizeOverflow(std::string_view subject, ShapeView shape,
 }
 
 /// The first axis whose size is known and negative, or -1.
-OPVET_ALWAYS_INLINE int64_t FindNegativeSize(const ShapeView& shape) {
+OPVET_NOINLINE inline int64_t FindNegativeSize(const ShapeView& shape) {
   for (int64_t axis = 0; axis < shape.rank(); ++axis) {
-    if (OPVET_UNLIKELY(shape.size(axis) < 0) && shape[axis].is_known()) return axis;
+    if (shape.size(axis) < 0 && shape[axis].is_known()) return axis;
   }
   return -1;
 }
 
 inline bool IsWellFormed(const ShapeView& shape) {
-  return shape.rank() <= kMaxRank && FindNegativeSize(shape) < 0;
+  return shape.rank() <= kMaxRank &&
+         (OPVET_LIKELY(shape.HasNoNegatives()) || FindNegativeSize(shape) < 0);
 }
 
 OPVET_COLD inline Report ExplainMalformed(std::string_view subject, ShapeView shape) {

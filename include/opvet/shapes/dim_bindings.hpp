@@ -30,6 +30,7 @@ class DimBindings {
                                    const Pattern& pattern) {
     if (OPVET_LIKELY(MatchPlain(subject, shape, pattern))) return {};
     if (pattern.error_) return detail::ExplainSyntax(subject, pattern.text_, pattern.error_);
+    if (!shape.has_rank() && IsDeclared(pattern)) return {};
     return MatchAny(subject, shape, pattern.text_);
   }
 
@@ -43,19 +44,6 @@ class DimBindings {
     return detail::Matcher(&store_).MatchShape(subject, shape, declared);
   }
 
-  /// Introduces the names of a pattern whose tensor is absent, so that `Where` may use them.
-  OPVET_ALWAYS_INLINE void Declare(const Pattern& pattern) {
-    bool declared = pattern.plain_.alternatives > 0;
-    OPVET_UNROLL
-    for (size_t i = 0; i < pattern.plain_.alternatives; ++i) {
-      OPVET_UNROLL
-      for (int64_t axis = 0; axis < pattern.plain_.ranks[i]; ++axis) {
-        declared = declared && store_.IsAtHome(pattern.plain_.names[i][axis]);
-      }
-    }
-    if (!declared) detail::DeclareNames(&store_, pattern.text_);
-  }
-
   /// Binds a name to a value that no shape holds, such as an attribute.
   Report Bind(std::string_view name, const Dim& size) {
     const uint64_t word = detail::PackName(name);
@@ -67,20 +55,22 @@ class DimBindings {
   }
 
   /// Unknown if nothing bound it to a size.
-  OPVET_ALWAYS_INLINE Dim Get(std::string_view name) const {
+  OPVET_NOINLINE Dim Get(std::string_view name) const {
     const detail::Binding* binding = store_.Find(name);
-    if (OPVET_LIKELY(binding != nullptr && binding->state == detail::Binding::kKnown))
-      return binding->value;
     return binding == nullptr ? Dim() : store_.SizeOf(*binding);
   }
 
   /// Checks a named size, if it is known. The error names the shape and the axis that bound it.
   /// A name that is in no pattern so far is a mistake.
   template <typename C>
-  OPVET_ALWAYS_INLINE Report Where([[maybe_unused]] std::string_view name,
-                                   [[maybe_unused]] const C& checker) const {
+  Report Where([[maybe_unused]] std::string_view name, [[maybe_unused]] const C& checker) const {
     if constexpr (detail::RequireChecker<C>()) {
-      if (OPVET_UNLIKELY(!Holds(name, checker))) return ExplainSize(name, checker);
+      const detail::Binding* binding = store_.Find(name);
+      if (binding == nullptr || binding->state == detail::Binding::kGroup)
+        return detail::NotASize(store_, name);
+      if (binding->state == detail::Binding::kKnown && !detail::Passes(checker, binding->value)) {
+        return detail::LocateSize(store_, name, detail::Explain(checker, name, binding->value));
+      }
     }
     return {};
   }
@@ -113,21 +103,16 @@ class DimBindings {
   friend class ArgChecker;
   friend class detail::CallChecks;
 
-  template <typename C>
-  OPVET_ALWAYS_INLINE bool Holds(std::string_view name, const C& checker) const {
-    const detail::Binding* binding = store_.Find(name);
-    if (OPVET_UNLIKELY(binding == nullptr)) return false;
-    if (OPVET_UNLIKELY(binding->state != detail::Binding::kKnown))
-      return binding->state != detail::Binding::kGroup;
-    return detail::Passes(checker, binding->value);
-  }
-
-  template <typename C>
-  OPVET_COLD Report ExplainSize(std::string_view name, const C& checker) const {
-    const detail::Binding* binding = store_.Find(name);
-    if (binding == nullptr || binding->state == detail::Binding::kGroup)
-      return detail::NotASize(store_, name);
-    return detail::LocateSize(store_, name, detail::Explain(checker, name, binding->value));
+  /// Whether a pattern is plain, and has no name that is new.
+  OPVET_ALWAYS_INLINE bool IsDeclared(const Pattern& pattern) const {
+    bool declared = pattern.plain_.alternatives > 0;
+    OPVET_UNROLL
+    for (size_t i = 0; i < pattern.plain_.alternatives; ++i) {
+      OPVET_UNROLL
+      for (int64_t axis = 0; axis < pattern.plain_.ranks[i]; ++axis)
+        declared = declared && store_.IsAtHome(pattern.plain_.names[i][axis]);
+    }
+    return declared;
   }
 
   /// The usual case: plain names, and known sizes that agree with what is bound. If false,
@@ -139,7 +124,8 @@ class DimBindings {
     if (plain.alternatives == 1)
       return shape.rank() == plain.ranks[0] &&
              MatchNames(subject, shape, plain.names[0], plain.ranks[0]);
-    Declare(pattern);
+    if (OPVET_UNLIKELY(!IsDeclared(pattern)))
+      return false;  // so as not to lose the other one's names
     if (shape.rank() == plain.ranks[0])
       return MatchNames(subject, shape, plain.names[0], plain.ranks[0]);
     return shape.rank() == plain.ranks[1] &&
