@@ -3,5 +3,6 @@
 
 #include "opvet/graph/dialect.hpp"
 #include "opvet/graph/graph.hpp"
+#include "opvet/graph/signature_check.hpp"
 #include "opvet/graph/verifier.hpp"
 #include "opvet/ops.hpp"
