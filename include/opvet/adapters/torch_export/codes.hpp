@@ -1,0 +1,14 @@
+// The codes of exported PyTorch programs.
+#pragma once
+
+#include <string_view>
+
+namespace opvet::detail::code {
+
+inline constexpr std::string_view kBadMetadata = "bad-metadata";
+inline constexpr std::string_view kBadPayload = "bad-payload";
+inline constexpr std::string_view kEmptyRange = "empty-range";
+inline constexpr std::string_view kUnknownDialect = "unknown-dialect";
+inline constexpr std::string_view kUnknownSchemaVersion = "unknown-schema-version";
+
+}  // namespace opvet::detail::code

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "opvet/adapters/torch_export/catalog.hpp"
+#include "opvet/adapters/torch_export/program.hpp"
+#include "opvet/graph/dialect.hpp"
+
+namespace opvet::torch_export {
+
+/// What `torch.export.export` gives: any operator, higher-order operator or listed function.
+inline Dialect TrainingDialect() {
+  namespace pt2 = detail::pt2;
+  const pt2::Catalog& catalog = pt2::Catalog::Get();
+  const auto has_no_rule = [&catalog](const Node& node) {
+    return catalog.IsTooNew(node) ||
+           (node.kind == pt2::kHigherOrderNode && pt2::FindHigherOrderRule(node.op) == nullptr &&
+            catalog.Find(node) != nullptr);
+  };
+  Dialect dialect("training", &catalog.registry());
+  dialect.AllowNodeKinds({pt2::kOperatorNode, pt2::kHigherOrderNode, pt2::kListedFunctionNode})
+      .ClosedScopes()
+      .RequireDeclarations()
+      .AllowRepeatedNodeNames()  // only values are referred to, and PyTorch renames the nodes
+      .LeaveUnchecked(has_no_rule);
+  return dialect;
+}
+
+/// The training dialect, without operators that write to an argument.
+inline Dialect AtenDialect() { return TrainingDialect().Extend("aten").FunctionalOnly(); }
+
+/// The ATen dialect, with only core operators, view copies and assertions.
+inline Dialect CoreAtenDialect() {
+  return AtenDialect()
+      .Extend("core_aten")
+      .RequireAnyTag({"core", "view_copy", detail::pt2::kAssertionTag});
+}
+
+/// One of the three.
+inline Dialect MakeDialect(DialectKind kind) {
+  if (kind == DialectKind::kTraining) return TrainingDialect();
+  return kind == DialectKind::kAten ? AtenDialect() : CoreAtenDialect();
+}
+
+}  // namespace opvet::torch_export

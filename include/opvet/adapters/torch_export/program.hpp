@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "opvet/graph/graph.hpp"
+#include "opvet/graph/signature.hpp"
+
+namespace opvet::torch_export {
+
+/// The parts of a `.pt2` archive that describe the program NAME, which is usually "model".
+struct Files {
+  std::string_view model;             ///< the text of models/NAME.json
+  std::string_view weights_config;    ///< of data/weights/NAME_weights_config.json
+  std::string_view constants_config;  ///< of data/constants/NAME_constants_config.json
+
+  /// The size in bytes of an entry such as "data/weights/weight_0"; nothing if there is none.
+  /// Without it, payloads are not checked.
+  std::function<std::optional<uint64_t>(std::string_view path)> payload_size = nullptr;
+};
+
+/// Each allows less than the one before.
+enum class DialectKind : uint8_t { kTraining, kAten, kCoreAten };
+
+/// An exported program, which owns all that it holds.
+struct Program {
+  /// A node's `domain` is its library ("aten") and its `op` the rest ("add.Tensor", or "relu" for
+  /// a default overload). A Python function is in the domain "python". A literal output is a
+  /// constant, named as it is written.
+  Graph graph;
+  ProgramSignature signature;
+  std::vector<StoredValue> stored;
+  DialectKind dialect = DialectKind::kAten;  ///< the one that it claims; never Core ATen
+  Report faults;  ///< in what the other fields leave out, such as ranges and payloads
+};
+
+}  // namespace opvet::torch_export
