@@ -1,0 +1,11 @@
+# Runs the program itself, so it is no unit test.
+if(OPVET_BUILD_EXAMPLES AND UNIX)
+  opvet_add_program(test_opvet_check SOURCES program_test.cpp NEEDS json zip cli11)
+endif()
+if(TARGET test_opvet_check)
+  target_link_libraries(test_opvet_check PRIVATE test_main)
+  target_include_directories(test_opvet_check PRIVATE ..)
+  target_compile_definitions(test_opvet_check PRIVATE OPVET_CHECK_PATH="$<TARGET_FILE:opvet-check>")
+  add_dependencies(test_opvet_check opvet-check)
+  add_test(NAME opvet_check COMMAND test_opvet_check)
+endif()
