@@ -35,14 +35,19 @@ inline void AddOnnxWindowRules(opvet::OpAttrChecker* window) {
   window->AddRule(
       {"kernel_shape", "strides", "dilations", "pads"}, [](const opvet::AttrValues& attrs) {
         opvet::Report report;
-        size_t axes = 0;  // by the first list that is given
+        std::string_view first;  // the list that settles the number of spatial axes
+        size_t axes = 0;
         for (const std::string_view name : {"kernel_shape", "strides", "dilations", "pads"}) {
           const opvet::AttrView list = attrs.View(name);
           if (!list.is_list()) continue;
           const size_t per_axis = name == "pads" ? 2 : 1;
-          if (axes == 0) axes = (list.size() + per_axis - 1) / per_axis;
+          if (first.empty()) {
+            first = name;
+            axes = (list.size() + per_axis - 1) / per_axis;
+          }
           report.Merge(opvet::Validate(name, list, opvet::SizeIs(per_axis * axes)));
         }
+        if (!report.ok()) report.WithHelp(fmt::format("`{}` implies {} spatial axes", first, axes));
         return report;
       });
 }

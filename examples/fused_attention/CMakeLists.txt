@@ -1,0 +1,1 @@
+opvet_add_example(fused_attention SOURCES main.cpp)
