@@ -33,9 +33,11 @@ import onnxruntime
 from onnx import AttributeProto, helper, numpy_helper
 
 NODE_TESTS = Path(onnx.__file__).parent / "backend/test/data/node"
+DOMAINS = ["", "ai.onnx.ml"]
 DTYPES = ["float32", "float64", "float16", "int64", "int32", "int8", "uint8", "bool"]
 MAX_OPERAND_ELEMENTS = 64
 MAX_INPUT_ELEMENTS = 100_000
+NO_VERDICT = ["NOT_IMPLEMENTED", "can't be converted to MLDataType"]  # in the runtime's errors
 PEER_SECONDS = 10
 PEER_BYTES = 4 << 30
 
@@ -78,14 +80,14 @@ class Verdicts:
 
 
 def load_case(folder: Path) -> Case | None:
-    """None unless the test is one node on small tensors, without a subgraph."""
+    """None unless the test is one standard node on small tensors, without a subgraph."""
     model = onnx.load(folder / "model.onnx")
     graph = model.graph
     values = [*graph.input, *graph.output]
     if len(graph.node) != 1 or not all(v.type.HasField("tensor_type") for v in values):
         return None
     node = graph.node[0]
-    if any(a.type == AttributeProto.GRAPH for a in node.attribute):
+    if node.domain not in DOMAINS or any(a.type == AttributeProto.GRAPH for a in node.attribute):
         return None
     arrays = {v.name: numpy_helper.to_array(onnx.load_tensor(
         str(folder / f"test_data_set_0/input_{i}.pb"))) for i, v in enumerate(graph.input)}
@@ -229,7 +231,7 @@ def ask_runtime(case: Case) -> tuple[str | None, dict[str, list[int]]]:
         session = onnxruntime.InferenceSession(build_model(case).SerializeToString(), options)
         shapes = session.run(None, case.feeds())
     except Exception as error:  # its errors have no common base
-        return None if "NOT_IMPLEMENTED" in str(error) else one_line(error), {}
+        return None if any(words in str(error) for words in NO_VERDICT) else one_line(error), {}
     return "", {name: shape.tolist() for name, shape in zip(filter(None, case.outputs), shapes)}
 
 

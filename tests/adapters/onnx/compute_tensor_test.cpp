@@ -13,6 +13,7 @@ TEST_CASE("ONNX rules: reductions and losses") {
       {"ReduceMin-13 [2,3] <axes=[1,-1]>",
        "float32 [2, 1]\n"
        "warning[repeated-axis]: `axes[1]` is -1, the same axis as `axes[0]` = 1"},
+      {"ReduceSum-9 [] <axes=[0]>", "float32 []"},
       {"ReduceProd-13 [2,3] <axes=[2]>",
        "error[axis-out-of-range]: `axes[0]` is 2, expected in [-2, 1] for rank 2"},
       {"ReduceL2-18 [2,3] int64[1000000000000]",
@@ -126,7 +127,11 @@ TEST_CASE("ONNX rules: indexing") {
       {"ScatterElements-18 [2,3] int64[1,2]=0,2 [1,2]",
        "error[out-of-range]: `indices[1]` is 2, expected in [-2, 1]"},
       {R"(ScatterElements-16 [2,3] int64[1,2] [1,2] <reduction="max">)",
-       R"(error[not-in-enum]: `reduction` is "max", expected one of "none", "add", "mul")"},
+       "float32 [2, 3]\n"
+       R"(warning[not-in-enum]: `reduction` is "max", expected one of "none", "add", "mul")"},
+      {R"(ScatterElements-18 [2,3] int64[1,2] [1,2] <reduction="sum">)",
+       "error[not-in-enum]: `reduction` is \"sum\", expected one of \"none\", \"add\", \"mul\", "
+       "\"max\", \"min\""},
       {"Scatter-9 [2,3] int64[1,2] [1,3]",
        "error[dim-mismatch]: `updates` [1, 3] has 3 at axis 1, expected 2 from `indices` [1, 2]"},
       {"GatherND-13 [2,3,4] int64[2,5,1] <batch_dims=1>", "float32 [2, 5, 4]"},

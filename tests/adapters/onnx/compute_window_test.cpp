@@ -74,7 +74,10 @@ TEST_CASE("ONNX rules: pools") {
   CheckCalls({
       {"MaxPool-22 [n,3,7,7] <kernel_shape=[2,2],strides=[2,2],ceil_mode=1> ->2",
        "float32 [n, 3, 4, 4], int64 [n, 3, 4, 4]"},
-      {"MaxPool-12 [1,1,7] <kernel_shape=[1],strides=[4],ceil_mode=1>", "float32 [1, 1, 2]"},
+      {"MaxPool-22 [1,1,7,8] <kernel_shape=[1,3],strides=[4,2],ceil_mode=1>",
+       "float32 [1, 1, 2, 4]"},
+      {"MaxPool-12 [1,1,7,8] <kernel_shape=[1,3],strides=[4,2],ceil_mode=1>",
+       "float32 [1, 1, ?, 4]"},
       {"MaxPool-22 [1,1,4] <kernel_shape=[2],storage_order=2>",
        "float32 [1, 1, 3]\n"
        "warning[out-of-range]: `storage_order` is 2, expected 0 or 1"},

@@ -45,7 +45,8 @@ inline void GatherElements(OpSchema& op, int /*since*/) {
 
 inline void ScatterReduction(OpSchema& op, int since) {
   OneOf(op, "reduction",
-        since < 18 ? Names{"none", "add", "mul"} : Names{"none", "add", "mul", "max", "min"});
+        since < 18 ? Names{"none", "add", "mul"} : Names{"none", "add", "mul", "max", "min"},
+        /*tolerated=*/{"max", "min"});
 }
 
 inline void ScatterElements(OpSchema& op, int since) {

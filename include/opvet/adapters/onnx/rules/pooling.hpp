@@ -53,7 +53,21 @@ OPVET_COLD inline void PoolTooSmall(ShapeContext& c, const IntList& kernel, Pool
   c.Merge(std::move(fault));
 }
 
-inline void SlidePool(ShapeContext& c) {
+/// Runtimes drop a last window that starts in the padding. Before opset 22 the specification's
+/// formula keeps it, and exporters declare that size, so neither is certain to be the one meant.
+inline void ForgetDroppedWindows(ShapeView x, const IntList& kernel, const PoolOptions& options,
+                                 Shape* out) {
+  for (int64_t i = 0; i < Length(kernel); ++i) {
+    const Window window(options, i, kernel[i]);
+    Dim& size = (*out)[kPlainAxes + i];
+    int64_t overhang = 0;
+    if (size.is_known() && !window.same && window.Overhang(&overhang) &&
+        (size.size() - 1) * window.stride < x.size(kPlainAxes + i) - overhang)
+      size = Dim();
+  }
+}
+
+inline void SlidePool(ShapeContext& c, int version) {
   const IntList kernel = ListAttr(c, "kernel_shape");
   const ShapeView x = c.shape(0);
   if (!c.attrs().Has("kernel_shape")) return;  // optional in LpPool-1
@@ -73,6 +87,7 @@ inline void SlidePool(ShapeContext& c) {
   Result<Shape> out = PoolShape(x, IntView(kernel).Labelled("kernel_shape"), options);
   if (!out.ok()) return PoolTooSmall(c, kernel, std::move(options), std::move(out).report());
   if (is_disputed) ForgetSpatialSizes(&*out);
+  if (options.ceil_mode && version < 22) ForgetDroppedWindows(x, kernel, options, &*out);
   c.SetShape(0, std::move(out));
 }
 
@@ -80,8 +95,8 @@ inline void Pool(OpSchema& op, int since) {
   WindowAttrs(op);
   Flags(op, {"ceil_mode", "count_include_pad", "storage_order"});
   if (since >= 2) IntsAtLeast(op, {"p"}, 1);
-  SetRule(op, [](ShapeContext& c) {
-    SlidePool(c);
+  SetRule(op, since, [](ShapeContext& c, int version) {
+    SlidePool(c, version);
     if (c.has_output(1)) c.output(1).shape = c.output(0).shape;
   });
 }

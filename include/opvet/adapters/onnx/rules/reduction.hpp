@@ -36,9 +36,11 @@ inline Shape ReduceUnknownAxes(ShapeView x, int64_t count, bool keep_dims) {
   return out;
 }
 
-inline void Reduce(OpSchema& op, int /*since*/) {
+inline void Reduce(OpSchema& op, int since) {
   Flags(op, {"keepdims", "noop_with_empty_axes"});
-  SetRule(op, [](ShapeContext& c) {
+  SetRule(op, since, [](ShapeContext& c, int version) {
+    // The first version sets no range for the axes, and PyTorch names one of a scalar.
+    if (version == 1 && c.shape(0).rank() == 0) return KeepShape(c);
     ReduceOptions options;
     options.keep_dims = IntAttr(c, "keepdims") == 1;
     options.empty_means_all = IntAttr(c, "noop_with_empty_axes") != 1;
