@@ -19,3 +19,6 @@ foreach(page IN LISTS pages)
               -P ${PROJECT_SOURCE_DIR}/tests/support/expect_output.cmake)
   endif()
 endforeach()
+
+add_test(NAME docs/error_reference
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/error_reference.cmake)
