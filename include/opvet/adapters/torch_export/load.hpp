@@ -26,7 +26,8 @@ inline int64_t ParseRelease(std::string_view text) {
   for (int64_t& part : parts) {
     next = std::from_chars(next, end, part).ptr;
     part = std::clamp<int64_t>(part, 0, 999);
-    if (next == end || *next++ != '.') break;
+    if (next == end || *next != '.') break;
+    ++next;
   }
   return Release(parts[0], parts[1], parts[2]);
 }
