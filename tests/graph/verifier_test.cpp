@@ -141,6 +141,18 @@ TEST_CASE("in a branch that may never run, only a shape fault is a warning") {
         "1 or 3 from `a` [n, 3]");
 }
 
+TEST_CASE("within a subgraph a wrongly declared shape is a warning, and a wrong dtype an error") {
+  Graph graph = Start();
+  Graph& body = graph.AddNode("w", "block", {}, {}).AddSubgraph("body");
+  body.AddOutput("x", {kF32, {2}});
+  body.AddOutput("wide", {DType::kBool});
+  CHECK(Verified(graph, Dialect("any")) ==
+        "error[declaration-mismatch]: node `w/body`: value `wide` is declared as bool [...], but "
+        "is float32 [4]\n"
+        "warning[declaration-mismatch]: node `w/body`: value `x` is declared as float32 [2], but "
+        "is float32 [n, 3]");
+}
+
 TEST_CASE("a subgraph has the inputs that its op gives it") {
   Graph graph = Start();
   graph.AddNode("w", "when", {"x"}, {"y"}).AddSubgraph("body").AddOutput("x");

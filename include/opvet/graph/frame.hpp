@@ -1,0 +1,214 @@
+// One graph while it is verified: where it stands, and what is known of its values so far.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "opvet/graph/dialect.hpp"
+#include "opvet/graph/findings.hpp"
+#include "opvet/graph/functions.hpp"
+#include "opvet/graph/reconcile.hpp"
+#include "opvet/graph/scope.hpp"
+
+namespace opvet::detail {
+
+/// What all the walks of one verification share.
+struct Verification {
+  Verification(const DialectRules& dialect, const Graph& graph, Findings* wanted)
+      : rules(dialect), findings(wanted), functions(graph, &report) {}
+
+  const DialectRules& rules;
+  Findings* findings;
+  Report report;
+  FunctionTable functions;
+  size_t call_budget = 0;  ///< how many more nodes of functions may be checked for a new signature
+  bool is_too_deep = false;
+  ValueSpec unknown;
+};
+
+/// Where a graph stands.
+struct Placement {
+  const class Frame* parent = nullptr;
+  std::string_view label = {};                 ///< of the subgraph or function
+  Scope* outer = nullptr;                      ///< whose values it may use
+  const AttributeMap* caller_attrs = nullptr;  ///< inside a function
+  Runs runs = Runs::kAlways;
+  int depth = 0;
+  bool is_first_walk = true;  ///< false for a function's later signatures
+};
+
+class Frame {
+ public:
+  Frame(Verification* shared, const Graph& graph, const Placement& placement)
+      : shared_(*shared), graph_(graph), place_(placement), scope_(graph, placement.outer) {}
+
+  void CopyValues(std::vector<NamedValue>* values) {
+    values->reserve(scope_.values().size());
+    for (const ScopedValue& value : scope_.values()) {
+      if (value.state == ScopedValue::kReady && !value.name.empty())
+        values->push_back({std::string(value.name), SpecOf(value)});
+    }
+  }
+
+ protected:
+  const ValueSpec& SpecOf(const ScopedValue& value) const {
+    return value.spec != nullptr ? *value.spec : shared_.unknown;
+  }
+
+  // Errors.
+
+  /// A node's name; its path where that alone would not find it.
+  OPVET_COLD std::string Label(size_t position) const {
+    const std::string& name = graph_.nodes()[position].name;
+    if (name.empty()) return Path() + '#' + std::to_string(position);
+    return place_.caller_attrs != nullptr ? Path() + name : name;
+  }
+
+  std::string Path() const {
+    if (place_.parent == nullptr) return "";
+    const GraphWalk& parent = *place_.parent;
+    const std::string path = (parent.node_ != nullptr ? parent.Label(parent.position_) + '/' : "") +
+                             Shorten(place_.label, kMaxValueBytes) + '/';
+    return path.size() < kMaxNameBytes / 2 ? path
+                                           : ".../" + Shorten(place_.label, kMaxValueBytes) + '/';
+  }
+
+  OPVET_ALWAYS_INLINE void Blame(Report report) {
+    if (OPVET_UNLIKELY(!report.empty())) Locate(std::move(report));
+  }
+
+  OPVET_COLD void Locate(Report report) {
+    if (node_ != nullptr) {
+      report.WithNode(Label(position_)).WithOp(node_->op);
+    } else if (std::string path = Path(); !path.empty()) {
+      path.pop_back();
+      report.WithNode(path);
+    }
+    shared_.report.Merge(std::move(report));
+  }
+
+  // Values.
+
+  /// Enters every name first, to tell a value that is defined too late from one that never is.
+  void DefineValues(const Arguments* arguments) {
+    for (const NamedValue& input : graph_.inputs()) scope_.Add(input.name, kNotFound);
+    for (const NamedValue& constant : graph_.constants()) scope_.Add(constant.name, kNotFound);
+    uint32_t position = 0;
+    for (const Node& node : graph_.nodes()) {
+      for (const std::string& name : node.outputs) scope_.Add(name, position);
+      ++position;
+    }
+    for (const std::vector<NamedValue>* list : {&graph_.declarations(), &graph_.outputs()}) {
+      for (const NamedValue& declaration : *list) {
+        ScopedValue* value = scope_.FindHere(declaration.name);
+        if (value != nullptr && value->declared == nullptr && IsDeclared(declaration.spec))
+          value->declared = &declaration.spec;
+      }
+    }
+    for (size_t i = 0; i < graph_.inputs().size(); ++i)
+      DefineGiven(graph_.inputs()[i], "input", arguments != nullptr ? &(*arguments)[i] : nullptr);
+    for (const NamedValue& constant : graph_.constants())
+      DefineGiven(constant, "constant", nullptr);
+  }
+
+  static bool IsDeclared(const ValueSpec& spec) { return spec.kind != ValueKind::kUnknown; }
+
+  void DefineGiven(const NamedValue& given, std::string_view role,
+                   const std::optional<ValueSpec>* argument) {
+    if (given.name.empty())
+      Blame(Fault(code::kEmptyName, "", "the graph has an unnamed {}", {role}));
+    const ValueSpec* spec = &given.spec;
+    if (argument != nullptr && argument->has_value()) {
+      ValueSpec actual = **argument;
+      Blame(Reconcile(given.name, given.spec, place_.runs, &actual));
+      spec = scope_.Keep(std::move(actual));
+    } else if (!IsWellFormed(spec->shape)) {
+      Blame(ExplainMalformed(given.name, spec->shape).WithRole(role));
+      spec = nullptr;
+    }
+    ScopedValue& value = Define(spec, IsDeclared(given.spec));
+    if (argument != nullptr && !argument->has_value()) value.state = ScopedValue::kAbsent;
+  }
+
+  /// Exporters annotate a subgraph from one trace of it, and runtimes ignore those shapes; so only
+  /// in the outermost graph is a wrong one an error.
+  void CheckDeclaration(std::string_view name, const ValueSpec& declared, ValueSpec* inferred) {
+    Blame(Reconcile(name, declared, place_.depth == 0 ? Runs::kAlways : Runs::kMaybe, inferred));
+  }
+
+  /// Makes the next value ready.
+  ScopedValue& Define(const ValueSpec* spec, bool is_declared) {
+    ScopedValue& value = scope_.values()[next_value_++];
+    value.spec = spec;
+    value.state = ScopedValue::kReady;
+    if (value.name.empty()) return value;
+    if (value.declared != nullptr) {
+      ValueSpec merged = SpecOf(value);
+      CheckDeclaration(value.name, *value.declared, &merged);
+      value.spec = scope_.Keep(std::move(merged));
+    } else if (shared_.rules.needs_declarations && !is_declared && !value.is_repeat) {
+      Blame(Fault(code::kMissingMetadata, value.name,
+                  "is not declared, but the dialect `{}` requires that", {shared_.rules.name})
+                .WithRole("value"));
+    }
+    if (OPVET_UNLIKELY(value.is_repeat)) {
+      ScopedValue& first = *scope_.FindHere(value.name);
+      first.spec = nullptr;  // its users may mean either
+      Blame(Fault(code::kDuplicateName, value.name,
+                  first.producer == kNotFound ? "is already an input or a constant"
+                                              : "is already made by node `{}`",
+                  {first.producer == kNotFound ? "" : Label(first.producer)})
+                .WithRole("value"));
+    } else if (node_ != nullptr && scope_.IsVisibleOutside(value.name)) {
+      Blame(Fault(code::kDuplicateName, value.name, "is already a value of an enclosing graph")
+                .WithRole("value"));
+    }
+    return value;
+  }
+
+  /// What is known of a value that is read now; null if it is absent.
+  const ValueSpec* Use(const std::string& name, std::string_view role) {
+    const ScopedValue* value = scope_.Find(name);
+    if (OPVET_LIKELY(value != nullptr && value->state == ScopedValue::kReady))
+      return &SpecOf(*value);
+    if (value == nullptr) {
+      Blame(Fault(code::kUndefinedValue, name,
+                  name.empty() ? "the graph has an unnamed output" : "is not defined")
+                .WithRole(role)
+                .WithHelp(HelpWithUndefined(name)));
+      scope_.Add(name, kNotFound).state = ScopedValue::kUndefined;  // so that it is reported once
+    } else if (value->state == ScopedValue::kLater) {
+      Report report =
+          Fault(code::kUseBeforeDefinition, name, "is used before it is defined").WithRole(role);
+      if (value == scope_.FindHere(name))
+        report.WithHelp(
+            Format("node `{}` makes it, and must come first", {Label(value->producer)}));
+      Blame(std::move(report));
+    }
+    return value != nullptr && value->state == ScopedValue::kAbsent ? nullptr : &shared_.unknown;
+  }
+
+  OPVET_COLD std::string HelpWithUndefined(std::string_view name) const {
+    if (ReportEditor::IsFull(shared_.report)) return "";
+    if (place_.parent != nullptr && place_.outer == nullptr &&
+        place_.parent->scope_.Find(name) != nullptr) {
+      return "the enclosing graph has it, but cannot be seen from here; pass it as an input";
+    }
+    return scope_.Suggest(name, next_value_);
+  }
+
+  Verification& shared_;
+  const Graph& graph_;
+  Placement place_;
+  mutable Scope scope_;
+  size_t next_value_ = 0;
+  const Node* node_ = nullptr;  // the one being checked
+  size_t position_ = 0;
+};
+
+}  // namespace opvet::detail
