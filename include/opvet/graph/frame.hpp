@@ -71,7 +71,7 @@ class Frame {
 
   std::string Path() const {
     if (place_.parent == nullptr) return "";
-    const GraphWalk& parent = *place_.parent;
+    const Frame& parent = *place_.parent;
     const std::string path = (parent.node_ != nullptr ? parent.Label(parent.position_) + '/' : "") +
                              Shorten(place_.label, kMaxValueBytes) + '/';
     return path.size() < kMaxNameBytes / 2 ? path
