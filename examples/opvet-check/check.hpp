@@ -20,6 +20,9 @@ inline opvet::Report CannotRead(const std::string& message) {
   return opvet::Fail("unreadable-file", "", message);
 }
 
+/// Checks an ONNX model.
+Checked CheckOnnx(const std::string& path);
+
 /// Checks an archive saved by `torch.export.save`. `dialect` is "training", "aten" or "core_aten";
 /// or empty, for the one that the file claims.
 Checked CheckPt2(const std::string& path, const std::string& dialect);

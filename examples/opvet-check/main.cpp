@@ -6,6 +6,8 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <cstdlib>
+#include <filesystem>
+#include <fstream>
 #include <map>
 #include <string>
 #include <vector>
@@ -21,6 +23,12 @@ using opvet::detail::Escape;
 using opvet::detail::JsonString;
 
 enum ExitStatus { kValid, kInvalid, kUnusable };
+
+/// By its extension, or else by its first byte: the tag of an ONNX model's `ir_version`.
+bool IsOnnx(const std::filesystem::path& file) {
+  return file.extension() == ".onnx" ||
+         (file.extension() != ".pt2" && std::ifstream(file).peek() == 0x08);
+}
 
 /// `colour` is an ANSI code.
 std::string Paint(std::string_view text, int colour) {
@@ -97,7 +105,7 @@ int Run(int argc, char** argv) {
   std::string dialect;
   bool as_json = false;
   bool with_shapes = false;
-  CLI::App app("Verifies programs saved by torch.export.", "opvet-check");
+  CLI::App app("Verifies ONNX models and programs saved by torch.export.", "opvet-check");
   app.add_flag("--json", as_json, "Print one line of JSON for each file");
   app.add_flag("--shapes", with_shapes, "Print each value's dtype and shape");
   app.add_option("--dialect", dialect, "Use this dialect, not the one that a .pt2 file claims")
@@ -116,7 +124,7 @@ int Run(int argc, char** argv) {
 
   ExitStatus status = kValid;
   for (const std::string& file : files) {
-    const Checked checked = CheckPt2(file, dialect);
+    const Checked checked = IsOnnx(file) ? CheckOnnx(file) : CheckPt2(file, dialect);
     (as_json ? PrintJson : PrintForPeople)(file, checked, with_shapes);
     if (!checked.report.ok()) status = std::max(status, checked.is_readable ? kInvalid : kUnusable);
   }

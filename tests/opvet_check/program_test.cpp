@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "harness.hpp"
+#include "support/onnx_builder.hpp"
 #include "support/pt2_builder.hpp"
 
 namespace harness {
@@ -140,6 +141,50 @@ std::string Refusal(const std::string& file = "f") {
   const std::string output = Run({file});
   CHECK(output.substr(output.rfind(": ")) == ": unreadable\nexit 2");
   return output.substr(0, output.find('\n'));
+}
+
+/// A model of one convolution, whose inputs have no shape.
+std::string ConvModel(int64_t group) {
+  onnx::ModelProto model;
+  model.set_ir_version(8);
+  model.add_opset_import()->set_version(17);
+  onnx::GraphProto* graph = model.mutable_graph();
+  graph->set_name("g");
+  *graph->add_node() = support::ConvNode();
+  support::SetAttribute(graph->mutable_node(0), "group", group);
+  for (const char* name : {"x", "w"}) {
+    onnx::ValueInfoProto* input = graph->add_input();
+    input->set_name(name);
+    input->mutable_type()->mutable_tensor_type()->set_elem_type(onnx::TensorProto::FLOAT);
+  }
+  return model.SerializeAsString();
+}
+
+TEST_CASE_FIXTURE(Samples, "An ONNX model is checked under any name, beside an archive") {
+  WriteFile("good.bin", ConvModel(1));
+  WriteFile("bad.onnx", ConvModel(0));
+  CHECK(Run({"good.bin", "bad.onnx", "good.pt2"}) ==
+        "good.bin: valid; 1 node checked, 0 had no rule\n"
+        "error[out-of-range]: node `#0` (Conv): attribute `group` is 0, expected >= 1\n"
+        "bad.onnx: invalid; 1 node checked, 0 had no rule\n" +
+            kGood + "exit 1");
+}
+
+TEST_CASE_FIXTURE(Scratch, "A file that is no ONNX model is refused with the cause") {
+  const std::pair<std::string, std::string> cases[] = {
+      {"", "the file is empty"},
+      {"version https://git-lfs.github.com/spec/v1\n",
+       "the file is a Git LFS pointer, not an ONNX model"},
+      {ConvModel(1).substr(0, 40),
+       "the file is truncated or damaged: its 40 bytes do not hold a whole ONNX model"},
+      {"<html>", "the file is not an ONNX model: it starts with \"<html>\""},
+  };
+  for (const auto& [bytes, cause] : cases) {
+    WriteFile("f.onnx", bytes);
+    CHECK(Refusal("f.onnx") == "error[malformed-model]: " + cause);
+  }
+  CHECK(Refusal("gone.onnx") ==
+        "error[unreadable-file]: the file cannot be read: No such file or directory");
 }
 
 TEST_CASE_FIXTURE(Samples, "A file that is no archive is refused with the cause") {
