@@ -24,10 +24,30 @@ namespace {
 using opvet::DType;
 using support::HostTensor;
 
+/// A tensor at run time, as frameworks have it: every size is known, and is an `int64_t`.
+struct Tensor {
+  DType dtype;
+  std::vector<int64_t> sizes;
+  std::vector<int64_t> strides;
+  opvet::Device device = {"cuda", 0};
+};
+
+}  // namespace
+
+template <>
+struct opvet::TensorSource<Tensor> {
+  static const auto& dims(const Tensor& tensor) { return tensor.sizes; }
+  static DType dtype(const Tensor& tensor) { return tensor.dtype; }
+  static const auto& strides(const Tensor& tensor) { return tensor.strides; }
+  static Device device(const Tensor& tensor) { return tensor.device; }
+};
+
+namespace {
+
 struct Attention {
-  HostTensor q{DType::kFloat16, {2, 16, 8, 64}, {8192, 512, 64, 1}};
-  HostTensor k{DType::kFloat16, {2, 32, 2, 64}, {4096, 128, 64, 1}};
-  std::optional<HostTensor> slopes = HostTensor{DType::kFloat32, {2, 8}, {8, 1}};
+  Tensor q{DType::kFloat16, {2, 16, 8, 64}, {8192, 512, 64, 1}};
+  Tensor k{DType::kFloat16, {2, 32, 2, 64}, {4096, 128, 64, 1}};
+  std::optional<Tensor> slopes = Tensor{DType::kFloat32, {2, 8}, {8, 1}};
   float dropout = 0.1F;
   bool return_softmax = false;
   std::array<int, 3> sizes = {};
@@ -44,6 +64,8 @@ struct Attention {
   if (call->k.dtype != call->q.dtype) Refuse("k: dtype");
   if (q.size() != 4) Refuse("q: rank");
   if (k.size() != 4) Refuse("k: rank");
+  if ((q[0] | q[1] | q[2] | q[3]) < 0) Refuse("q: negative size");
+  if ((k[1] | k[2]) < 0) Refuse("k: negative size");
   if (call->q.strides.back() != 1) Refuse("q: stride");
   if (k[0] != q[0]) Refuse("k: batch");
   if (k[3] != q[3]) Refuse("k: head size");
@@ -58,7 +80,9 @@ struct Attention {
   if (k[2] == 0 ? q[2] != 0 : q[2] % k[2] != 0) Refuse("heads");
   if (!(call->dropout >= 0 && call->dropout < 1)) Refuse("dropout");
   if (call->return_softmax && !(call->dropout > 0)) Refuse("return_softmax");
-  call->sizes = {q[0], q[2], q[3]};
+  if (q[0] > INT_MAX) Refuse("batch: too large");
+  if (q[2] > INT_MAX) Refuse("heads: too many");
+  call->sizes = {static_cast<int>(q[0]), static_cast<int>(q[2]), static_cast<int>(q[3])};
 }
 
 struct ConstexprPatterns {
@@ -105,18 +129,24 @@ void DeclareAttention() {
   bench::Within(0, "attention, plain strings", "attention, by hand");
 }
 
+opvet::AutoPad ToAutoPad(std::string_view name) {
+  if (name == "NOTSET") return opvet::AutoPad::kExplicit;
+  if (name == "VALID") return opvet::AutoPad::kValid;
+  return name == "SAME_UPPER" ? opvet::AutoPad::kSameUpper : opvet::AutoPad::kSameLower;
+}
+
 opvet::Result<opvet::Shape> InferConv(opvet::ShapeContext& context) {
+  using opvet::IntList;
   const opvet::AttrValues& attrs = context.attrs();
+  const IntList pads = attrs.GetOr("pads", IntList());
+  const size_t half = pads.size() / 2;
   opvet::ConvOptions options;
-  options.strides = attrs.GetOr("strides", opvet::IntList());
-  options.dilations = attrs.GetOr("dilations", opvet::IntList());
+  options.pads_begin.Append({pads.data(), half});
+  options.pads_end.Append({pads.data() + half, pads.size() - half});
+  options.strides = attrs.GetOr("strides", IntList());
+  options.dilations = attrs.GetOr("dilations", IntList());
   options.groups = attrs.GetOr("group", int64_t{1});
-  const opvet::IntList pads = attrs.GetOr("pads", opvet::IntList());
-  options.pads_begin = opvet::IntView(pads.data(), pads.size() / 2);
-  options.pads_end = opvet::IntView(pads.data() + pads.size() / 2, pads.size() - pads.size() / 2);
-  const auto auto_pad = attrs.GetOr("auto_pad", std::string_view());
-  if (auto_pad != "NOTSET")
-    options.auto_pad = auto_pad == "VALID" ? opvet::AutoPad::kValid : opvet::AutoPad::kSameUpper;
+  options.auto_pad = ToAutoPad(attrs.GetOr("auto_pad", std::string_view()));
   return opvet::ConvShape(context.shape(0), context.shape(1), context.shape(2), options);
 }
 

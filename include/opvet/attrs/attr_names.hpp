@@ -30,9 +30,9 @@ class AttrNames {
 
   /// An unknown name gives a slot with neither a name nor an attribute.
   OPVET_ALWAYS_INLINE const Slot& Find(std::string_view text) const {
-    const NameKey key(text);
-    const Slot& home = slots_[Home(key)];
-    return OPVET_LIKELY(home.key == key && key.is_exact()) ? home : Search(text);
+    const NameEnds ends(text);
+    const Slot& home = slots_[Home(ends)];
+    return OPVET_LIKELY(home.key.Matches(text, ends)) ? home : Search(text);
   }
 
   /// Requires a new name.
@@ -54,21 +54,22 @@ class AttrNames {
  private:
   static constexpr size_t kMaxTuned = 32;
 
-  size_t Home(const NameKey& key) const { return (key.hash() * multiplier_) >> 40U & mask_; }
+  size_t Home(const NameEnds& ends) const { return (ends.hash() * multiplier_) >> 40U & mask_; }
 
   OPVET_NOINLINE const Slot& Search(std::string_view text) const {
-    size_t i = Home(NameKey(text));
+    size_t i = Home(NameEnds(text));
     while (slots_[i].name != kNotFound && names_[slots_[i].name].text != text) i = (i + 1) & mask_;
     return slots_[i];
   }
 
   /// False if the name's own slot was taken.
   bool Place(size_t name) {
-    const NameKey key(names_[name].text);
-    size_t i = Home(key);
+    const std::string_view text = names_[name].text;
+    const size_t home = Home(NameEnds(text));
+    size_t i = home;
     while (slots_[i].name != kNotFound) i = (i + 1) & mask_;
-    slots_[i] = {key, static_cast<uint32_t>(name), names_[name].attr};
-    return i == Home(key);
+    slots_[i] = {NameKey(text), static_cast<uint32_t>(name), names_[name].attr};
+    return i == home;
   }
 
   bool PlaceAll() {

@@ -34,10 +34,9 @@ class AttrScan {
 
   OPVET_ALWAYS_INLINE void operator()(std::string_view name, const AttrView& value) {
     const AttrNames::Slot& slot = table_.names.Find(name);
-    const uint64_t bit = uint64_t{1} << slot.attr % 64;
-    if (OPVET_LIKELY(slot.attr != kNotFound && (seen_ & bit) == 0 &&
+    if (OPVET_LIKELY(slot.attr < 64 && (seen_ >> slot.attr & 1U) == 0 &&
                      table_.attrs[slot.attr].envelope.Contains(value))) {
-      seen_ |= bit;
+      seen_ |= uint64_t{1} << slot.attr;
       keep_(slot, value);
     } else {
       is_usual_ = false;

@@ -14,6 +14,7 @@
 #include "opvet/attrs/attr_value.hpp"
 #include "opvet/attrs/constraint.hpp"
 #include "opvet/attrs/envelope.hpp"
+#include "opvet/core/short_name.hpp"
 
 namespace opvet {
 
@@ -69,6 +70,12 @@ struct AttrRule {
   std::function<Report(const AttrValues&)> check;
 };
 
+/// An attribute that a pattern may name.
+struct IntegerAttr {
+  uint32_t attr;
+  uint64_t packed_name;
+};
+
 struct AttrTable {
   uint32_t FindName(std::string_view name) const { return names.Find(name).name; }
   OPVET_ALWAYS_INLINE uint32_t FindAttr(std::string_view name) const {
@@ -82,7 +89,7 @@ struct AttrTable {
     decl.name = name;
     decl.doc = doc;
     decl.convert = convert;
-    if (IsIntegerKind(type.kind) && !type.is_list) integers.push_back(attr);
+    if (IsIntegerKind(type.kind) && !type.is_list) integers.push_back({attr, PackName(name)});
     required |= uint64_t{1} << attr % 64;
     Refresh();
     return attr;
@@ -156,7 +163,7 @@ struct AttrTable {
 
   std::string op;
   std::vector<AttrDecl> attrs;
-  std::vector<uint32_t> integers;  // the attributes that a pattern may name
+  std::vector<IntegerAttr> integers;
   AttrNames names;
   std::vector<AttrRule> rules;
   std::vector<std::string> unknown_prefixes;  // of the undeclared names that may pass

@@ -42,10 +42,10 @@ struct AttrType {
 
   /// "an integer", "a list of strings".
   std::string ToString() const {
-    constexpr std::string_view kWords[] = {"no value",      "a bool",   "an integer", "an integer",
-                                           "an integer",    "a float",  "a float",    "a string",
-                                           "a dtype",       "a number", "a tensor",   "",
-                                           "a placeholder", "a value"};
+    static constexpr std::string_view kWords[] = {
+        "no value", "a bool",  "an integer",    "an integer", "an integer",
+        "a float",  "a float", "a string",      "a dtype",    "a number",
+        "a tensor", "",        "a placeholder", "a value"};
     if (kind == AttrKind::kOpaque)
       return detail::Format(is_list ? "a list of `{}`" : "a `{}`", {name});
     const std::string_view words = kWords[static_cast<size_t>(kind)];

@@ -131,22 +131,22 @@ OPVET_COLD inline Report ExplainMisfit(std::string_view subject, const AttrView&
 template <typename List>
 using PushBackOf = decltype(std::declval<List&>().push_back(std::declval<ElementOf<List>>()));
 
+template <typename List>
+List ConvertElements(const AttrView& value);
+
 /// Requires `Fits(value, kAttrType<T>)`. A host's own object is returned by reference.
 template <typename T>
-decltype(auto) Convert(const AttrView& value) {
+OPVET_ALWAYS_INLINE decltype(auto) Convert(const AttrView& value) {
   if constexpr (kAttrType<T>.is_list) {
     static_assert(
         kValid<PushBackOf, T>,
         "opvet: a list attribute's type needs push_back; use std::vector or opvet::IntList");
-    T list;
     if constexpr (std::is_same_v<T, IntList>) {
-      if (const std::optional<IntView> packed = value.packed_integers()) {
-        list.Append(*packed);
-        return list;
+      if (OPVET_LIKELY(value.kind() == AttrKind::kInt64)) {
+        if (const std::optional<IntView> packed = value.packed_integers()) return T(*packed);
       }
     }
-    for (const AttrView element : value) list.push_back(Convert<ElementOf<T>>(element));
-    return list;
+    return ConvertElements<T>(value);
   } else if constexpr (std::is_floating_point_v<T>) {
     return static_cast<T>(value.number().real());
   } else if constexpr (std::is_integral_v<T>) {
@@ -162,6 +162,13 @@ decltype(auto) Convert(const AttrView& value) {
   } else {
     return *value.original<T>();
   }
+}
+
+template <typename List>
+OPVET_NOINLINE List ConvertElements(const AttrView& value) {
+  List list;
+  for (const AttrView element : value) list.push_back(Convert<ElementOf<List>>(element));
+  return list;
 }
 
 }  // namespace detail

@@ -71,9 +71,9 @@ class Envelope {
     if (IsIntegerKind(value.kind_)) return integers_.contains(value.integer_);
     if (IsRealKind(value.kind_)) return reals_.contains(value.real_);
     if (value.kind_ != AttrKind::kString || choices_.empty()) return true;
-    const NameKey key(value.string());
+    const NameEnds ends(value.string());
     for (const NameKey& choice : choices_) {
-      if (choice == key) return true;
+      if (choice.Matches(value.string(), ends)) return true;
     }
     return false;
   }
@@ -167,9 +167,7 @@ class Envelope {
   bool Lower([[maybe_unused]] const EnumChecker<Choices>& checker, [[maybe_unused]] Part part) {
     if constexpr (kIsString<ElementOf<Choices>>) {
       if (!choices_.empty()) return false;
-      for (const std::string_view choice : checker.choices) {
-        if (const NameKey key(choice); key.is_exact()) choices_.push_back(key);
-      }
+      for (const std::string_view choice : checker.choices) choices_.emplace_back(choice);
       return !choices_.empty();
     } else if constexpr (kIsInteger<ElementOf<Choices>>) {
       // The run of consecutive choices that the first one starts: all of {0, 1, 2}.

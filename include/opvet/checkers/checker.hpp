@@ -56,6 +56,15 @@ OPVET_ALWAYS_INLINE constexpr bool Passes(const C& checker, const T& value) {
   return Passes(Judge(checker, value));
 }
 
+/// What to hand to a call out of line: a copy if that is trivial, which lets the original stay in
+/// registers or be folded away.
+template <typename C>
+OPVET_ALWAYS_INLINE constexpr std::conditional_t<std::is_trivially_copy_constructible_v<C>, C,
+                                                 const C&>
+Detach(const C& checker) {
+  return checker;
+}
+
 /// The errors of a value that did not pass.
 template <typename C, typename T>
 OPVET_COLD Report Explain(const C& checker, std::string_view subject, const T& value) {

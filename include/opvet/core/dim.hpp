@@ -9,6 +9,7 @@
 
 #include "opvet/core/config.hpp"
 #include "opvet/core/format.hpp"
+#include "opvet/core/inline_vector.hpp"
 #include "opvet/core/traits.hpp"
 
 namespace opvet {
@@ -92,6 +93,11 @@ class Dim {
   int64_t size_ = -1;
   uintptr_t tag_ = kUnknown;  // or a Name*
 };
+
+namespace detail {
+template <>
+inline constexpr bool kIsRelocatable<Dim> = true;
+}
 
 }  // namespace opvet
 

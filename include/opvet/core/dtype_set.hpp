@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <string>
 
+#include "opvet/core/config.hpp"
 #include "opvet/core/dtype.hpp"
 #include "opvet/core/format.hpp"
 
@@ -15,12 +16,20 @@ class DTypeSet {
  public:
   constexpr DTypeSet() = default;
   constexpr DTypeSet(DType dtype) { insert(dtype); }
-  constexpr DTypeSet(std::initializer_list<DType> dtypes) {
+  OPVET_ALWAYS_INLINE constexpr DTypeSet(std::initializer_list<DType> dtypes) {
+    OPVET_UNROLL
     for (const DType dtype : dtypes) insert(dtype);
   }
 
   constexpr void insert(DType dtype) { words_[Word(dtype)] |= Bit(dtype); }
-  constexpr bool contains(DType dtype) const { return (words_[Word(dtype)] & Bit(dtype)) != 0; }
+  OPVET_ALWAYS_INLINE constexpr bool contains(DType dtype) const {
+    // Without a variable index, a constant set need not be in memory.
+    const size_t word = Word(dtype);
+    const uint64_t bits = OPVET_LIKELY(word == 0) ? words_[0]
+                          : word == 1             ? words_[1]
+                                                  : (word == 2 ? words_[2] : words_[3]);
+    return (bits >> static_cast<size_t>(dtype) % 64 & 1U) != 0;
+  }
   constexpr bool empty() const { return (words_[0] | words_[1] | words_[2] | words_[3]) == 0; }
 
   constexpr size_t size() const {

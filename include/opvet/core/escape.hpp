@@ -32,6 +32,7 @@ inline void AppendShortened(std::string_view text, size_t limit, std::string* ou
 }
 
 inline std::string Shorten(std::string_view text, size_t limit) {
+  if (text.size() <= limit) return std::string(text);
   std::string out;
   AppendShortened(text, limit, &out);
   return out;

@@ -19,15 +19,20 @@ struct ReportEditor {
   // Not cold itself, which would compile its handling of strings for size.
   OPVET_NOINLINE static Report Single(Severity severity, std::string_view code,
                                       std::string_view subject, std::string&& message,
-                                      std::string&& actual, std::string&& expected) {
+                                      const Text& actual = {}, const Text& expected = {}) {
     Report report;
-    Diagnostic& diagnostic = report.Start(severity);
-    diagnostic.code = code;
-    AppendShortened(subject, kMaxNameBytes, &diagnostic.subject);
-    diagnostic.message = std::move(message);
-    diagnostic.actual = std::move(actual);
-    diagnostic.expected = std::move(expected);
-    Report::Bound(&diagnostic);
+    report.Start([&] {
+      return Diagnostic{std::string(code),
+                        severity,
+                        {},
+                        {},
+                        {},
+                        Shorten(subject, kMaxNameBytes),
+                        std::move(message),
+                        expected.ToString(),
+                        actual.ToString(),
+                        {}};
+    });
     return report;
   }
 
@@ -52,14 +57,14 @@ struct ReportEditor {
 /// An error whose message is the literal `pattern`, filled with `args`.
 OPVET_COLD inline Report Fault(std::string_view code, std::string_view subject, const char* pattern,
                                Texts args = {}) {
-  return ReportEditor::Single(Severity::kError, code, subject, Format(pattern, args), {}, {});
+  return ReportEditor::Single(Severity::kError, code, subject, Format(pattern, args));
 }
 
 /// A `Fault` whose first two arguments are also the diagnostic's `actual` and `expected`.
 OPVET_COLD inline Report Mismatch(std::string_view code, std::string_view subject,
                                   const char* pattern, Texts args) {
   return ReportEditor::Single(Severity::kError, code, subject, Format(pattern, args),
-                              args.begin()[0].ToString(), args.begin()[1].ToString());
+                              args.begin()[0], args.begin()[1]);
 }
 
 /// The commonest `Mismatch`: "is 0, expected > 0".
@@ -74,14 +79,14 @@ OPVET_COLD inline Report Expected(std::string_view code, std::string_view subjec
 OPVET_COLD inline Report Fail(std::string_view code, std::string_view subject,
                               std::string_view message) {
   return detail::ReportEditor::Single(Severity::kError, code, subject,
-                                      detail::Shorten(message, detail::kMaxMessageBytes), {}, {});
+                                      detail::Shorten(message, detail::kMaxMessageBytes));
 }
 
 /// A report of one warning.
 OPVET_COLD inline Report Warn(std::string_view code, std::string_view subject,
                               std::string_view message) {
   return detail::ReportEditor::Single(Severity::kWarning, code, subject,
-                                      detail::Shorten(message, detail::kMaxMessageBytes), {}, {});
+                                      detail::Shorten(message, detail::kMaxMessageBytes));
 }
 
 }  // namespace opvet

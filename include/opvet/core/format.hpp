@@ -12,6 +12,7 @@
 
 #include "opvet/core/config.hpp"
 #include "opvet/core/escape.hpp"
+#include "opvet/core/inline_vector.hpp"
 #include "opvet/core/number.hpp"
 #include "opvet/core/traits.hpp"
 
@@ -86,16 +87,12 @@ class Text {
 
   std::string ToString() const {
     if (show_ != nullptr) return show_(object_);
-    return Shorten({static_cast<const char*>(object_), size_}, kMaxBytes);
+    return Shorten(verbatim(), kMaxBytes);
   }
 
-  void AppendTo(fmt::memory_buffer* out) const {
-    const auto append = [out](std::string_view text) {
-      out->append(text.data(), text.data() + text.size());
-    };
-    if (show_ != nullptr || size_ > kMaxBytes) return append(ToString());
-    append({static_cast<const char*>(object_), size_});
-  }
+  /// Whether it is a string that is shown whole, as `verbatim()`.
+  bool is_verbatim() const { return show_ == nullptr && size_ <= kMaxBytes; }
+  std::string_view verbatim() const { return {static_cast<const char*>(object_), size_}; }
 
  private:
   static constexpr size_t kMaxBytes = kMaxMessageBytes / 2;
@@ -107,20 +104,22 @@ class Text {
 
 using Texts = std::initializer_list<Text>;
 
+/// `Format`, which is cold and so would have its handling of strings compiled for size.
+OPVET_NOINLINE inline std::string FillPattern(const char* pattern, Texts args) {
+  constexpr size_t kMaxArgs = 8;
+  InlineVector<std::string, kMaxArgs> shown;
+  fmt::string_view a[kMaxArgs];
+  for (size_t i = 0; i < args.size() && i < kMaxArgs; ++i) {
+    const Text& arg = args.begin()[i];
+    a[i] = arg.is_verbatim() ? arg.verbatim() : shown.emplace_back(arg.ToString());
+  }
+  return fmt::vformat(pattern,
+                      fmt::make_format_args(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7]));
+}
+
 /// Fills a literal `pattern`, in fmt's syntax, with up to eight arguments.
 OPVET_COLD inline std::string Format(const char* pattern, Texts args) {
-  fmt::memory_buffer shown;
-  size_t ends[8] = {};
-  const size_t count = args.size() < std::size(ends) ? args.size() : std::size(ends);
-  for (size_t i = 0; i < count; ++i) {
-    args.begin()[i].AppendTo(&shown);
-    ends[i] = shown.size();
-  }
-  fmt::string_view s[std::size(ends)];
-  for (size_t i = 0, start = 0; i < count; start = ends[i++])
-    s[i] = {shown.data() + start, ends[i] - start};
-  return fmt::vformat(pattern,
-                      fmt::make_format_args(s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7]));
+  return FillPattern(pattern, args);
 }
 
 /// "1 element", "3 elements".

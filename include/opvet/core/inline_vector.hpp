@@ -11,6 +11,10 @@
 
 namespace opvet::detail {
 
+/// Whether a copy of its bytes does for a move of a `T` and the end of the original.
+template <typename T>
+inline constexpr bool kIsRelocatable = std::is_trivially_copyable_v<T>;
+
 /// A vector whose first `kInline` elements need no allocation.
 template <typename T, size_t kInline>
 class InlineVector {
@@ -42,7 +46,7 @@ class InlineVector {
   }
 
   OPVET_ALWAYS_INLINE ~InlineVector() {
-    clear();
+    Destroy(0);
     Deallocate();
   }
 
@@ -73,8 +77,16 @@ class InlineVector {
 
   /// The arguments must not refer to an element.
   template <typename... Args>
-  T& emplace_back(Args&&... args) {
+  OPVET_ALWAYS_INLINE T& emplace_back(Args&&... args) {
     return *new (extend(1)) T(std::forward<Args>(args)...);
+  }
+
+  /// Adds what `make()` returns, without moving it.
+  template <typename Make>
+  OPVET_ALWAYS_INLINE T& emplace_result(const Make& make) {
+    reserve(size_ + 1);
+    new (end()) T(make());
+    return data_[size_++];
   }
 
   void push_back(T value) { emplace_back(std::move(value)); }
@@ -100,13 +112,14 @@ class InlineVector {
 
   /// Drops the elements from `size` on.
   OPVET_ALWAYS_INLINE void truncate(size_t size) {
-    if constexpr (!std::is_trivially_destructible_v<T>) {
-      for (T *item = data_ + size, *last = end(); item < last; ++item) item->~T();
-    }
+    Destroy(size);
     if (size < size_) size_ = size;
   }
 
-  OPVET_ALWAYS_INLINE void clear() { truncate(0); }
+  OPVET_ALWAYS_INLINE void clear() {
+    Destroy(0);
+    size_ = 0;
+  }
 
   friend bool operator==(const InlineVector& a, const InlineVector& b) {
     if (a.size_ != b.size_) return false;
@@ -124,10 +137,20 @@ class InlineVector {
     if (OPVET_UNLIKELY(data_ != buffer())) ::operator delete(data_);
   }
 
-  void MoveElementsTo(T* target) {
-    for (size_t i = 0; i < size_; ++i) {
-      new (target + i) T(std::move(data_[i]));
-      data_[i].~T();
+  OPVET_ALWAYS_INLINE void Destroy([[maybe_unused]] size_t first) {
+    if constexpr (!std::is_trivially_destructible_v<T>) {
+      for (T *item = data_ + first, *last = end(); item < last; ++item) item->~T();
+    }
+  }
+
+  OPVET_ALWAYS_INLINE void MoveElementsTo(T* target) {
+    for (T *item = data_, *last = end(); item != last; ++item, ++target) {
+      if constexpr (kIsRelocatable<T>) {
+        std::memcpy(static_cast<void*>(target), item, sizeof(T));
+      } else {
+        new (target) T(std::move(*item));
+        item->~T();
+      }
     }
   }
 
@@ -143,11 +166,7 @@ class InlineVector {
   /// Requires `empty()`.
   OPVET_ALWAYS_INLINE void Take(InlineVector& other) {
     if (other.data_ == other.buffer()) {
-      if constexpr (std::is_trivially_copyable_v<T> && sizeof(buffer_) <= 64) {
-        std::memcpy(data_, other.buffer_, sizeof(buffer_));  // a few moves, and no call
-      } else {
-        other.MoveElementsTo(data_);
-      }
+      other.MoveElementsTo(data_);
     } else {
       Deallocate();
       data_ = std::exchange(other.data_, other.buffer());

@@ -104,7 +104,7 @@ class IntList : public detail::InlineVector<int64_t, detail::kInlineRank> {
   IntList() noexcept {}  // NOLINT(modernize-use-equals-default): leaves the buffer untouched
   IntList(std::initializer_list<int64_t> values) : InlineVector(values) {}
 
-  IntList(IntView values) { Append(values); }
+  OPVET_ALWAYS_INLINE IntList(IntView values) { Append(values); }
 
   template <typename Range, detail::Requires<detail::kIsIntegerRange<Range>> = 0>
   IntList(const Range& values) : IntList(IntView(values)) {}

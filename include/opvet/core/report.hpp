@@ -6,10 +6,10 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "opvet/core/config.hpp"
 #include "opvet/core/diagnostic.hpp"
+#include "opvet/core/inline_vector.hpp"
 #include "opvet/core/limits.hpp"
 
 namespace opvet {
@@ -50,8 +50,7 @@ class [[nodiscard]] Report {
   /// Adds a diagnostic, with any overlong field shortened.
   OPVET_COLD Report& Add(Diagnostic diagnostic) {
     Report single;
-    Diagnostic& kept = single.Start(diagnostic.severity) = std::move(diagnostic);
-    Bound(&kept);
+    single.Start([&] { return std::move(diagnostic); });
     return Merge(std::move(single));
   }
 
@@ -104,35 +103,37 @@ class [[nodiscard]] Report {
   friend struct detail::ReportEditor;
 
   struct State {
-    std::vector<Diagnostic> kept;
+    detail::InlineVector<Diagnostic, 1> kept;
     size_t errors = 0;
     size_t warnings = 0;
   };
 
-  OPVET_COLD static void Destroy(State* state) { delete state; }
+  OPVET_NOINLINE static void Destroy(State* state) { delete state; }
   OPVET_COLD static State* Clone(const State& state) { return new State(state); }
 
-  /// Makes an empty report hold one diagnostic.
-  Diagnostic& Start(Severity severity) {
+  /// Makes an empty report hold the one diagnostic that `make()` gives, which is built in place.
+  template <typename Make>
+  void Start(const Make& make) {
     state_ = new State;
-    ++(severity == Severity::kError ? state_->errors : state_->warnings);
-    Diagnostic& diagnostic = state_->kept.emplace_back();
-    diagnostic.severity = severity;
-    return diagnostic;
+    Diagnostic& d = state_->kept.emplace_result(make);
+    ++(d.severity == Severity::kError ? state_->errors : state_->warnings);
+    Bound(&d);
   }
 
   static void Bound(Diagnostic* d) {
-    const auto bound = [](std::string* text, size_t limit) {
-      if (text->size() > limit) *text = detail::Shorten(*text, limit);
+    const auto bound = [](size_t limit, auto*... texts) {
+      ((texts->size() > limit ? Cut(texts, limit) : void()), ...);
     };
-    for (std::string* name : {&d->code, &d->node, &d->op, &d->role, &d->subject})
-      bound(name, detail::kMaxNameBytes);
-    for (std::string* text : {&d->message, &d->expected, &d->actual, &d->help})
-      bound(text, detail::kMaxMessageBytes);
+    bound(detail::kMaxNameBytes, &d->code, &d->node, &d->op, &d->role, &d->subject);
+    bound(detail::kMaxMessageBytes, &d->message, &d->expected, &d->actual, &d->help);
+  }
+
+  OPVET_COLD static void Cut(std::string* text, size_t limit) {
+    *text = detail::Shorten(*text, limit);
   }
 
   void Keep(Diagnostic&& diagnostic) {
-    std::vector<Diagnostic>& kept = state_->kept;
+    auto& kept = state_->kept;
     const bool error = diagnostic.severity == Severity::kError;
     if (kept.size() == detail::kMaxDiagnostics) {
       if (!error || kept.back().severity == Severity::kError) return;
@@ -162,8 +163,8 @@ class [[nodiscard]] Report {
     return *this;
   }
 
-  OPVET_COLD static void Fill(State& state, std::string Diagnostic::* field,
-                              std::string_view text) {
+  OPVET_NOINLINE static void Fill(State& state, std::string Diagnostic::* field,
+                                  std::string_view text) {
     const size_t limit =
         field == &Diagnostic::help ? detail::kMaxMessageBytes : detail::kMaxNameBytes;
     for (Diagnostic& diagnostic : state.kept) {

@@ -71,21 +71,9 @@ class ShapeView {
   }
 
   /// Whether no size is held as a negative number, as a named or unknown one also is.
-  bool HasNoNegatives() const {
+  OPVET_ALWAYS_INLINE bool HasNoNegatives() const {
     int64_t signs = 0;
-    const auto gather = [&](detail::Storage storage) OPVET_INLINE_LAMBDA {
-      for (int64_t axis = 0; axis < rank_; ++axis)
-        signs |= detail::LoadInteger(data_, storage, static_cast<size_t>(axis));
-    };
-    // A loop for each kind of storage keeps the choice out of it.
-    if (storage_ == detail::Storage::kDim) {
-      for (int64_t axis = 0; axis < rank_; ++axis)
-        signs |= static_cast<const Dim*>(data_)[axis].size();
-    } else if (storage_ == detail::Storage::kInt32) {
-      gather(detail::Storage::kInt32);
-    } else if (storage_ != detail::Storage::kUInt32) {
-      gather(detail::Storage::kInt64);
-    }
+    ForEachHeld([&](int64_t /*axis*/, int64_t size) OPVET_INLINE_LAMBDA { signs |= size; });
     return signs >= 0;
   }
 
@@ -117,6 +105,33 @@ class ShapeView {
   }
 
  private:
+  /// Stores the sizes of a view of known rank. False, and they are not to be used, unless each is a
+  /// number >= 0.
+  OPVET_ALWAYS_INLINE friend bool CopyPlainSizes(const ShapeView& view, int64_t* sizes) {
+    if (OPVET_UNLIKELY(view.has_dynamic_ && view.dynamic_ >= 0)) return false;
+    int64_t signs = 0;
+    view.ForEachHeld([&](int64_t axis, int64_t size)
+                         OPVET_INLINE_LAMBDA { signs |= sizes[axis] = size; });
+    return signs >= 0;
+  }
+
+  /// Calls `visit(axis, size)` with the sizes as they are held. A loop for each kind of storage
+  /// keeps the choice out of it.
+  template <typename Visit>
+  OPVET_ALWAYS_INLINE void ForEachHeld(const Visit& visit) const {
+    using detail::Storage;
+    const auto loop = [&, data = data_, rank = rank_](Storage storage) OPVET_INLINE_LAMBDA {
+      for (int64_t axis = 0; axis < rank; ++axis) {
+        visit(axis, storage == Storage::kDim
+                        ? static_cast<const Dim*>(data)[axis].size()
+                        : detail::LoadInteger(data, storage, static_cast<size_t>(axis)));
+      }
+    };
+    if (storage_ == Storage::kDim) return loop(Storage::kDim);
+    if (storage_ == Storage::kInt32) return loop(Storage::kInt32);
+    return storage_ == Storage::kUInt32 ? loop(Storage::kUInt32) : loop(Storage::kInt64);
+  }
+
   const void* data_ = nullptr;
   int64_t rank_ = 0;
   int64_t dynamic_ = 0;

@@ -129,16 +129,13 @@ class ArgChecker : public detail::CallChecks {
     const auto& dims = TensorSource<T>::dims(tensor);
     const DType dtype = TensorSource<T>::dtype(tensor);
     bool passed = true;
-    bool is_matched = false;
-    if constexpr (std::is_same_v<P, Pattern>) {
-      is_matched = AdmitsPlainly(name, dtype, rule) &&
-                   dims_.MatchPlain(name, detail::ViewDims<T>(dims), pattern);
-    }
-    if (OPVET_LIKELY(is_matched)) {
+    if (OPVET_LIKELY(AdmitsPlainly(name, dtype, rule)) &&
+        OPVET_LIKELY(dims_.MatchPlain(name, detail::ViewDims<T>(dims), pattern))) {
       Note(name, detail::DeviceOf(tensor), true);
     } else {
       // Copies, so that what the path in line reads can stay in registers.
-      passed = CheckDType(name, dtype, detail::DTypeRule(rule));
+      passed = rule.is_variable ? CheckVariable(name, dtype, rule.variable)
+                                : CheckDType(name, dtype, DTypeSet(rule.allowed));
       if (!CheckShape(name, detail::ViewDims<T>(dims), TextOf(pattern), detail::DeviceOf(tensor)))
         return false;
     }
@@ -177,17 +174,18 @@ class ArgChecker : public detail::CallChecks {
     return true;
   }
 
-  OPVET_NOINLINE bool CheckDType(std::string_view name, DType dtype,
-                                 const detail::DTypeRule& rule) {
-    if (!rule.is_variable) return Merge(ValidateDType(name, dtype, rule.allowed));
+  OPVET_NOINLINE bool CheckDType(std::string_view name, DType dtype, const DTypeSet& allowed) {
+    return Merge(ValidateDType(name, dtype, allowed));
+  }
+
+  OPVET_NOINLINE bool CheckVariable(std::string_view name, DType dtype, std::string_view wanted) {
     for (Variable& variable : variables_) {
-      if (!store().Is(variable.name, rule.variable)) continue;
+      if (!store().Is(variable.name, wanted)) continue;
       return dtype == DType::kUnknown || Unify(&variable, name, dtype) ||
              Absorb(ExplainVariable(name, dtype, variable));
     }
     return Absorb(detail::Fault(detail::code::kBadDefinition, name,
-                                "has the type variable `{}`, which is not declared",
-                                {rule.variable}));
+                                "has the type variable `{}`, which is not declared", {wanted}));
   }
 
   OPVET_NOINLINE bool CheckShape(std::string_view name, const ShapeView& shape,
@@ -227,10 +225,8 @@ class ArgChecker : public detail::CallChecks {
   }
 
   OPVET_ALWAYS_INLINE int64_t Size(std::string_view name, int64_t lowest, int64_t highest) {
-    const int64_t* size = FindPlain(name);
-    return OPVET_LIKELY(size != nullptr && *size >= lowest && *size <= highest)
-               ? *size
-               : AnySize(name, lowest, highest);
+    const int64_t size = PlainSize(name);
+    return OPVET_LIKELY(size >= 0 && size <= highest) ? size : AnySize(name, lowest, highest);
   }
 
   OPVET_NOINLINE int64_t AnySize(std::string_view name, int64_t lowest, int64_t highest) {

@@ -30,8 +30,9 @@ class CallChecks {
   OPVET_ALWAYS_INLINE bool Where([[maybe_unused]] std::string_view name,
                                  [[maybe_unused]] const C& checker) {
     if constexpr (RequireChecker<C>()) {
-      const int64_t* size = FindPlain(name);
-      return OPVET_LIKELY(size != nullptr && Passes(checker, *size)) || WhereAny(name, checker);
+      const int64_t size = PlainSize(name);
+      return (OPVET_LIKELY(size >= 0) && OPVET_LIKELY(Passes(checker, size))) ||
+             WhereAny(name, Detach(checker));
     } else {
       return true;
     }
@@ -43,7 +44,8 @@ class CallChecks {
                                  [[maybe_unused]] const T& value,
                                  [[maybe_unused]] const C& checker) {
     if constexpr (RequireChecker<C>()) {
-      return OPVET_LIKELY(Passes(checker, value)) || Absorb(Explain(checker, subject, value));
+      return OPVET_LIKELY(Passes(checker, value)) ||
+             Absorb(Explain(Detach(checker), subject, value));
     } else {
       return true;
     }
@@ -60,8 +62,8 @@ class CallChecks {
 
   /// A named size; unknown if nothing bound it.
   OPVET_ALWAYS_INLINE Dim Get(std::string_view name) const {
-    const int64_t* size = FindPlain(name);
-    return OPVET_LIKELY(size != nullptr) ? Dim(*size) : dims_.Get(name);
+    const int64_t size = PlainSize(name);
+    return OPVET_LIKELY(size >= 0) ? Dim(size) : dims_.Get(name);
   }
 
   const DimBindings& dims() const { return dims_; }
@@ -70,8 +72,13 @@ class CallChecks {
   CallChecks() noexcept {}  // NOLINT(modernize-use-equals-default): leaves the buffers untouched
   OPVET_ALWAYS_INLINE ~CallChecks() = default;
 
-  OPVET_ALWAYS_INLINE const int64_t* FindPlain(std::string_view name) const {
-    return dims_.store_.FindPlain(name);
+  OPVET_ALWAYS_INLINE int64_t PlainSize(std::string_view name) const {
+    return dims_.store_.PlainSize(PackName(name));
+  }
+
+  /// `Bind`, for a packed name and a `size >= 0`. False if that needs a closer look.
+  OPVET_ALWAYS_INLINE bool BindPlain(uint64_t word, int64_t size) {
+    return word != 0 && dims_.store_.BindOrAgree(word, size, kNotFound, 0);
   }
 
   OPVET_COLD bool Absorb(Report&& report) {
@@ -84,10 +91,8 @@ class CallChecks {
   Report report_;
 
  private:
-  /// By value, so that the checker need not be in memory on the path in line.
   template <typename C>
-  OPVET_NOINLINE bool WhereAny(std::string_view name,
-                               C checker) {  // NOLINT(performance-unnecessary-value-param)
+  OPVET_NOINLINE bool WhereAny(std::string_view name, const C& checker) {
     return Merge(dims_.Where(name, checker));
   }
 };

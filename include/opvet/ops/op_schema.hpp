@@ -27,7 +27,9 @@ class InputRef {
   template <typename T, Requires<kIsTensor<T> || kIsAbsence<T>> = 0>
   InputRef(const T& tensor) : tensor_(tensor) {}
 
-  Operand operand() const { return spec_ != nullptr ? Operand(*spec_) : Operand(tensor_); }
+  OPVET_ALWAYS_INLINE Operand operand() const {
+    return spec_ != nullptr ? Operand(*spec_) : Operand(tensor_);
+  }
 
  private:
   TensorRef tensor_;
@@ -205,7 +207,7 @@ class OpSchema {
   template <typename Refs, typename Attrs>
   Result<SpecList> ValidateRefs(const Refs& refs, const Attrs& attrs) const {
     detail::Operands operands;
-    for (const detail::InputRef& ref : refs) operands.emplace_back(ref.operand());
+    for (const detail::InputRef& ref : refs) operands.emplace_result([&] { return ref.operand(); });
     Result<SpecList> result(std::in_place);
     result.Merge(ApplySchema(*this, {operands}, attrs, &*result));
     return result;

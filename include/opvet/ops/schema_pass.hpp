@@ -24,7 +24,7 @@ class SchemaPass : public ShapeContext {
 
   /// Adds to `faults`, which holds those of the attributes. False if the outputs are not to be
   /// used.
-  bool Run(const std::vector<ShapeRule>& rules, Report* faults) {
+  OPVET_ALWAYS_INLINE bool Run(const std::vector<ShapeRule>& rules, Report* faults) {
     bool can_run_rules = faults->ok() && !attr_pass_.HasDeferred();
     const bool has_its_inputs = signature_.inputs.Admits(input_count());
     if (OPVET_UNLIKELY(!has_its_inputs)) faults->Merge(WrongInputCount());
@@ -33,9 +33,7 @@ class SchemaPass : public ShapeContext {
     can_run_rules = can_run_rules && faults->ok();
     bound_.resize(signature_.variables.size());
     BindAttributes();
-    for (size_t i = 0; i < input_count(); ++i)
-      can_run_rules = CheckInput(i, faults) && can_run_rules;
-    for (size_t i = input_count(); i < signature_.inputs.list.size(); ++i) DeclareNames(i);
+    can_run_rules = CheckInputs(faults) && can_run_rules;
     if (ok() && has_its_outputs) StartOutputs();
     for (const ShapeRule& rule : rules) {
       if (can_run_rules && ok()) rule(*this);
@@ -108,25 +106,60 @@ class SchemaPass : public ShapeContext {
     return true;
   }
 
-  void BindAttributes() {
-    for (const uint32_t attr : attr_pass_.table().integers) {
-      const std::optional<int64_t> value = As<int64_t>(attr_pass_.ViewAt(attr));
-      Bind(attr_pass_.table().attrs[attr].name, value ? Dim(*value) : Dim());
+  OPVET_ALWAYS_INLINE void BindAttributes() {
+    for (const auto [attr, packed_name] : attr_pass_.table().integers) {
+      const AttrView& value = attr_pass_.ViewAt(attr);
+      const bool is_size = IsIntegerKind(value.kind()) && !value.is_list() && value.integer() >= 0;
+      if (OPVET_UNLIKELY(!is_size || !BindPlain(packed_name, value.integer()))) BindAttribute(attr);
     }
   }
 
+  OPVET_NOINLINE void BindAttribute(uint32_t attr) {
+    const std::optional<int64_t> value = As<int64_t>(attr_pass_.ViewAt(attr));
+    Bind(attr_pass_.table().attrs[attr].name, value ? Dim(*value) : Dim());
+  }
+
+  /// False if a rule could not make sense of them.
+  OPVET_ALWAYS_INLINE bool CheckInputs(Report* faults) {
+    bool usable = true;
+    size_t index = 0;
+    const size_t count = input_count();
+    for (const Port& port : signature_.inputs.list) {
+      if (index >= count) {
+        DeclareNames(index, port);
+      } else if (OPVET_UNLIKELY(!AdmitsPlainly(index, port))) {
+        usable = CheckInput(index, faults) && usable;
+      }
+      ++index;
+    }
+    for (; index < count; ++index) usable = CheckInput(index, faults) && usable;
+    return usable;
+  }
+
+  /// The usual case: a tensor of any shape, whose dtype is allowed or the one that is bound.
+  OPVET_ALWAYS_INLINE bool AdmitsPlainly(size_t index, const Port& port) {
+    const Operand& input = call_.inputs[index];
+    if (!input.is_present || input.kind != ValueKind::kTensor) return false;
+    if (port.pattern || port.is_heterogeneous) return false;
+    Bound& bound = bound_[port.variable];
+    if (bound.kind == ValueKind::kUnknown) {
+      if (!signature_.variables[port.variable].tensors.contains(input.dtype)) return false;
+      bound = {index, input.dtype, input.kind};
+    }
+    return bound.kind == input.kind && bound.dtype == input.dtype && IsWellFormed(input.shape);
+  }
+
   /// The names of an input that is absent may still be used by a rule.
-  void DeclareNames(size_t index) {
-    if (const Port& port = signature_.inputs.at(index); port.pattern)
-      Match(index, port.pattern->pattern);
+  void DeclareNames(size_t index, const Port& port) {
+    if (port.pattern) Match(index, port.pattern->pattern);
   }
 
   /// False if a rule could not make sense of this input.
-  bool CheckInput(size_t index, Report* faults) {
+  OPVET_NOINLINE bool CheckInput(size_t index, Report* faults) {
     const Port& port = signature_.inputs.at(index);
     const Operand& input = call_.inputs[index];
     if (!input.is_present) {
-      DeclareNames(index);
+      DeclareNames(index, port);
       const bool may_be_absent = port.is_variadic ? port.is_heterogeneous : port.min_count == 0;
       if (!may_be_absent)
         faults->Merge(Fault(code::kMissingTensor, input_name(index), "is missing"));
@@ -173,41 +206,60 @@ class SchemaPass : public ShapeContext {
                     {kind, bound.kind, input_name(bound.origin)});
   }
 
-  void StartOutput(const Port& port, ValueSpec* spec) {
+  OPVET_ALWAYS_INLINE void StartOutput(const Port& port, ValueSpec* spec) {
     const TypeVariable& variable = signature_.variables[port.variable];
     const Bound bound = port.is_heterogeneous ? Bound() : bound_[port.variable];
     spec->kind = bound.kind == ValueKind::kUnknown ? variable.sole_kind : bound.kind;
     spec->dtype = bound.dtype == DType::kUnknown ? variable.sole_dtype : bound.dtype;
-    if (!port.pattern) return;
+    if (port.pattern) EvaluatePattern(port, spec);
+  }
+
+  OPVET_NOINLINE void EvaluatePattern(const Port& port, ValueSpec* spec) {
     Result<Shape> shape = dims_.Evaluate(port.name, port.pattern->pattern);
     if (shape.ok()) spec->shape = std::move(*shape);
     Merge(std::move(shape).report());
   }
 
-  void StartOutputs() {
+  OPVET_ALWAYS_INLINE void StartOutputs() {
     const Ports& ports = signature_.outputs;
-    const size_t single = ports.list.size() - (ports.is_variadic() ? 1 : 0);
-    size_t count = ports.is_variadic() ? single + ports.list.back().min_count : single;
+    if (OPVET_UNLIKELY(ports.is_variadic())) return StartVariadicOutputs();
+    const Port* end = call_.output_names == nullptr
+                          ? ports.list.data() + ports.list.size()
+                          : ports.list.data() + call_.output_names->size();
+    for (const Port* port = ports.list.data(); port != end; ++port)
+      StartOutput(*port, &outputs_.emplace_back());
+  }
+
+  OPVET_NOINLINE void StartVariadicOutputs() {
+    const Ports& ports = signature_.outputs;
+    const size_t single = ports.list.size() - 1;
+    size_t count = single + ports.list.back().min_count;
     if (call_.output_names != nullptr) count = call_.output_names->size();
     for (size_t i = 0; i < count && i < single; ++i)
       StartOutput(ports.list[i], &outputs_.emplace_back());
-    if (!ports.is_variadic()) return;
-    StartOutput(ports.list.back(), &last_output_);
-    outputs_.resize(count, last_output_);
+    StartOutput(ports.list.back(), &last_output_.emplace());
+    outputs_.resize(count, *last_output_);
   }
 
   /// A rule may take a dtype from an attribute, or a size from a constant.
-  void CheckOutputs(Report* faults) {
+  OPVET_ALWAYS_INLINE void CheckOutputs(Report* faults) {
     for (size_t i = 0; i < output_count(); ++i) {
       const ValueSpec& spec = outputs_[i];
       const TypeVariable& variable = signature_.variables[signature_.outputs.at(i).variable];
-      if (Bound alone; OPVET_UNLIKELY(!Unify(variable, spec.kind, spec.dtype, 0, &alone))) {
-        faults->Merge(
-            ExplainType(signature_.outputs.NameAt(i), variable, spec.kind, spec.dtype, alone));
-      }
-      if (OPVET_UNLIKELY(!IsWellFormed(spec.shape)))
-        Merge(ExplainMalformed(signature_.outputs.NameAt(i), spec.shape));
+      const bool is_plain =
+          spec.kind == ValueKind::kTensor && variable.tensors.contains(spec.dtype);
+      if (OPVET_UNLIKELY(!is_plain || !IsWellFormed(spec.shape))) CheckOutput(i, variable, faults);
     }
+  }
+
+  OPVET_NOINLINE void CheckOutput(size_t index, const TypeVariable& variable, Report* faults) {
+    const ValueSpec& spec = outputs_[index];
+    if (Bound alone; !Unify(variable, spec.kind, spec.dtype, 0, &alone)) {
+      faults->Merge(
+          ExplainType(signature_.outputs.NameAt(index), variable, spec.kind, spec.dtype, alone));
+    }
+    if (!IsWellFormed(spec.shape))
+      Merge(ExplainMalformed(signature_.outputs.NameAt(index), spec.shape));
   }
 
   const AttrPass& attr_pass_;

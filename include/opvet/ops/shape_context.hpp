@@ -84,7 +84,7 @@ class ShapeContext : public detail::CallChecks {
   }
 
   /// Labelled with the input's name, so that the functions of `rules/` blame it by that.
-  ShapeView shape(size_t index) const {
+  OPVET_ALWAYS_INLINE ShapeView shape(size_t index) const {
     if (!has_input(index)) return ShapeView::UnknownRank();
     return call_.inputs[index].shape.Labelled(signature_.inputs.at(index).name);
   }
@@ -141,7 +141,8 @@ class ShapeContext : public detail::CallChecks {
 
   /// Sets an output's shape to what a function of `rules/` worked out, or adds its errors.
   bool SetShape(size_t index, Result<Shape>&& shape) {
-    if (shape.ok()) output(index).shape = std::move(*shape);
+    if (OPVET_LIKELY(shape.ok() && index < output_count()))
+      outputs_[index].shape = std::move(*shape);
     return Merge(std::move(shape).report());
   }
 
@@ -158,7 +159,7 @@ class ShapeContext : public detail::CallChecks {
       return Merge(
           detail::WrongCount(detail::code::kWrongOutputCount, "output", output_count(), count));
     }
-    outputs_.resize(count, last_output_);
+    outputs_.resize(count, last_output_.value_or(ValueSpec()));
     return true;
   }
 
@@ -174,13 +175,13 @@ class ShapeContext : public detail::CallChecks {
   ShapeContext(const detail::OpSignature& signature, const detail::Call& call,
                const AttrValues& attrs, SpecList* outputs)
       : signature_(signature), call_(call), attrs_(attrs), outputs_(*outputs) {}
-  ~ShapeContext() = default;
+  OPVET_ALWAYS_INLINE ~ShapeContext() = default;
 
   const detail::OpSignature& signature_;
   const detail::Call& call_;
   const AttrValues& attrs_;
   SpecList& outputs_;
-  ValueSpec last_output_;  // what one more of a variadic output starts as
+  std::optional<ValueSpec> last_output_;  // what one more of a variadic output starts as
 
  private:
   std::optional<ValueSpec> spare_;

@@ -51,7 +51,7 @@ struct StrideChecker : Builtin<StrideChecker<Inner>> {
              detail::Judge(inner, strides[at]) == Verdict::kTrue;
     };
     return OPVET_LIKELY(WithLayout(tensor, is_plainly_so)) ? Verdict::kTrue
-                                                           : JudgeAnyLayout(tensor);
+                                                           : Detach(*this).JudgeAnyLayout(tensor);
   }
 
   template <typename T>

@@ -230,10 +230,53 @@ class Convolution {
   Report report_;
 };
 
+/// The usual case, in plain numbers: every size is known and nothing is at fault. If false, `*out`
+/// is not to be used, and a `Convolution` takes a closer look.
+OPVET_ALWAYS_INLINE bool InferPlainConv(const ShapeView& x_shape, const ShapeView& w_shape,
+                                        const ShapeView* bias, const ConvOptions& options,
+                                        Shape* out) {
+  constexpr auto kMaxPlainRank = static_cast<int64_t>(kInlineRank);
+  const int64_t rank = x_shape.rank();
+  const int64_t count = rank - kPlainAxes;
+  int64_t x[kMaxPlainRank];
+  int64_t w[kMaxPlainRank];
+  if (count < 1 || rank > kMaxPlainRank || w_shape.rank() != rank) return false;
+  if (!CopyPlainSizes(x_shape, x) || !CopyPlainSizes(w_shape, w)) return false;
+  if (!HasWindowLengths(options, count)) return false;
+
+  const int64_t groups = options.groups;
+  int64_t channels = 0;
+  if (groups != 1 && (groups < 1 || w[0] % groups != 0)) return false;
+  if (!CheckedMul(w[1], groups, &channels) || channels != x[options.channels_last ? rank - 1 : 1])
+    return false;
+  if (bias != nullptr && bias->has_rank() && (bias->rank() != 1 || bias->size(0) != w[0]))
+    return false;
+
+  const int64_t* spatial = x + (options.channels_last ? 1 : kPlainAxes);
+  out->push_back(x[0]);
+  if (!options.channels_last) out->push_back(w[0]);
+  for (int64_t i = 0; i < count; ++i) {
+    const int64_t places = CountPlainPlaces(options, i, spatial[i], w[kPlainAxes + i]);
+    if (places < 1) return false;
+    out->push_back(places);
+  }
+  if (options.channels_last) out->push_back(w[0]);
+  return true;
+}
+
 // Out of line, so that a program has one copy of each.
+OPVET_NOINLINE inline void InferAnyConv(const ShapeView& x, const ShapeView& w,
+                                        const ShapeView* bias, const ConvOptions& options,
+                                        Result<Shape>* result) {
+  *result = Convolution(x, w, options).Infer<false>(bias);
+}
+
 OPVET_NOINLINE inline Result<Shape> InferConv(const ShapeView& x, const ShapeView& w,
                                               const ShapeView* bias, const ConvOptions& options) {
-  return Convolution(x, w, options).Infer<false>(bias);
+  Result<Shape> result(std::in_place);
+  if (OPVET_UNLIKELY(!InferPlainConv(x, w, bias, options, &*result)))
+    InferAnyConv(x, w, bias, options, &result);
+  return result;
 }
 
 OPVET_NOINLINE inline Result<Shape> InferConvTranspose(const ShapeView& x, const ShapeView& w,

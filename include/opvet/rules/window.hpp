@@ -116,6 +116,37 @@ OPVET_ALWAYS_INLINE int64_t DivideByStride(int64_t a, int64_t b) {
   return b <= 2 ? a >> (b - 1) : a / b;
 }
 
+/// Whether each list is empty or has `count` entries.
+template <typename Options>
+OPVET_ALWAYS_INLINE bool HasWindowLengths(const Options& options, int64_t count) {
+  const auto fits = [count](const IntList& list) {
+    return static_cast<int64_t>(list.size()) == count || list.empty();
+  };
+  return fits(options.strides) && fits(options.pads_begin) && fits(options.pads_end) &&
+         fits(options.dilations);
+}
+
+/// How many places the window of spatial axis `index` has along a known `size`. 0 unless its
+/// numbers are valid, and too small to overflow.
+template <typename Options>
+OPVET_ALWAYS_INLINE int64_t CountPlainPlaces(const Options& options, int64_t index, int64_t size,
+                                             int64_t kernel) {
+  const int64_t stride = EntryOr(options.strides, index, 1);
+  const int64_t dilation = EntryOr(options.dilations, index, 1);
+  const int64_t pad_begin = EntryOr(options.pads_begin, index, 0);
+  const int64_t pad_end = EntryOr(options.pads_end, index, 0);
+  const auto past = [](int64_t value, uint64_t lowest) {
+    return static_cast<uint64_t>(value) - lowest;
+  };
+  const uint64_t bits = past(size, 1) | past(kernel, 1) | past(stride, 1) | past(dilation, 1) |
+                        past(pad_begin, 0) | past(pad_end, 0);
+  if (bits >> 31U != 0) return 0;
+  int64_t room = size - 1;
+  if (options.auto_pad <= AutoPad::kValid) room -= (kernel - 1) * dilation;
+  if (options.auto_pad == AutoPad::kExplicit) room += pad_begin + pad_end;
+  return room < 0 ? 0 : DivideByStride(room, stride) + 1;
+}
+
 /// Stores in `*out`, which starts unknown, how many places `window` has along `axis` of `x`.
 OPVET_ALWAYS_INLINE Report SlideWindow(const ShapeView& x, int64_t axis, const Window& window,
                                        Dim* out) {

@@ -24,7 +24,7 @@ OPVET_COLD inline std::string DescribeOrigin(const BindingStore& store, const Bi
 OPVET_COLD inline std::string DescribeBinding(const BindingStore& store, const Binding& binding) {
   const std::string name = store.TextOf(binding.name);
   if (binding.state != Binding::kGroup) return Format("`{}` = {}", {name, store.SizeOf(binding)});
-  return Format("`*{}` = {}", {name, store.ShapeOf(static_cast<uint32_t>(binding.value))});
+  return Format("`*{}` = {}", {name, store.ShapeOf(binding.group())});
 }
 
 /// What the names in a term or a pattern are bound to.

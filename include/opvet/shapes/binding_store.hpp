@@ -13,7 +13,7 @@
 #include "opvet/core/hash_index.hpp"
 #include "opvet/core/inline_vector.hpp"
 #include "opvet/core/shape.hpp"
-#include "opvet/shapes/short_name.hpp"
+#include "opvet/core/short_name.hpp"
 
 namespace opvet::detail {
 
@@ -35,8 +35,11 @@ struct Binding {
     state = kKnown;
   }
 
+  /// The record of a group's sizes.
+  uint32_t group() const { return static_cast<uint32_t>(~value); }
+
   Label name;
-  int64_t value;    ///< the number; a `SizeCode` if named; the record of a group
+  int64_t value;    ///< the number, or else negative: a `SizeCode` if named, `~group()` of a group
   uint32_t origin;  ///< the record of the shape that bound it, or `kNotFound`
   int16_t axis;     ///< in that shape, or `kSolved`
   State state;
@@ -96,6 +99,11 @@ class BindingSlots {
 class BindingStore {
  public:
   BindingStore() noexcept {}  // NOLINT(modernize-use-equals-default): leaves the buffers untouched
+  BindingStore(const BindingStore&) = default;
+  BindingStore(BindingStore&&) = default;
+  BindingStore& operator=(const BindingStore&) = default;
+  BindingStore& operator=(BindingStore&&) = default;
+  OPVET_ALWAYS_INLINE ~BindingStore() = default;
 
   // Names.
 
@@ -147,14 +155,13 @@ class BindingStore {
     return extras_->overflow.emplace_back(binding);
   }
 
-  /// Null unless `name` is short, in its own slot, and bound to a number. It makes no call.
-  OPVET_ALWAYS_INLINE const int64_t* FindPlain(std::string_view name) const {
-    const uint64_t word = PackName(name);
-    const Binding& binding = slots_[BindingSlots::Home(word)];
-    return IsAtHome(word) && binding.state == Binding::kKnown ? &binding.value : nullptr;
+  /// The size that a short name in its own slot is bound to; else negative. It makes no call.
+  OPVET_ALWAYS_INLINE int64_t PlainSize(uint64_t word) const {
+    return OPVET_LIKELY(IsAtHome(word)) ? slots_[BindingSlots::Home(word)].value : -1;
   }
 
-  /// The whole work for a short name in the usual case. False if it is bound to anything else.
+  /// The whole work for a short name and a `value >= 0`. False if it is bound to anything else.
+  /// Nothing deferred is affected, as that waits only for names that are declared and not known.
   OPVET_ALWAYS_INLINE bool BindOrAgree(uint64_t word, int64_t value, uint32_t origin,
                                        int64_t axis) {
     const size_t home = BindingSlots::Home(word);
@@ -164,7 +171,7 @@ class BindingStore {
     }
     const Binding& bound = slots_[home];
     if (OPVET_UNLIKELY(bound.name != word)) return BindAwayFromHome(word, value, origin, axis);
-    return bound.value == value && bound.state == Binding::kKnown;
+    return bound.value == value;
   }
 
   OPVET_ALWAYS_INLINE bool IsAtHome(uint64_t word) const {
@@ -230,6 +237,11 @@ class BindingStore {
   /// What a plain pattern over numbers never needs, and so never constructs.
   struct Extras {
     Extras() noexcept {}  // NOLINT(modernize-use-equals-default): leaves the buffers untouched
+    Extras(const Extras&) = default;
+    Extras(Extras&&) = default;
+    Extras& operator=(const Extras&) = default;
+    Extras& operator=(Extras&&) = default;
+    OPVET_NOINLINE ~Extras() = default;
 
     InlineVector<char, 512> text;
     InlineVector<Dim, 8> names;
@@ -253,7 +265,7 @@ class BindingStore {
         slots_.Probe(word, [word](const Binding& other) { return other.name == word; });
     if (slot == kNotFound) return false;
     if (!slots_.IsUsed(slot)) slots_.Take(slot).Set(word, value, origin, axis);
-    return slots_[slot].value == value && slots_[slot].state == Binding::kKnown;
+    return slots_[slot].value == value;
   }
 
   OPVET_NOINLINE const Binding* Search(std::string_view name) const {

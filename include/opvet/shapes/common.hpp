@@ -59,6 +59,13 @@ inline bool IsWellFormed(const ShapeView& shape) {
          (OPVET_LIKELY(shape.HasNoNegatives()) || FindNegativeSize(shape) < 0);
 }
 
+inline bool IsWellFormed(const Shape& shape) {
+  for (const Dim& dim : shape) {
+    if (OPVET_UNLIKELY(dim.size() < 0) && dim.is_known()) return false;
+  }
+  return shape.rank() <= kMaxRank;
+}
+
 OPVET_COLD inline Report ExplainMalformed(std::string_view subject, ShapeView shape) {
   if (shape.rank() > kMaxRank) return RankLimitExceeded(subject, shape.rank());
   const int64_t axis = FindNegativeSize(shape);

@@ -28,9 +28,9 @@ class DimBindings {
   /// Arithmetic that waits for a name is checked by the call that binds that name.
   OPVET_ALWAYS_INLINE Report Match(std::string_view subject, ShapeView shape,
                                    const Pattern& pattern) {
-    if (OPVET_LIKELY(MatchPlain(subject, shape, pattern))) return {};
+    if (OPVET_LIKELY(MatchPlain(subject, shape, pattern.plain_))) return {};
     if (pattern.error_) return detail::ExplainSyntax(subject, pattern.text_, pattern.error_);
-    if (!shape.has_rank() && IsDeclared(pattern)) return {};
+    if (!shape.has_rank() && IsDeclared(pattern.plain_)) return {};
     return MatchAny(subject, shape, pattern.text_);
   }
 
@@ -47,7 +47,7 @@ class DimBindings {
   /// Binds a name to a value that no shape holds, such as an attribute.
   Report Bind(std::string_view name, const Dim& size) {
     const uint64_t word = detail::PackName(name);
-    if (word != 0 && size.is_known() && !store_.has_deferred() &&
+    if (word != 0 && size.size() >= 0 &&
         store_.BindOrAgree(word, size.size(), detail::kNotFound, 0)) {
       return {};
     }
@@ -104,32 +104,57 @@ class DimBindings {
   friend class detail::CallChecks;
 
   /// Whether a pattern is plain, and has no name that is new.
+  OPVET_ALWAYS_INLINE bool IsDeclared(const detail::PlainPattern& plain) const {
+    return plain.alternatives > 0 && AreDeclared(plain.names[0], plain.ranks[0]) &&
+           (plain.alternatives == 1 || AreDeclared(plain.names[1], plain.ranks[1]));
+  }
   OPVET_ALWAYS_INLINE bool IsDeclared(const Pattern& pattern) const {
-    bool declared = pattern.plain_.alternatives > 0;
+    return IsDeclared(pattern.plain_);
+  }
+
+  OPVET_ALWAYS_INLINE bool AreDeclared(const uint64_t* names, int64_t rank) const {
     OPVET_UNROLL
-    for (size_t i = 0; i < pattern.plain_.alternatives; ++i) {
-      OPVET_UNROLL
-      for (int64_t axis = 0; axis < pattern.plain_.ranks[i]; ++axis)
-        declared = declared && store_.IsAtHome(pattern.plain_.names[i][axis]);
+    for (int64_t axis = 0; axis < rank; ++axis) {
+      if (OPVET_UNLIKELY(!store_.IsAtHome(names[axis]))) return false;
     }
-    return declared;
+    return true;
   }
 
   /// The usual case: plain names, and known sizes that agree with what is bound. If false,
   /// `MatchAny` starts again; what was bound here it would bind too.
   OPVET_ALWAYS_INLINE bool MatchPlain(std::string_view subject, const ShapeView& shape,
-                                      const Pattern& pattern) {
-    const detail::PlainPattern& plain = pattern.plain_;
-    if (OPVET_UNLIKELY(plain.alternatives == 0 || store_.has_deferred())) return false;
-    if (plain.alternatives == 1)
-      return shape.rank() == plain.ranks[0] &&
+                                      const detail::PlainPattern& plain) {
+    if (OPVET_UNLIKELY(plain.alternatives == 0)) return false;
+    if (plain.alternatives == 1) {
+      return OPVET_LIKELY(shape.rank() == plain.ranks[0]) &&
              MatchNames(subject, shape, plain.names[0], plain.ranks[0]);
-    if (OPVET_UNLIKELY(!IsDeclared(pattern)))
-      return false;  // so as not to lose the other one's names
-    if (shape.rank() == plain.ranks[0])
-      return MatchNames(subject, shape, plain.names[0], plain.ranks[0]);
-    return shape.rank() == plain.ranks[1] &&
-           MatchNames(subject, shape, plain.names[1], plain.ranks[1]);
+    }
+    // With a choice, every name must be declared already, so as not to lose the other one's.
+    if (shape.rank() == plain.ranks[0]) {
+      return AreDeclared(plain.names[1], plain.ranks[1]) &&
+             AreBoundTo(shape, plain.names[0], plain.ranks[0]);
+    }
+    return shape.rank() == plain.ranks[1] && AreDeclared(plain.names[0], plain.ranks[0]) &&
+           AreBoundTo(shape, plain.names[1], plain.ranks[1]);
+  }
+  OPVET_ALWAYS_INLINE bool MatchPlain(std::string_view subject, const ShapeView& shape,
+                                      const Pattern& pattern) {
+    return MatchPlain(subject, shape, pattern.plain_);
+  }
+  template <typename Text, detail::Requires<detail::kIsString<Text>> = 0>
+  OPVET_ALWAYS_INLINE bool MatchPlain(std::string_view subject, const ShapeView& shape,
+                                      const Text& pattern) {
+    return MatchPlainText(subject, shape, pattern);
+  }
+
+  OPVET_ALWAYS_INLINE bool AreBoundTo(const ShapeView& shape, const uint64_t* names,
+                                      int64_t rank) const {
+    OPVET_UNROLL
+    for (int64_t axis = 0; axis < rank; ++axis) {
+      const int64_t size = store_.PlainSize(names[axis]);
+      if (OPVET_UNLIKELY(size < 0 || size != shape.size(axis))) return false;
+    }
+    return true;
   }
 
   OPVET_ALWAYS_INLINE bool MatchNames(std::string_view subject, const ShapeView& shape,
@@ -148,6 +173,12 @@ class DimBindings {
     return true;
   }
 
+  OPVET_NOINLINE bool MatchPlainText(std::string_view subject, const ShapeView& shape,
+                                     std::string_view pattern) {
+    detail::PlainPattern plain;
+    return plain.Read(pattern) && MatchPlain(subject, shape, plain);
+  }
+
   OPVET_NOINLINE Report MatchAny(std::string_view subject, ShapeView shape,
                                  std::string_view pattern) {
     return detail::Matcher(&store_).Match(subject, shape, pattern);
@@ -155,7 +186,10 @@ class DimBindings {
 
   OPVET_NOINLINE Report MatchText(std::string_view subject, ShapeView shape,
                                   std::string_view pattern) {
-    return Match(subject, shape, Pattern(pattern));
+    if (OPVET_LIKELY(MatchPlainText(subject, shape, pattern))) return {};
+    const detail::SyntaxError error = detail::CheckSyntax(pattern);
+    return error ? detail::ExplainSyntax(subject, pattern, error)
+                 : MatchAny(subject, shape, pattern);
   }
 
   OPVET_NOINLINE Report BindAny(std::string_view name, const Dim& size) {
@@ -178,8 +212,7 @@ class DimBindings {
     if (term.kind == Term::kGroup || term.kind == Term::kEllipsis) {
       const detail::Binding* group = term.kind == Term::kGroup ? store_.Find(term.name()) : nullptr;
       const bool bound = group != nullptr && group->state == detail::Binding::kGroup;
-      shape->Append(bound ? store_.ShapeOf(static_cast<uint32_t>(group->value))
-                          : Shape::UnknownRank());
+      shape->Append(bound ? store_.ShapeOf(group->group()) : Shape::UnknownRank());
       return {};
     }
     Dim size = term.kind == Term::kName ? Get(term.text) : Dim();

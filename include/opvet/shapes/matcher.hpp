@@ -111,7 +111,7 @@ class Matcher {
     for (; term; term = reader->Next()) {
       const Binding* group = term.kind == Term::kGroup ? store_.Find(term.name()) : nullptr;
       if (group != nullptr && group->state == Binding::kGroup) {
-        layout.rank += store_.RankOf(static_cast<uint32_t>(group->value));
+        layout.rank += store_.RankOf(group->group());
       } else if (term.kind == Term::kGroup || term.kind == Term::kEllipsis) {
         ++layout.open_groups;
         layout.has_lost_group = layout.has_lost_group || group != nullptr;
@@ -192,7 +192,7 @@ class Matcher {
   int64_t MatchGroup(std::string_view name, uint32_t record, int64_t first, int64_t spare) {
     Binding& binding = store_.Declare(name);
     if (binding.state == Binding::kUnknown) {
-      binding = {binding.name, store_.next_record(), record, 0, Binding::kGroup};
+      binding = {binding.name, ~int64_t{store_.next_record()}, record, 0, Binding::kGroup};
       SizeCode* sizes = store_.AddRecord(binding.name, spare);
       for (int64_t i = 0; i < spare; ++i) sizes[i] = store_.SizesOf(record)[first + i];
       return spare;
@@ -201,7 +201,7 @@ class Matcher {
       Fail([&] { return NotASize(store_, name); });
       return spare;
     }
-    const auto group = static_cast<uint32_t>(binding.value);
+    const uint32_t group = binding.group();
     const int64_t rank = store_.RankOf(group);
     SizeCode* bound = store_.SizesOf(group);
     const SizeCode* sizes = store_.SizesOf(record) + first;

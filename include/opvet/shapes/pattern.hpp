@@ -5,8 +5,8 @@
 #include <string_view>
 
 #include "opvet/core/fail.hpp"
+#include "opvet/core/short_name.hpp"
 #include "opvet/shapes/pattern_syntax.hpp"
-#include "opvet/shapes/short_name.hpp"
 
 namespace opvet {
 namespace detail {
@@ -26,24 +26,44 @@ struct PlainPattern {
   static constexpr size_t kMaxAlternatives = 2;
   static constexpr int64_t kMaxTerms = 8;
 
-  uint64_t names[kMaxAlternatives][kMaxTerms] = {};
-  int64_t ranks[kMaxAlternatives] = {};
-  size_t alternatives = 0;  ///< 0 if the pattern is not plain
+  // Without initialisers, so that reading a string at run time clears nothing.
+  uint64_t names[kMaxAlternatives][kMaxTerms];
+  int64_t ranks[kMaxAlternatives];
+  size_t alternatives;  ///< 0 if the pattern is not plain
 
+  /// Looks at each character once.
   constexpr bool Read(std::string_view text) {
-    TermReader reader(text);
-    for (size_t i = 0; i < kMaxAlternatives; ++i) {
-      Term term = reader.Next();
-      for (; term.kind == Term::kName && ranks[i] < kMaxTerms; term = reader.Next()) {
-        if ((names[i][ranks[i]++] = PackName(term.text)) == 0) return false;
+    alternatives = 0;
+    if (text.size() > kMaxPatternBytes) return false;
+    size_t at = 0;
+    for (size_t i = 0; i < kMaxAlternatives; ++i, ++at) {
+      int64_t rank = 0;
+      while (at < text.size() && text[at] != '|') {
+        if (IsSeparator(text[at])) {
+          ++at;
+        } else if (rank == kMaxTerms || (names[i][rank++] = ReadName(text, &at)) == 0) {
+          return false;
+        }
       }
-      if (term || ranks[i] == 0 || (i > 0 && ranks[i] == ranks[0])) return false;
-      if (term.kind == Term::kEnd) {
+      if (rank == 0 || (i > 0 && rank == ranks[0])) return false;
+      ranks[i] = rank;
+      if (at == text.size()) {
         alternatives = i + 1;
         return true;
       }
     }
     return false;
+  }
+
+  /// Steps over a name and packs it, as `PackName` would; 0 if there is no short name at `*at`.
+  static constexpr uint64_t ReadName(std::string_view text, size_t* at) {
+    if (IsDigit(text[*at])) return 0;
+    uint64_t word = 0;
+    for (unsigned shift = 0; *at < text.size() && IsNameCharacter(text[*at]); shift += 8) {
+      if (shift == 64) return 0;
+      word |= uint64_t{static_cast<uint8_t>(text[(*at)++])} << shift;
+    }
+    return word == '_' ? 0 : word;
   }
 };
 
@@ -56,7 +76,7 @@ class Pattern {
   constexpr Pattern(const char* text) : Pattern(std::string_view(text)) {}
 
   constexpr Pattern(std::string_view text) : text_(text) {
-    if (text.size() <= detail::kMaxPatternBytes && plain_.Read(text)) return;
+    if (plain_.Read(text)) return;
     error_ = detail::CheckSyntax(text);
     if (error_) detail::ThePatternIsMalformed(error_.expected, error_.offset);
   }
@@ -73,7 +93,7 @@ class Pattern {
 
   std::string_view text_;
   detail::SyntaxError error_;
-  detail::PlainPattern plain_;
+  detail::PlainPattern plain_ = {};
 };
 
 }  // namespace opvet
