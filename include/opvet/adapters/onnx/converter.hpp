@@ -8,6 +8,7 @@
 #include <string_view>
 #include <type_traits>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 
 #include "opvet/adapters/onnx/attributes.hpp"
@@ -23,6 +24,27 @@ namespace opvet::onnx::detail {
 
 OPVET_COLD inline Report NestedTooDeep() {
   return Fault(code::kLimitExceeded, "", "subgraphs nest more than {} deep", {kMaxNesting});
+}
+
+/// A subgraph may read the values around it, but not return one. Each that it does becomes its own
+/// unknown constant, so that the verifier does not blame it again.
+inline Report CheckOwnOutputs(Graph* graph) {
+  std::unordered_set<std::string_view> foreign;
+  for (const NamedValue& output : graph->outputs()) foreign.insert(output.name);
+  for (const NamedValue& input : graph->inputs()) foreign.erase(input.name);
+  for (const NamedValue& constant : graph->constants()) foreign.erase(constant.name);
+  for (const Node& node : graph->nodes()) {
+    for (const std::string& output : node.outputs) foreign.erase(output);
+  }
+  Report report;
+  for (const NamedValue& output : graph->outputs()) {
+    if (output.name.empty() || foreign.erase(output.name) == 0) continue;
+    report.Merge(
+        Fault(code::kUndefinedValue, output.name, "is not made in the subgraph that returns it")
+            .WithHelp("pass a value from outside through an Identity node"));
+    graph->AddConstant(output.name, {});
+  }
+  return report;
 }
 
 /// The graphs that it fills borrow from it and from the messages.
@@ -126,6 +148,7 @@ class Converter {
       graph->Declare(value.name(), SpecOf(value, "value"));
     for (const auto& output : proto.output())
       graph->AddOutput(output.name(), SpecOf(output, "output"));
+    if (depth_ > 0) Blame(CheckOwnOutputs(graph), "output");
   }
 
   /// An initializer that is also an input of the model is only a default, since IR version 4.

@@ -1,6 +1,8 @@
 // Reads a TensorProto: checks its data against its dims, and keeps the elements of a small one.
 #pragma once
 
+#include <algorithm>
+#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -91,7 +93,7 @@ inline double RawReal(std::string_view raw, DType dtype, size_t index) {
 /// Requires data that passed `CheckData`.
 template <typename TensorProto>
 Constant ReadElements(const TensorProto& tensor, DType dtype, int64_t count) {
-  // Past two for each axis, only indices and sizes are of use to a rule; the rest are weights.
+  // Only indices and sizes are of use to a rule at any length. Other long tensors are weights.
   if (count > (dtype == DType::kInt64 || dtype == DType::kInt32 ? Constant::kMaxElements : 16))
     return {};
   const std::string_view raw = tensor.raw_data();
@@ -127,18 +129,46 @@ inline Report CheckDims(std::string_view name, ShapeView dims) {
   return ElementCount(dims.Labelled(name)).report();
 }
 
-/// Only the entry that names the side file is looked at, never the file.
-template <typename TensorProto>
-Report CheckSideFile(std::string_view name, const TensorProto& tensor, const DataSizes& sizes) {
+/// Whether a path, with either kind of slash, could lead out of the folder that it is taken from.
+inline bool LeavesFolder(std::string_view path) {
+  if (path[0] == '/' || path[0] == '\\' || (path.size() > 1 && path[1] == ':')) return true;
+  for (int64_t depth = 0; !path.empty();) {
+    const std::string_view part = path.substr(0, path.find_first_of("/\\"));
+    if (part == ".." && --depth < 0) return true;
+    if (part != ".." && part != "." && !part.empty()) ++depth;
+    path.remove_prefix((std::min)(part.size() + 1, path.size()));
+  }
+  return false;
+}
+
+/// Checks what the model says of a side file, which is never opened. `length` may be left out.
+inline Report CheckSideFile(std::string_view name, const TensorSpec& tensor, const DataSizes& sizes,
+                            std::string_view location, std::string_view length) {
   for (size_t field = 0; field < std::size(sizes); ++field) {
     if (sizes[field] == 0) continue;
     return Fault(code::kBadTensorData, name, "is stored in a side file, but has data in `{}`",
                  {kDataFieldNames[field]});
   }
-  for (const auto& entry : tensor.external_data()) {
-    if (entry.key() == "location" && !entry.value().empty()) return {};
+  if (location.empty())
+    return Fault(code::kBadTensorData, name, "is stored in a side file, but has no `location`");
+  if (LeavesFolder(location)) {
+    return Fault(code::kBadTensorData, name, "is stored in {}, which is outside the model's folder",
+                 {Quote(location)});
   }
-  return Fault(code::kBadTensorData, name, "is stored in a side file, but has no `location`");
+  OPVET_ASSIGN_OR_RETURN(const Dim bytes, CountBytes(name, tensor));
+  int64_t given = 0;
+  std::from_chars(length.data(), length.data() + length.size(), given);
+  if (given == 0 || !Conflict(given, bytes)) return {};
+  return Mismatch(code::kBadTensorData, name, "{2} has {0} bytes in its side file, expected {1}",
+                  {given, bytes, tensor});
+}
+
+template <typename TensorProto>
+std::string_view SideFileEntry(const TensorProto& tensor, std::string_view key) {
+  for (const auto& entry : tensor.external_data()) {
+    if (entry.key() == key) return entry.value();
+  }
+  return {};
 }
 
 /// Fills in as much of `spec` as can be trusted. `is_newer` says that the file may have data types
@@ -160,7 +190,10 @@ Report ReadTensor(std::string_view name, const TensorProto& tensor, bool is_newe
                            tensor.int64_data_size(),
                            tensor.uint64_data_size(),
                            tensor.string_data_size()};
-  if (tensor.data_location() == TensorProto::EXTERNAL) return CheckSideFile(name, tensor, sizes);
+  if (tensor.data_location() == TensorProto::EXTERNAL) {
+    return CheckSideFile(name, *spec, sizes, SideFileEntry(tensor, "location"),
+                         SideFileEntry(tensor, "length"));
+  }
   if (tensor.has_segment()) return {};
   OPVET_RETURN_IF_ERROR(CheckData(name, *spec, sizes));
   spec->constant = ReadElements(tensor, spec->dtype, Product(spec->shape)->size());

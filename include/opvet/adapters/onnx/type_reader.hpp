@@ -46,6 +46,7 @@ class TypeReader {
         spec->shape.push_back(dim.dim_value() == -1 ? Dim() : Dim(dim.dim_value()));
       }
     }
+    if (is_sequence) ForgetNames(&spec->shape);
     if (Report faults = CheckDims(name, spec->shape); !faults.ok()) {
       spec->shape = Shape::UnknownRank();
       report.Merge(std::move(faults));

@@ -46,6 +46,13 @@ inline constexpr DTypeSet kFoldedIntegers = {DType::kBool,   DType::kInt8,   DTy
                                              DType::kUInt16, DType::kUInt32, DType::kUInt64};
 inline constexpr DTypeSet kFoldedReals = {DType::kFloat32, DType::kFloat64};
 
+/// For the tensors of a sequence, in each of which a name may stand for another size.
+inline void ForgetNames(Shape* shape) {
+  for (int64_t axis = 0; axis < shape->rank(); ++axis) {
+    if ((*shape)[axis].is_named()) (*shape)[axis] = Dim();
+  }
+}
+
 }  // namespace detail
 
 /// The dtype of a `TensorProto.DataType`; `kUnknown` for UNDEFINED and for any other number.

@@ -74,9 +74,6 @@ inline void AddFreeValues(const std::vector<ValueSpec>& inputs, Graph* graph) {
   ForEachNode(*graph, [&](const Node& inner) {
     used.insert(used.end(), inner.inputs.begin(), inner.inputs.end());
     known.insert(inner.outputs.begin(), inner.outputs.end());
-    for (const Node::Subgraph& subgraph : inner.subgraphs) {
-      for (const NamedValue& output : subgraph.graph->outputs()) used.emplace_back(output.name);
-    }
   });
   for (const std::string_view name : used) {
     if (known.insert(name).second) graph->AddInput(std::string(name));

@@ -61,7 +61,7 @@ inline void ConstantOfShape(OpSchema& op, int /*since*/) {
                        {Product(value->shape).value_or(Dim()), 1, value->shape}));
     }
     const List sizes(c, 0);
-    if (!HasRank(c, 0, 1) || !c.Merge(CheckAtLeast(sizes.values(), {}, 0))) return;
+    if (!RankIs(c, 0, 1) || !c.Merge(CheckAtLeast(sizes.values(), {}, 0))) return;
     ValueSpec& output = c.output(0);
     output = ValueSpec(value != nullptr ? value->dtype : DType::kFloat32, Shape(sizes.values()));
     if (value != nullptr && value->constant.is_known() && CanFold(c))
@@ -99,7 +99,7 @@ inline void Size(OpSchema& op, int /*since*/) {
 
 /// Sets the shape and the elements of an output whose dtype is set.
 inline void CastElements(ShapeContext& c) {
-  SameShape(c);
+  KeepShape(c);
   if (!IsFolded(c, 0)) return;
   ValueSpec& output = c.output(0);
   if (output.dtype == c.dtype(0)) return KeepElements(c);
@@ -125,27 +125,26 @@ inline void CastElements(ShapeContext& c) {
   output.constant = elements.Finish();
 }
 
-inline void DeclareRounding(OpSchema& op, int since) {
-  if (since >= 19) Flag(op, "saturate");
-  if (since >= 24)
-    op.attrs().GetAttrChecker<std::string>("round_mode").InEnum({"up", "down", "nearest"});
+inline void DeclareRounding(OpSchema& op) {
+  Flags(op, {"saturate"});
+  compute::OneOf(op, "round_mode", {"up", "down", "nearest"});
 }
 
-inline void Cast(OpSchema& op, int since) {
-  DeclareRounding(op, since);
+inline void Cast(OpSchema& op, int /*since*/) {
+  DeclareRounding(op);
   op.SetShapeRule([](ShapeContext& c) {
     if (SetDTypeFrom(c, "to")) CastElements(c);
   });
 }
 
-inline void CastLike(OpSchema& op, int since) {
-  DeclareRounding(op, since);
+inline void CastLike(OpSchema& op, int /*since*/) {
+  DeclareRounding(op);
   op.SetShapeRule(CastElements);
 }
 
 inline void BitCast(OpSchema& op, int /*since*/) {
   op.SetShapeRule([](ShapeContext& c) {
-    SameShape(c);
+    KeepShape(c);
     const int bits = BitWidth(c.dtype(0));
     if (!SetDTypeFrom(c, "to") || bits == 0 || BitWidth(c.output(0).dtype) == bits) return;
     c.Merge(Expected(code::kDTypeMismatch, "to", c.output(0).dtype,
@@ -173,12 +172,8 @@ inline Dim RealRangeLength(double start, double limit, double delta) {
   return (std::max)(static_cast<int64_t>(length), int64_t{0});
 }
 
-inline void Range(OpSchema& op, int since) {
-  if (since >= 27) {
-    op.attrs()
-        .GetAttrChecker<int64_t>("stash_type")
-        .Between(1, static_cast<int>(std::size(kDataTypes)) - 1);
-  }
+inline void Range(OpSchema& op, int /*since*/) {
+  compute::Precision(op, "stash_type");
   op.SetShapeRule([](ShapeContext& c) {
     std::optional<double> reals[3];
     for (size_t i = 0; i < 3; ++i) {

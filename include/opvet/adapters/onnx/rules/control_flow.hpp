@@ -163,10 +163,10 @@ inline void InferScan(ShapeContext& c, bool is_batched) {
 
   SharedSize batch;
   SharedSize length;
-  if (is_batched && HasRank(c, 0, 1)) batch.Add(c, 0, 0);
+  if (is_batched && RankIs(c, 0, 1)) batch.Add(c, 0, 0);
   SpecList inputs;
   for (size_t i = 0; i < states + scanned; ++i) {
-    if (!HasRankAtLeast(c, first + i, batch_axes + (i < states ? 0 : 1))) return;
+    if (!RankAtLeast(c, first + i, batch_axes + (i < states ? 0 : 1))) return;
     Shape& shape = inputs.emplace_back(TensorOf(c, first + i)).shape;
     if (is_batched) {
       batch.Add(c, first + i, 0);
@@ -224,7 +224,9 @@ inline void SequenceMap(OpSchema& op, int /*since*/) {
     const std::optional<SpecList> body =
         RunSubgraph(c, "body", inputs, RunsIf(length.size() > 0), c.output_count());
     for (size_t i = 0; body && i < c.output_count(); ++i) {
-      if (IsTensorOutput(c, i, (*body)[i])) c.output(i) = SequenceOf((*body)[i], length);
+      if (!IsTensorOutput(c, i, (*body)[i])) continue;
+      c.output(i) = SequenceOf((*body)[i], length);
+      ForgetNames(&c.output(i).shape);
     }
   });
 }

@@ -89,11 +89,9 @@ inline constexpr Folder kCeil = {nullptr, [](double a, double) { return std::cei
 inline constexpr Folder kSqrt = {nullptr, [](double a, double) { return std::sqrt(a); }};
 inline constexpr Folder kReciprocal = {nullptr, [](double a, double) { return 1 / a; }};
 
-inline void SameShape(ShapeContext& c) { c.output(0).shape = Shape(c.shape(0)); }
-
 inline void DeclareUnary(OpSchema& op, const Folder& folder) {
   op.SetShapeRule([&folder](ShapeContext& c) {
-    SameShape(c);
+    KeepShape(c);
     FoldElementwise(c, folder);
   });
 }
@@ -101,8 +99,8 @@ inline void DeclareUnary(OpSchema& op, const Folder& folder) {
 /// Before opset 7 only the second input stretched, from an axis that an attribute gave.
 inline void DeclareBinary(OpSchema& op, int since, const Folder& folder) {
   op.SetShapeRule([since, &folder](ShapeContext& c) {
-    if (since < 7) return SameShape(c);
-    c.SetShape(0, Broadcast(c.shape(0), c.shape(1)));
+    if (since < 7) return KeepShape(c);
+    Stretch(c, c.shape(0), c.shape(1));
     FoldElementwise(c, folder);
   });
 }
@@ -152,7 +150,7 @@ inline void Div(OpSchema& op, int since) {
 }
 
 inline void Mod(OpSchema& op, int since) {
-  Flag(op, "fmod");
+  Flags(op, {"fmod"});
   DeclareBinary(op, since, kNoFolder);
   op.AddShapeRule(CheckDivisor).AddShapeRule([](ShapeContext& c) {
     const bool is_fmod = IntAttr(c, "fmod") == 1;
@@ -168,16 +166,15 @@ inline void BitShift(OpSchema& op, int since) {
 }
 
 inline void IsInf(OpSchema& op, int /*since*/) {
-  Flag(op, "detect_negative");
-  Flag(op, "detect_positive");
-  op.SetShapeRule(SameShape);
+  Flags(op, {"detect_negative", "detect_positive"});
+  op.SetShapeRule(KeepShape);
 }
 
 inline void Clip(OpSchema& op, int /*since*/) {
   op.SetShapeRule([](ShapeContext& c) {
     IsScalar(c, 1);
     IsScalar(c, 2);
-    SameShape(c);
+    KeepShape(c);
   });
 }
 

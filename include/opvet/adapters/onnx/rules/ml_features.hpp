@@ -30,9 +30,7 @@ inline Column ColumnOf(ShapeContext& c, std::initializer_list<Column> choices) {
       choice = {choice.name, tensor->dtype, Product(tensor->shape).value_or(0).size()};
     }
     if (choice.length <= 0) continue;
-    if (found.length > 0)
-      c.Merge(Fault(code::kMutuallyExclusive, choice.name, "is given, as is `{}`", {found.name})
-                  .WithHelp("give only one"));
+    if (found.length > 0) c.Merge(Excludes(choice.name, Format("`{}`", {found.name})));
     found = choice;
   }
   return found;
@@ -78,7 +76,7 @@ inline Dim RowCount(const ShapeContext& c, size_t index = 0) {
 
 /// For the ops that map strings to integers, and integers to strings.
 inline void SwapStringsAndIntegers(ShapeContext& c) {
-  SameShape(c);
+  KeepShape(c);
   if (c.dtype(0) != DType::kUnknown)
     c.output(0).dtype = c.dtype(0) == DType::kString ? DType::kInt64 : DType::kString;
 }
@@ -86,7 +84,7 @@ inline void SwapStringsAndIntegers(ShapeContext& c) {
 inline void ArrayFeatureExtractor(OpSchema& op, int /*since*/) {
   op.SetShapeRule([](ShapeContext& c) {
     const ShapeView x = c.shape(0);
-    if (!HasRankAtLeast(c, 0, 1) || !x.has_rank()) return;
+    if (!RankAtLeast(c, 0, 1) || !x.has_rank()) return;
     const int64_t last = x.rank() - 1;
     if (x[last].is_known()) ElementsBetween(c, 1, -x.size(last), x.size(last) - 1);
     if (last == 0) return;  // ONNX gives a list, and ONNX Runtime a matrix of one row
@@ -137,7 +135,7 @@ inline void Imputer(OpSchema& op, int /*since*/) {
   op.SetShapeRule([](ShapeContext& c) {
     const Column values = RequiredColumn(c, {{"imputed_value_floats"}, {"imputed_value_int64s"}});
     if (values.length > 1) HasLength(c, values, FeatureCount(c), "feature");
-    SameShape(c);
+    KeepShape(c);
   });
 }
 
@@ -171,12 +169,12 @@ inline void Normalizer(OpSchema& op, int /*since*/) {
   op.attrs().GetAttrChecker<std::string>("norm").InEnum({"MAX", "L1", "L2"});
   op.SetShapeRule([](ShapeContext& c) {
     c.Match(0, "C | N C");
-    SameShape(c);
+    KeepShape(c);
   });
 }
 
 inline void OneHotEncoder(OpSchema& op, int /*since*/) {
-  Flag(op, "zeros");
+  Flags(op, {"zeros"});
   op.SetShapeRule([](ShapeContext& c) {
     const Column categories =
         RequiredColumn(c, {{"cats_int64s"}, {"cats_strings", DType::kString}});
@@ -192,7 +190,7 @@ inline void Scaler(OpSchema& op, int /*since*/) {
     }
     if (c.ok())
       HasLength(c, ColumnOf(c, {{"offset"}}), ColumnOf(c, {{"scale"}}).length, "of `scale`");
-    SameShape(c);
+    KeepShape(c);
   });
 }
 

@@ -89,7 +89,7 @@ inline void SvmClassifier(OpSchema& op, int /*since*/) {
 
 inline void SvmRegressor(OpSchema& op, int /*since*/) {
   DeclareKernel(op);
-  Flag(op, "one_class");
+  Flags(op, {"one_class"});
   op.attrs().GetAttrChecker<int64_t>("n_supports").AtLeast(0);
   op.AddShapeRule([](ShapeContext& c) {
     const int64_t vectors = IntAttr(c, "n_supports");
@@ -123,7 +123,7 @@ inline void CheckListedTrees(ShapeContext& c, const std::string& leaf) {
                ColumnOf(c, {{leaf + "_weights"}, {leaf + "_weights_as_tensor"}})},
               "of `" + leaf + "_ids`");
   ColumnOf(c, {{"base_values"}, {"base_values_as_tensor"}});
-  if (!HasRankAtLeast(c, 0, 1) || !c.ok() || !FeatureCount(c).is_known()) return;
+  if (!RankAtLeast(c, 0, 1) || !c.ok() || !FeatureCount(c).is_known()) return;
   // A leaf reads no feature, so exporters give it any number.
   const AttrView modes = c.attrs().View("nodes_modes");
   List features(c, "nodes_featureids");
@@ -206,7 +206,7 @@ inline void TreeEnsemble(OpSchema& op, int /*since*/) {
       if (optional.length > 0) HasLength(c, optional, nodes.length, "of `nodes_splits`");
     }
     HasLength(c, ColumnOf(c, {{"leaf_targetids"}}), leaves.length, "of `leaf_weights`");
-    if (!HasRank(c, 0, 2) || !c.ok()) return;
+    if (!RankIs(c, 0, 2) || !c.ok()) return;
     IndexesInto(c, "tree_roots", nodes.length);
     IndexesInto(c, "nodes_featureids", FeatureCount(c));
     IndexesInto(c, "leaf_targetids", TargetCount(c));

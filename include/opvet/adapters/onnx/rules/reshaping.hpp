@@ -9,12 +9,17 @@
 namespace opvet::onnx::detail::structure {
 
 inline void Reshape(OpSchema& op, int since) {
-  if (since >= 14) Flag(op, "allowzero");
+  Flags(op, {"allowzero"});
   op.SetShapeRule([since](ShapeContext& c) {
     const List target = since < 5 ? List(c, "shape") : List(c, 1);
-    if (!target.is_given() || !HasRank(c, 1, 1)) return;
+    if (!target.is_given() || !RankIs(c, 1, 1)) return;
     ReshapeOptions options;
-    options.zero_copies = c.attrs().GetOr("allowzero", 0) == 0;
+    options.zero_copies = IntAttr(c, "allowzero") == 0;
+    if (!options.zero_copies && target.contains(0) && target.contains(-1)) {
+      c.Merge(Fault(code::kMutuallyExclusive, "shape", "{} has both 0 and -1, but `allowzero` is 1",
+                    {target.values()}));
+      return;
+    }
     options.nonzero_names = true;  // a model that runs on empty tensors alone is broken
     c.SetShape(0, ReshapeShape(c.shape(0), target.values(), options));
     KeepElements(c);
@@ -32,7 +37,7 @@ inline void Squeeze(OpSchema& op, int since) {
   op.SetShapeRule([since](ShapeContext& c) {
     const ShapeView data = c.shape(0);
     List axes = since < 13 ? List(c, "axes") : List(c, 1);
-    if (!HasRank(c, 1, 1)) return;
+    if (!RankIs(c, 1, 1)) return;
     if (axes.length() == 0) {
       // Given an empty list, ONNX removes no axis, and ONNX Runtime each of size 1.
       Result<Shape> squeezed = SqueezeShape(data);
@@ -40,7 +45,7 @@ inline void Squeeze(OpSchema& op, int since) {
         c.SetShape(0, std::move(squeezed));
     } else if (axes.is_known()) {
       c.SetShape(0, SqueezeShape(data, axes.numbers()));
-    } else if (axes.length() > 0 && data.has_rank() && HasRankAtLeast(c, 0, axes.length())) {
+    } else if (axes.length() > 0 && data.has_rank() && RankAtLeast(c, 0, axes.length())) {
       c.output(0).shape = Shape::OfRank(data.rank() - axes.length());
     }
     KeepElements(c);
@@ -82,7 +87,7 @@ inline void Expand(OpSchema& op, int /*since*/) {
     const List sizes(c, 1);
     if (!IsListOrScalar(c, 1)) return;
     if (!c.Merge(CheckAtLeast(sizes.values(), {}, 0).WithHelp("1, not -1, keeps a size"))) return;
-    c.SetShape(0, Broadcast(c.shape(0), sizes.values()));
+    Stretch(c, c.shape(0), sizes.values());
     if (IsFolded(c, 0) && CanFold(c))
       Rearrange(c.constant(0), Layout::Stretched(c.shape(0), c.output(0).shape), &c.output(0));
   });
@@ -92,7 +97,7 @@ inline void Tile(OpSchema& op, int since) {
   op.SetShapeRule([since](ShapeContext& c) {
     const ShapeView input = c.shape(0);
     c.output(0).shape = Shape::OfRank(input.rank());
-    if (since < 6 || !HasRank(c, 1, 1)) return;
+    if (since < 6 || !RankIs(c, 1, 1)) return;
     List repeats(c, 1);
     c.SetShape(0, TileShape(input, repeats.values(), {/*same_rank=*/true}));
     if (!IsFolded(c, 0) || !CanFold(c) || FoldedCount(c.output(0).shape) == 0) return;

@@ -96,7 +96,7 @@ inline Parts PartsOfSize(ShapeContext& c, const Dim& whole) {
 
 inline Parts ListedParts(ShapeContext& c, int64_t axis) {
   const List sizes(c, 1);
-  if (!HasRank(c, 1, 1) || sizes.length() <= 0) return {};
+  if (!RankIs(c, 1, 1) || sizes.length() <= 0) return {};
   if (!c.Merge(SplitShapes(c.shape(0), axis, sizes.values()).report())) return {};
   Parts parts{sizes.length(), sizes.values()[0]};
   for (const Dim& size : sizes.values()) {
@@ -106,7 +106,7 @@ inline Parts ListedParts(ShapeContext& c, int64_t axis) {
 }
 
 inline void SplitToSequence(OpSchema& op, int /*since*/) {
-  Flag(op, "keepdims");
+  Flags(op, {"keepdims"});
   op.SetShapeRule([](ShapeContext& c) {
     ValueSpec element = TensorOf(c, 0);
     const std::optional<int64_t> axis = AxisOf(c, "axis", IntAttr(c, "axis"), element.shape.rank());
@@ -125,7 +125,7 @@ inline void SplitToSequence(OpSchema& op, int /*since*/) {
 }
 
 inline void ConcatFromSequence(OpSchema& op, int /*since*/) {
-  Flag(op, "new_axis");
+  Flags(op, {"new_axis"});
   op.SetShapeRule([](ShapeContext& c) {
     ValueSpec& output = c.output(0) = TensorOf(c, 0);
     const Dim length = SoleInteger(c, 0);

@@ -34,7 +34,7 @@ inline void FoldConcat(ShapeContext& c, int64_t axis) {
 
 inline void Concat(OpSchema& op, int /*since*/) {
   op.SetShapeRule([](ShapeContext& c) {
-    const int64_t axis = c.attrs().GetOr("axis", int64_t{1});  // optional in opset 1
+    const int64_t axis = IntAttr(c, "axis", 1);  // optional in opset 1
     c.SetShape(0, ConcatShape(c.shapes(), axis));
     if (CanFold(c)) FoldConcat(c, axis);
   });
@@ -64,9 +64,7 @@ inline Result<Shape> EqualParts(ShapeView input, int64_t axis, int64_t count, bo
 inline Result<Shape> SplitSizes(ShapeContext& c, int since, int64_t axis) {
   const List split = since < 13 ? List(c, "split") : List(c, 1);
   const std::optional<int64_t> wanted = c.attrs().Find<int64_t>("num_outputs");
-  if (wanted && split.is_given())
-    return Fault(code::kMutuallyExclusive, "num_outputs", "is given, as is the input `split`")
-        .WithHelp("give only one");
+  if (wanted && split.is_given()) return Excludes("num_outputs", "the input `split`");
   if (since >= 18 && !wanted && !split.is_given())
     return Fault(code::kMissingAttribute, "num_outputs", "is missing")
         .WithHelp("give it, or the input `split`");
@@ -89,9 +87,8 @@ inline void Split(OpSchema& op, int since) {
   if (since >= 18) op.attrs().GetAttrChecker<int64_t>("num_outputs").GreaterThan(0);
   op.SetShapeRule([since](ShapeContext& c) {
     const ShapeView input = c.shape(0);
-    const std::optional<int64_t> axis =
-        AxisOf(c, "axis", c.attrs().GetOr("axis", int64_t{0}), input.rank());
-    if (!HasRank(c, 1, 1) || !axis) return;
+    const std::optional<int64_t> axis = AxisOf(c, "axis", IntAttr(c, "axis"), input.rank());
+    if (!RankIs(c, 1, 1) || !axis) return;
     const Result<Shape> sizes = SplitSizes(c, since, *axis);
     if (!c.Merge(sizes.report()) || !c.ok()) return;
     Result<ShapeList> parts = SplitShapes(input, *axis, ShapeView(*sizes).Labelled("split"));
@@ -124,7 +121,7 @@ inline void FoldSlice(ShapeContext& c, IntView starts, IntView axes, IntView ste
 
 inline void Slice(OpSchema& op, int since) {
   op.SetShapeRule([since](ShapeContext& c) {
-    for (size_t i = 1; i < c.input_count(); ++i) HasRank(c, i, 1);
+    for (size_t i = 1; i < c.input_count(); ++i) RankIs(c, i, 1);
     if (!c.ok()) return;
     const ShapeView data = c.shape(0);
     List starts = since < 10 ? List(c, "starts") : List(c, 1);
@@ -142,9 +139,18 @@ inline void Slice(OpSchema& op, int since) {
     if (!axes.is_known()) {
       if (c.ok()) c.Merge(CheckLength(axes.values(), {}, starts.length(), "sliced axis"));
       c.output(0).shape = Shape::OfRank(data.rank());
-    } else if (IsFolded(c, 0) && starts.is_known() && steps.is_known() && CanFold(c)) {
-      FoldSlice(c, starts.numbers(), known_axes, steps.numbers());
+      return;
     }
+    for (int64_t i = 0; i < starts.length() && i < ends.length() && data.has_rank() && c.ok();
+         ++i) {
+      const int64_t axis = ListedAxis(known_axes, i, data.rank());
+      const bool is_prefix =
+          starts[i] == 0 && (steps.length() == 0 || EntryOf(steps.values(), i) == 1);
+      if (is_prefix && ends[i].is_named() && data.size(axis) > 0)
+        c.output(0).shape[axis] = PrefixSize(ends[i], data.size(axis));
+    }
+    if (IsFolded(c, 0) && starts.is_known() && steps.is_known() && CanFold(c))
+      FoldSlice(c, starts.numbers(), known_axes, steps.numbers());
   });
 }
 

@@ -1,6 +1,7 @@
 // Reads the operands that say what a structural op is to do: scalars, and lists of axes or sizes.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -10,50 +11,32 @@
 #include <vector>
 
 #include "opvet/adapters/onnx/rules/folding.hpp"
+#include "opvet/adapters/onnx/rules/operands.hpp"
 
 namespace opvet::onnx::detail::structure {
 
+using compute::ElementsBetween;
+using compute::Excludes;
+using compute::Flags;
+using compute::IntAttr;
+using compute::KeepShape;
+using compute::RankAtLeast;
+using compute::RankIs;
+using compute::Tolerate;
+
 using Ints = std::vector<int64_t>;
-
-/// Restricts an integer attribute to 0 and 1.
-inline void Flag(OpSchema& op, std::string_view name) {
-  op.attrs().GetAttrChecker<int64_t>(name).Between(0, 1);
-}
-
-/// Requires the attribute to have a value.
-inline int64_t IntAttr(const ShapeContext& c, std::string_view name) {
-  return c.attrs().View(name).integer();
-}
-
-/// Reports what breaks the specification, but what exporters write and runtimes take.
-OPVET_COLD inline bool Tolerate(ShapeContext& c, Report report) {
-  ReportEditor::Demote(report);
-  return c.Merge(std::move(report));
-}
-
-inline bool HasRank(ShapeContext& c, size_t index, int64_t rank) {
-  const ShapeView shape = c.shape(index);
-  return !shape.has_rank() || shape.rank() == rank ||
-         c.Merge(WrongRank(c.input_name(index), shape, rank));
-}
-
-inline bool HasRankAtLeast(ShapeContext& c, size_t index, int64_t rank) {
-  const ShapeView shape = c.shape(index);
-  return !shape.has_rank() || shape.rank() >= rank ||
-         c.Merge(WrongRank(c.input_name(index), shape, Format("at least {}", {rank})));
-}
 
 /// A scalar. A list of one element does as well, with a warning.
 inline bool IsScalar(ShapeContext& c, size_t index) {
   const ShapeView shape = c.shape(index);
-  if (shape.rank() != 1 || Conflict(shape[0], 1)) return HasRank(c, index, 0);
-  return Tolerate(c, WrongRank(c.input_name(index), shape, 0));
+  if (shape.rank() != 1 || Conflict(shape[0], 1)) return RankIs(c, index, 0);
+  return c.Merge(Tolerate(WrongRank(c.input_name(index), shape, 0)));
 }
 
 /// A list. A scalar does for a list of one, with a warning.
 inline bool IsListOrScalar(ShapeContext& c, size_t index) {
-  if (c.shape(index).rank() != 0) return HasRank(c, index, 1);
-  return Tolerate(c, WrongRank(c.input_name(index), c.shape(index), 1));
+  if (c.shape(index).rank() != 0) return RankIs(c, index, 1);
+  return c.Merge(Tolerate(WrongRank(c.input_name(index), c.shape(index), 1)));
 }
 
 /// One element, in any rank.
@@ -100,6 +83,10 @@ class List {
     return IntView(numbers_).Labelled(name_);
   }
 
+  bool contains(int64_t value) const {
+    return std::find(values_.begin(), values_.end(), Dim(value)) != values_.end();
+  }
+
   Dim& operator[](int64_t index) { return values_[index]; }
 
  private:
@@ -120,6 +107,31 @@ inline ValueSpec Either(const ValueSpec& a, const ValueSpec& b) {
   }
   if (a.constant == b.constant && a.shape == b.shape) shared.constant = a.constant;
   return shared;
+}
+
+/// The size of `x[:end]`, where `x` has `size` elements and `end` is named. Models cut tables of
+/// positions so, and `Stretch` knows the name again.
+inline Dim PrefixSize(const Dim& end, int64_t size) {
+  if (end.name().size() > kMaxValueBytes) return {};
+  return "min(" + std::string(end.name()) + ", " + std::to_string(size) + ')';
+}
+
+inline bool IsPrefixSizeOf(const Dim& size, const Dim& end) {
+  return size.is_named() && end.is_named() &&
+         size.name().rfind("min(" + std::string(end.name()) + ", ", 0) == 0;
+}
+
+/// Sets the first output to the broadcast of two shapes.
+inline bool Stretch(ShapeContext& c, ShapeView a, ShapeView b) {
+  if (!c.SetShape(0, Broadcast(a, b))) return false;
+  Shape& out = c.output(0).shape;
+  for (int64_t back = 1; back <= a.rank() && back <= b.rank(); ++back) {
+    Dim& size = out[out.rank() - back];
+    if (size.is_known() || size.is_named()) continue;
+    if (IsPrefixSizeOf(b[b.rank() - back], a[a.rank() - back])) size = a[a.rank() - back];
+    if (IsPrefixSizeOf(a[a.rank() - back], b[b.rank() - back])) size = b[b.rank() - back];
+  }
+  return true;
 }
 
 /// `shape` with one more axis. Requires `0 <= axis <= rank`, if that is known.
@@ -146,23 +158,6 @@ inline std::optional<int64_t> AxisOf(ShapeContext& c, std::string_view subject, 
   if (normalized.ok()) return *normalized;
   c.Merge(std::move(normalized).report());
   return std::nullopt;
-}
-
-/// Refuses each known element of an input that is outside [lowest, highest].
-inline bool ElementsBetween(ShapeContext& c, size_t index, int64_t lowest, int64_t highest) {
-  const ShapeView elements = c.constant(index).integers();
-  ElementErrors errors;
-  for (int64_t i = 0; i < elements.rank(); ++i) {
-    const int64_t element = elements.size(i);
-    if ((element >= lowest && element <= highest) || !elements[i].is_known()) continue;
-    errors.Add([&] {
-      const std::string name = c.input_name(index);
-      return Mismatch(code::kOutOfRange, c.shape(index).rank() == 0 ? name : Indexed(name, i),
-                      lowest <= highest ? "is {0}, expected {1}" : "is {0}, but `{2}` is empty",
-                      {element, Format("in [{}, {}]", {lowest, highest}), c.input_name(0)});
-    });
-  }
-  return c.Merge(errors.Finish());
 }
 
 /// Exactly one of the attributes is given.

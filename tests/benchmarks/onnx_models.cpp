@@ -1,0 +1,92 @@
+// Needs: onnx
+// Times ValidateModel beside ONNX's checker and shape inference, on the corpus's real models. The
+// unpacked corpus is the folder in OPVET_CORPUS, or else build/corpus.
+#include <fmt/format.h>
+#include <onnx/checker.h>
+#include <onnx/defs/schema.h>
+#include <onnx/shape_inference/implementation.h>
+
+#include <cstdlib>
+#include <ctime>
+#include <exception>
+#include <filesystem>
+#include <fstream>
+#include <iterator>
+#include <memory>
+#include <set>
+
+#include "benchmarks/support/bench.hpp"
+#include "opvet/adapters/onnx.hpp"
+
+namespace {
+
+/// ONNX fills its registry once in a process, so both start-ups are also timed once, cold.
+template <typename Work>
+double NanosecondsOnce(const Work& work) {
+  const std::clock_t start = std::clock();
+  work();
+  return 1e9 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+}
+
+void TimeStartUp() {
+  const auto build = [] { bench::Escape(opvet::onnx::StandardOps()); };
+  const double ours = NanosecondsOnce(build);
+  const double theirs = NanosecondsOnce([] {
+    bench::Require(onnx::OpSchemaRegistry::Schema("Conv", 11) != nullptr, "ONNX has Conv");
+  });
+  fmt::print("Start-up, once and cold: StandardOps {:.0f} ns, ONNX {:.0f} ns\n", ours, theirs);
+  bench::Add("StandardOps", build);
+  bench::AtMostNanoseconds(theirs / 5, "StandardOps");
+}
+
+/// Inference writes what it finds into the model. That is taken out again, but without freeing it,
+/// which is cheaper than the copy that ONNX's own full check makes.
+void CheckWithOnnx(onnx::ModelProto* model) {
+  auto& annotations = *model->mutable_graph()->mutable_value_info();
+  const int count = annotations.size();
+  onnx::checker::check_model(*model);
+  onnx::shape_inference::InferShapes(*model, onnx::OpSchemaRegistry::Instance(),
+                                     {/*check_type_val=*/true, /*strict_mode_val=*/1});
+  while (annotations.size() > count) annotations.RemoveLast();
+}
+
+void TimeModels(const std::filesystem::path& folder) {
+  std::vector<std::pair<std::string, std::string>> pairs;
+  for (const auto& entry : std::set(std::filesystem::directory_iterator(folder), {})) {
+    const std::string name = entry.path().stem().string();
+    std::ifstream file(entry.path(), std::ios::binary);
+    const auto model = std::make_shared<onnx::ModelProto>();
+    opvet::onnx::ParseModel(std::string(std::istreambuf_iterator<char>(file), {}), model.get())
+        .OrThrow();
+    bench::Require(opvet::onnx::ValidateModel(*model).ok(), name + " is valid");
+    bench::Add(name + "/opvet", [model] { bench::Escape(opvet::onnx::ValidateModel(*model)); });
+    const auto copy = std::make_shared<onnx::ModelProto>(*model);
+    try {
+      CheckWithOnnx(copy.get());
+    } catch (const std::exception& error) {
+      const std::string_view why = error.what();
+      fmt::print("The installed ONNX refuses {}: {:.100}\n", name, why.substr(0, why.find('\n')));
+      continue;
+    }
+    bench::Add(name + "/onnx", [copy] { CheckWithOnnx(copy.get()); });
+    bench::AtLeast(0, name + "/opvet", name + "/onnx");
+    pairs.emplace_back(name + "/opvet", name + "/onnx");
+  }
+  if (!pairs.empty()) bench::AtLeastOnAverage(3, "ValidateModel", pairs);
+}
+
+}  // namespace
+
+void bench::Declare() {
+  TimeStartUp();
+  const char* given = std::getenv("OPVET_CORPUS");
+  const auto folder =
+      std::filesystem::path(given != nullptr ? given : "build/corpus") / "onnx/valid/models";
+  if (std::filesystem::is_directory(folder)) {
+    TimeModels(folder);
+  } else {
+    fmt::print(
+        "Skipping the real models, as there is no {}: set OPVET_CORPUS to the unpacked corpus\n",
+        folder.string());
+  }
+}
