@@ -50,7 +50,7 @@ inline Result<Shape> EqualParts(ShapeView input, int64_t axis, int64_t count, bo
     return WrongSize(code::kNotDivisible, "input", input, axis,
                      Format("a multiple of {}, the number of outputs", {count}));
   }
-  if (!is_even && whole.size() / part < count - 1) {
+  if (!is_even && (whole.size() - 1) / part < count - 1) {
     return Fault(code::kNotDivisible, "num_outputs",
                  "is {}, but parts of {} use up axis {} of `input` {} before the last",
                  {count, part, axis, input});
