@@ -56,7 +56,7 @@ inline void CheckNodes(int opset, const std::vector<NodesCase>& cases, int ml_op
   for (const NodesCase& each : cases) {
     const std::string graph = fmt::format("g ({}) => () {{ {} }}", each.inputs, each.nodes);
     CAPTURE(graph);
-    CHECK(Inferred(ModelOf(graph, opset, 3, ml_opset)) == each.inferred);
+    CHECK(Inferred(ModelOf(graph, opset, 3, ml_opset)) == std::string(each.inferred));
   }
 }
 

@@ -20,8 +20,8 @@ TEST_CASE("elementwise ops broadcast") {
                "error[not-in-enum]: node `#0` (BitShift): attribute `direction` is \"left\", "
                "expected one of \"LEFT\", \"RIGHT\"\n"
                "  help: did you mean \"LEFT\"?"},
-              {"float[2] x", "y = IsInf <detect_negative = 2> (x)",
-               "error[out-of-range]: node `#0` (IsInf): attribute `detect_negative` is 2, expected "
+              {"int64[2] x", "y = Mod <fmod = 2> (x, x)",
+               "error[out-of-range]: node `#0` (Mod): attribute `fmod` is 2, expected "
                "in [0, 1]"},
               {"float[4] x, float[1] low", "y = Clip(x, low)",
                "float32 [4]\n"

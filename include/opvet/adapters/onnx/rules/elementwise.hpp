@@ -150,7 +150,7 @@ inline void Div(OpSchema& op, int since) {
 }
 
 inline void Mod(OpSchema& op, int since) {
-  Flags(op, {"fmod"});
+  IntBetween(op, "fmod", 0, 1);
   DeclareBinary(op, since, kNoFolder);
   op.AddShapeRule(CheckDivisor).AddShapeRule([](ShapeContext& c) {
     const bool is_fmod = IntAttr(c, "fmod") == 1;

@@ -9,7 +9,7 @@
 namespace opvet::onnx::detail::structure {
 
 inline void Reshape(OpSchema& op, int since) {
-  Flags(op, {"allowzero"});
+  IntBetween(op, "allowzero", 0, 1);
   op.SetShapeRule([since](ShapeContext& c) {
     const List target = since < 5 ? List(c, "shape") : List(c, 1);
     if (!target.is_given() || !RankIs(c, 1, 1)) return;

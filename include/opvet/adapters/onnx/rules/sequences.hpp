@@ -125,7 +125,7 @@ inline void SplitToSequence(OpSchema& op, int /*since*/) {
 }
 
 inline void ConcatFromSequence(OpSchema& op, int /*since*/) {
-  Flags(op, {"new_axis"});
+  IntBetween(op, "new_axis", 0, 1);
   op.SetShapeRule([](ShapeContext& c) {
     ValueSpec& output = c.output(0) = TensorOf(c, 0);
     const Dim length = SoleInteger(c, 0);

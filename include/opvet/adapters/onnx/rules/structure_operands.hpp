@@ -19,6 +19,7 @@ using compute::ElementsBetween;
 using compute::Excludes;
 using compute::Flags;
 using compute::IntAttr;
+using compute::IntBetween;
 using compute::KeepShape;
 using compute::RankAtLeast;
 using compute::RankIs;
