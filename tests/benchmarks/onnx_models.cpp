@@ -39,15 +39,15 @@ void TimeStartUp() {
   bench::AtMostNanoseconds(theirs / 5, "StandardOps");
 }
 
-/// Inference writes what it finds into the model. That is taken out again, but without freeing it,
-/// which is cheaper than the copy that ONNX's own full check makes.
+/// Inference writes what it finds into the model. That is freed again, as opvet frees what it
+/// finds, which is cheaper than the copy of the model that ONNX's own full check makes.
 void CheckWithOnnx(onnx::ModelProto* model) {
   auto& annotations = *model->mutable_graph()->mutable_value_info();
   const int count = annotations.size();
   onnx::checker::check_model(*model);
   onnx::shape_inference::InferShapes(*model, onnx::OpSchemaRegistry::Instance(),
                                      {/*check_type_val=*/true, /*strict_mode_val=*/1});
-  while (annotations.size() > count) annotations.RemoveLast();
+  annotations.DeleteSubrange(count, annotations.size() - count);
 }
 
 void TimeModels(const std::filesystem::path& folder) {

@@ -11,6 +11,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "opvet/adapters/onnx/attribute_fields.hpp"
 #include "opvet/adapters/onnx/attributes.hpp"
 #include "opvet/adapters/onnx/newer_fields.hpp"
 #include "opvet/adapters/onnx/op_table.hpp"
@@ -236,7 +237,7 @@ class Converter {
     if (name.empty()) return Fault(code::kEmptyName, "", "has an unnamed attribute");
     if (node->attrs.contains(name)) return Fault(code::kDuplicateAttribute, name, "is given twice");
     const bool is_reference = !attribute.ref_attr_name().empty();
-    Report report = is_reference ? CheckReference(attribute) : CheckFields(attribute);
+    Report report = is_reference ? CheckReference(attribute) : CheckFields(attribute, ir_version_);
     if (!report.ok()) {
       node->attrs.Set(name, AttrValue::Borrow(AttrView::Deferred()));
     } else if (is_reference) {
@@ -258,45 +259,6 @@ class Converter {
     return Fault(code::kMalformedModel, attribute.name(),
                  "refers to the attribute `{}` of a function, but is not in one",
                  {attribute.ref_attr_name()});
-  }
-
-  /// The value must be in the field for its `type`, and in no other. A writer may leave out a
-  /// number that is 0, and a list that is empty.
-  Report CheckFields(const AttributeProto& a) const {
-    if (a.type() == AttributeProto::UNDEFINED) {
-      if (ir_version_ < 2) return {};
-      return Fault(code::kMalformedModel, a.name(), "has no `type`");
-    }
-    struct Field {
-      const char* name;
-      bool is_set;
-      bool is_message = false;
-    };
-    // By AttributeProto.AttributeType, from 1.
-    const Field fields[] = {{"f", a.has_f()},
-                            {"i", a.has_i()},
-                            {"s", a.has_s()},
-                            {"t", a.has_t(), true},
-                            {"g", a.has_g(), true},
-                            {"floats", a.floats_size() > 0},
-                            {"ints", a.ints_size() > 0},
-                            {"strings", a.strings_size() > 0},
-                            {"tensors", a.tensors_size() > 0},
-                            {"graphs", a.graphs_size() > 0},
-                            {"sparse_tensor", a.has_sparse_tensor(), true},
-                            {"sparse_tensors", a.sparse_tensors_size() > 0},
-                            {"tp", a.has_tp(), true},
-                            {"type_protos", a.type_protos_size() > 0}};
-    const auto own = static_cast<size_t>(a.type()) - 1;
-    if (own >= std::size(fields)) return {};
-    for (const Field& field : fields) {
-      if (!field.is_set || &field == &fields[own]) continue;
-      return Mismatch(code::kWrongType, a.name(),
-                      "has a value in `{}`, but its `type` calls for `{}`",
-                      {field.name, fields[own].name});
-    }
-    if (fields[own].is_set || !fields[own].is_message) return {};
-    return Fault(code::kMalformedModel, a.name(), "has no value in `{}`", {fields[own].name});
   }
 
   AttrValue ValueOf(const AttributeProto& attribute) {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string_view>
-#include <unordered_map>
 
 #include "opvet/adapters/onnx/codes.hpp"
 #include "opvet/adapters/onnx/types.hpp"
@@ -46,7 +46,7 @@ class Opsets {
 
  private:
   Opsets* outer_;
-  std::unordered_map<std::string_view, int64_t> versions_;
+  std::map<std::string_view, int64_t> versions_;
   bool allows_any_domain_ = false;
 };
 

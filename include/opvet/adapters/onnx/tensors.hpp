@@ -44,9 +44,9 @@ constexpr DataField FieldOf(DType dtype) {
 /// How many entries each `DataField` has.
 using DataSizes = int64_t[std::size(kDataFieldNames)];
 
-/// Requires a known dtype and a static shape.
+/// Requires a known dtype, and dims that passed `CheckDims`.
 inline Report CheckData(std::string_view name, const TensorSpec& tensor, const DataSizes& sizes) {
-  OPVET_ASSIGN_OR_RETURN(const Dim count, ElementCount(ShapeView(tensor.shape).Labelled(name)));
+  const Dim count = *Product(tensor.shape);
   OPVET_ASSIGN_OR_RETURN(const Dim bytes, CountBytes(name, tensor));
   const bool is_raw = sizes[kRawData] > 0 && tensor.dtype != DType::kString;
   const DataField field = is_raw ? kRawData : FieldOf(tensor.dtype);
@@ -94,8 +94,7 @@ inline double RawReal(std::string_view raw, DType dtype, size_t index) {
 template <typename TensorProto>
 Constant ReadElements(const TensorProto& tensor, DType dtype, int64_t count) {
   // Only indices and sizes are of use to a rule at any length. Other long tensors are weights.
-  if (count > (dtype == DType::kInt64 || dtype == DType::kInt32 ? Constant::kMaxElements : 16))
-    return {};
+  if (count > (dtype == DType::kInt64 ? Constant::kMaxElements : 16)) return {};
   const std::string_view raw = tensor.raw_data();
   if (kFoldedReals.contains(dtype)) {
     std::vector<double> reals(tensor.float_data().begin(), tensor.float_data().end());
@@ -124,6 +123,7 @@ OPVET_COLD inline Report UnknownDataType(std::string_view name, int64_t number) 
 
 /// The dims of a tensor that holds data, of which none is dynamic.
 inline Report CheckDims(std::string_view name, ShapeView dims) {
+  if (OPVET_LIKELY(IsWellFormed(dims) && Product(dims).has_value())) return {};
   const int64_t axis = FindNegativeSize(dims);
   if (axis >= 0) return WrongSize(code::kNegativeSize, name, dims, axis, ">= 0");
   return ElementCount(dims.Labelled(name)).report();

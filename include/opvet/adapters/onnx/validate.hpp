@@ -23,6 +23,7 @@ inline const OpRegistry& SharedStandardOps() {
 }
 
 /// Ops that early releases of ONNX had on trial. Old models use them, and no opset defines them.
+/// Requires a name.
 inline bool IsExperimental(std::string_view op) {
   constexpr std::string_view kOps[] = {"ATen",
                                        "Affine",
@@ -35,7 +36,8 @@ inline bool IsExperimental(std::string_view op) {
                                        "ParametricSoftplus",
                                        "Scale",
                                        "ScaledTanh"};
-  return std::find(std::begin(kOps), std::end(kOps), op) != std::end(kOps);
+  return std::any_of(std::begin(kOps), std::end(kOps),
+                     [op](std::string_view known) { return known[0] == op[0] && known == op; });
 }
 
 /// Where an unknown attribute is that of a later opset, the help says so.
@@ -65,7 +67,7 @@ inline Report Verify(const Graph& graph, const OpRegistry& registry, Findings* f
 
 /// Makes an input of each value that the graph's one node, or a subgraph of it, takes from outside.
 inline void AddFreeValues(const std::vector<ValueSpec>& inputs, Graph* graph) {
-  const Node& node = graph->nodes().front();
+  const Node& node = graph->nodes()[0];
   std::unordered_set<std::string_view> known = {""};
   for (size_t i = 0; i < inputs.size(); ++i) {
     if (known.insert(node.inputs[i]).second) graph->AddInput(node.inputs[i], inputs[i]);
@@ -81,7 +83,7 @@ inline void AddFreeValues(const std::vector<ValueSpec>& inputs, Graph* graph) {
 }
 
 inline Result<SpecList> VerifyNode(const Graph& graph, const OpRegistry& registry, Report report) {
-  const Node& node = graph.nodes().front();
+  const Node& node = graph.nodes()[0];
   Findings findings;
   if (!report.Merge(Verify(graph, registry, &findings)).ok()) return report;
   SpecList outputs;
