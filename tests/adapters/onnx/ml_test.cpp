@@ -10,7 +10,7 @@ TEST_CASE("features and labels") {
             "float32 [N, 2]"},
            {"float[N,5] x, int64[1] i = {5}", "y = ai.onnx.ml.ArrayFeatureExtractor(x, i)",
             "error[out-of-range]: node `#0` (ArrayFeatureExtractor): input `Y[0]` is 5, expected "
-            "in [-5, 4]"},
+            "in [0, 4]"},
            {"string[N] x",
             "y = ai.onnx.ml.CategoryMapper <cats_strings = [\"a\"], cats_int64s = [1]> (x)",
             "int64 [N]"},
@@ -93,6 +93,13 @@ TEST_CASE("the trees of opset 5") {
                "nodes_falseleafs = [1], leaf_weights = float[1] {1.0}, leaf_targetids = [0]> (x)",
                "error[out-of-range]: node `#0` (TreeEnsemble): attribute `nodes_falsenodeids[0]` "
                "is 1, expected in [0, 0]"},
+              {"float[N,2] x",
+               "y = ai.onnx.ml.TreeEnsemble <n_targets = 1, tree_roots = [0], nodes_splits = "
+               "float[1] {0.5}, nodes_modes = uint8[1] {0}, nodes_featureids = [1], "
+               "nodes_truenodeids = [0], nodes_trueleafs = [1], nodes_falsenodeids = [0], "
+               "nodes_falseleafs = [0], leaf_weights = float[1] {1.0}, leaf_targetids = [0]> (x)",
+               "error[check-failed]: node `#0` (TreeEnsemble): attribute `nodes_truenodeids` and "
+               "`nodes_falsenodeids` lead from a node back to itself"},
               {"float[N,2] x", "y = ai.onnx.ml.TreeEnsembleRegressor(x)",
                "error[unknown-op]: node `#0` (TreeEnsembleRegressor): op `TreeEnsembleRegressor` "
                "was retired in version 5\n"

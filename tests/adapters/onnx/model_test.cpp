@@ -139,6 +139,22 @@ TEST_CASE("raw data is little-endian, and narrow elements are packed") {
   CHECK(read(22, "\x21") == "int4 [2]");
 }
 
+TEST_CASE("constants of the same bytes keep their own dtypes and dims") {
+  onnx::ModelProto model = ModelOf(
+      "g () => () { a = Constant <value = int8[2] {0, 0}> () b = Constant <value = uint8[2] {0, "
+      "0}> () "
+      "c = Constant <value = int8[1,2] {0, 0}> () d = Constant <value = int8[2] {0, 0}> () }");
+  for (onnx::NodeProto& node : *model.mutable_graph()->mutable_node()) {
+    node.mutable_attribute(0)->mutable_t()->clear_int32_data();
+    node.mutable_attribute(0)->mutable_t()->set_raw_data("\xff\x01");
+  }
+  for (const std::string expected :
+       {"int8 [2] = [-1, 1]", "int8 [1, 2] = [-1, 1]", "uint8 [2] = [255, 1]"}) {
+    CHECK(Inferred(model) == expected);
+    model.mutable_graph()->mutable_node()->RemoveLast();
+  }
+}
+
 TEST_CASE("a sparse initializer is the dense tensor that it stands for") {
   const auto with_index = [](const std::string& index) {
     return After([&](onnx::ModelProto& m) {

@@ -30,13 +30,16 @@ TEST_CASE("elementwise ops broadcast") {
                "error[rank-mismatch]: node `#0` (Clip): input `max` [2] has rank 1, expected 0"}});
 }
 
-TEST_CASE("elementwise ops of old opsets do not") {
-  CheckNodes(6, {{"float[2,3,4] a, float[3] b", "y = Add <broadcast = 1, axis = 1> (a, b)",
-                  "float32 [2, 3, 4]"},
-                 {"float[2,3] a, float[2,1] b", "y = Max(a, b)",
-                  "error[dim-mismatch]: node `#0` (Max): input `data_0[1]` [2, 1] has 1 at axis 1, "
-                  "expected 3 from `data_0[0]` [2, 3]"},
-                 {"", "y = Constant <value = int64[1] {7}> ()", "int64 [1] = [7]"}});
+TEST_CASE("old opsets have their own rules") {
+  CheckNodes(6,
+             {{"float[2,3] x", "y = Flatten <axis = -1> (x)",
+               "error[out-of-range]: node `#0` (Flatten): attribute `axis` is -1, expected >= 0"},
+              {"float[2,3,4] a, float[3] b", "y = Add <broadcast = 1, axis = 1> (a, b)",
+               "float32 [2, 3, 4]"},
+              {"float[2,3] a, float[2,1] b", "y = Max(a, b)",
+               "error[dim-mismatch]: node `#0` (Max): input `data_0[1]` [2, 1] has 1 at axis 1, "
+               "expected 3 from `data_0[0]` [2, 3]"},
+              {"", "y = Constant <value = int64[1] {7}> ()", "int64 [1] = [7]"}});
 }
 
 TEST_CASE("constants and casts") {
@@ -116,6 +119,10 @@ TEST_CASE("reshaping") {
         "but `allowzero` is 1"},
        {"float[N,2,3] x", "y = Flatten(x)", "float32 [N, 6]"},
        {"float[1,3,1] x", "y = Squeeze(x)", "float32 [3]"},
+       {"float[1,3] x, int64[2] a = {0, -2}", "y = Squeeze(x, a)",
+        "float32 [3]\n"
+        "warning[repeated-axis]: node `#0` (Squeeze): input `axes[1]` is -2, the same axis as "
+        "`axes[0]` = 0"},
        {"float[1,3,1] x, int64[1] a", "y = Squeeze(x, a)", "float32 [?, ?]"},
        {"float[1,3] x, int64[1] a = {1}", "y = Squeeze(x, a)",
         "error[dim-mismatch]: node `#0` (Squeeze): input `data` [1, 3] has 3 at axis 1, expected "

@@ -10,6 +10,7 @@
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
+#include <vector>
 
 #include "opvet/adapters/onnx/attribute_fields.hpp"
 #include "opvet/adapters/onnx/attributes.hpp"
@@ -90,6 +91,7 @@ class Converter {
  private:
   using AttributeProto = std::decay_t<decltype(std::declval<const NodeProto&>().attribute(0))>;
   using GraphProto = std::decay_t<decltype(std::declval<const AttributeProto&>().g())>;
+  using TensorProto = std::decay_t<decltype(std::declval<const AttributeProto&>().t())>;
 
   /// The node being converted, and those whose subgraphs hold it.
   struct Place {
@@ -261,13 +263,30 @@ class Converter {
                  {attribute.ref_attr_name()});
   }
 
+  /// Exporters write the same few small constants over and over, and each is read once.
+  AttrValue ValueOf(const std::string& name, const TensorProto& proto) {
+    const bool is_shared = IsSmallAndRaw(proto);
+    const uint64_t hash = is_shared ? HashOf(proto.raw_data()) + HashOfType(proto) : 0;
+    if (is_shared) {
+      const uint32_t found = tensors_by_data_.Find(
+          hash, [&](uint32_t i) { return AreAlike(*tensors_[i].first, proto); });
+      if (found != kNotFound) return AttrValue::Borrow(tensors_[found].second);
+    }
+    TensorAttr tensor;
+    Report report = ReadTensor(name, proto, is_newer(), &tensor.spec);
+    if (!is_shared || !report.ok()) {
+      Blame(std::move(report), "attribute");
+      return tensor;
+    }
+    tensors_by_data_.Add(hash, tensors_.size());
+    return AttrValue::Borrow(tensors_.emplace_back(&proto, std::move(tensor)).second);
+  }
+
   AttrValue ValueOf(const AttributeProto& attribute) {
-    if (attribute.has_t() || attribute.has_sparse_tensor()) {
+    if (attribute.has_t()) return ValueOf(attribute.name(), attribute.t());
+    if (attribute.has_sparse_tensor()) {
       TensorAttr tensor;
-      Blame(attribute.has_t()
-                ? ReadTensor(attribute.name(), attribute.t(), is_newer(), &tensor.spec)
-                : ReadSparseTensor(attribute.name(), attribute.sparse_tensor(), is_newer(),
-                                   &tensor.spec),
+      Blame(ReadSparseTensor(attribute.name(), attribute.sparse_tensor(), is_newer(), &tensor.spec),
             "attribute");
       return tensor;
     }
@@ -290,6 +309,8 @@ class Converter {
   int depth_ = 0;
   bool is_too_deep_ = false;
   std::deque<AttributeProto> parsed_defaults_;
+  std::vector<std::pair<const TensorProto*, AttrValue>> tensors_;
+  HashIndex tensors_by_data_;
   Report report_;
 };
 

@@ -94,7 +94,8 @@ inline double RawReal(std::string_view raw, DType dtype, size_t index) {
 template <typename TensorProto>
 Constant ReadElements(const TensorProto& tensor, DType dtype, int64_t count) {
   // Only indices and sizes are of use to a rule at any length. Other long tensors are weights.
-  if (count > (dtype == DType::kInt64 ? Constant::kMaxElements : 16)) return {};
+  const int64_t limit = dtype == DType::kInt32 ? 2 * kMaxRank : 16;
+  if (count > (dtype == DType::kInt64 ? Constant::kMaxElements : limit)) return {};
   const std::string_view raw = tensor.raw_data();
   if (kFoldedReals.contains(dtype)) {
     std::vector<double> reals(tensor.float_data().begin(), tensor.float_data().end());
@@ -198,6 +199,30 @@ Report ReadTensor(std::string_view name, const TensorProto& tensor, bool is_newe
   OPVET_RETURN_IF_ERROR(CheckData(name, *spec, sizes));
   spec->constant = ReadElements(tensor, spec->dtype, Product(spec->shape)->size());
   return {};
+}
+
+/// Whether a tensor is a few raw bytes and nothing else, so that `AreAlike` can compare it.
+template <typename TensorProto>
+bool IsSmallAndRaw(const TensorProto& tensor) {
+  return !tensor.raw_data().empty() && tensor.raw_data().size() <= 64 &&
+         !tensor.has_data_location() && !tensor.has_segment() && tensor.float_data().empty() &&
+         tensor.double_data().empty() && tensor.int32_data().empty() &&
+         tensor.int64_data().empty() && tensor.uint64_data().empty() &&
+         tensor.string_data().empty();
+}
+
+template <typename TensorProto>
+uint64_t HashOfType(const TensorProto& tensor) {
+  auto hash = static_cast<uint64_t>(tensor.data_type());
+  for (const int64_t size : tensor.dims())
+    hash = hash * 0x100000001b3U + static_cast<uint64_t>(size);
+  return hash;
+}
+
+template <typename TensorProto>
+bool AreAlike(const TensorProto& a, const TensorProto& b) {
+  return a.data_type() == b.data_type() && a.raw_data() == b.raw_data() &&
+         std::equal(a.dims().begin(), a.dims().end(), b.dims().begin(), b.dims().end());
 }
 
 /// The indices are one for each value, into the flattened tensor, or one row for each.

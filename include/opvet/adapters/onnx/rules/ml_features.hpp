@@ -86,7 +86,7 @@ inline void ArrayFeatureExtractor(OpSchema& op, int /*since*/) {
     const ShapeView x = c.shape(0);
     if (!RankAtLeast(c, 0, 1) || !x.has_rank()) return;
     const int64_t last = x.rank() - 1;
-    if (x[last].is_known()) ElementsBetween(c, 1, -x.size(last), x.size(last) - 1);
+    compute::ElementsUpTo(c, 1, x[last], -1);
     if (last == 0) return;  // ONNX gives a list, and ONNX Runtime a matrix of one row
     c.output(0).shape = WithAxis(x.Axes(0, last), last, Product(c.shape(1)).value_or(Dim()));
   });

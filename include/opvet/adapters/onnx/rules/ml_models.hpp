@@ -1,11 +1,13 @@
 // The operators of ai.onnx.ml that predict: linear models, support vector machines and trees.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "opvet/adapters/onnx/rules/ml_features.hpp"
@@ -179,6 +181,33 @@ inline void CheckBranches(ShapeContext& c, std::string_view targets, std::string
   }
 }
 
+/// Takes away each node that no branch leads to; any that remain are in a cycle. Requires branches
+/// that passed `CheckBranches`.
+inline void CheckAcyclic(ShapeContext& c, size_t nodes) {
+  const std::pair<AttrView, AttrView> sides[] = {
+      {c.attrs().View("nodes_truenodeids"), c.attrs().View("nodes_trueleafs")},
+      {c.attrs().View("nodes_falsenodeids"), c.attrs().View("nodes_falseleafs")}};
+  const auto for_children = [&sides](size_t node, const auto& visit) {
+    for (const auto& [targets, is_leaf] : sides) {
+      if (is_leaf[node].integer() == 0) visit(static_cast<size_t>(targets[node].integer()));
+    }
+  };
+  std::vector<size_t> parents(nodes);
+  std::vector<size_t> taken;
+  for (size_t node = 0; node < nodes; ++node)
+    for_children(node, [&](size_t child) { ++parents[child]; });
+  for (size_t node = 0; node < nodes; ++node) {
+    if (parents[node] == 0) taken.push_back(node);
+  }
+  for (size_t i = 0; i < taken.size(); ++i) {
+    for_children(taken[i], [&](size_t child) {
+      if (--parents[child] == 0) taken.push_back(child);
+    });
+  }
+  c.Require(taken.size() == nodes, "nodes_truenodeids",
+            "and `nodes_falsenodeids` lead from a node back to itself");
+}
+
 inline void TreeEnsemble(OpSchema& op, int /*since*/) {
   OpAttrChecker& attrs = op.attrs();
   attrs.GetAttrChecker<int64_t>("aggregate_function").Between(0, 3);
@@ -194,8 +223,14 @@ inline void TreeEnsemble(OpSchema& op, int /*since*/) {
     for (const Column& reals : {nodes, leaves, ColumnOf(c, {{"membership_values"}})})
       MatchesKeys(c, reals);
     c.Merge(ValidateDType(modes.name, modes.dtype, DType::kUInt8));
-    c.Value(modes.name, TensorIn(c.attrs(), modes.name)->constant.ToInts().value_or(IntList()),
-            Each(Between(0, 6)));
+    constexpr int64_t kBranchMember = 6;
+    const IntList known_modes =
+        TensorIn(c.attrs(), modes.name)->constant.ToInts().value_or(IntList());
+    c.Value(modes.name, known_modes, Each(Between(0, kBranchMember)));
+    if (std::find(known_modes.begin(), known_modes.end(), kBranchMember) != known_modes.end())
+      RequiredColumn(c, {{"membership_values"}});
+    if (!c.attrs().Has("n_targets"))
+      c.Merge(Fault(code::kMissingAttribute, "n_targets", "is missing"));
     AreAsLongAs(c, nodes,
                 {modes, ColumnOf(c, {{"nodes_featureids"}}), ColumnOf(c, {{"nodes_truenodeids"}}),
                  ColumnOf(c, {{"nodes_falsenodeids"}}), ColumnOf(c, {{"nodes_trueleafs"}}),
@@ -212,6 +247,7 @@ inline void TreeEnsemble(OpSchema& op, int /*since*/) {
     IndexesInto(c, "leaf_targetids", TargetCount(c));
     CheckBranches(c, "nodes_truenodeids", "nodes_trueleafs", nodes.length, leaves.length);
     CheckBranches(c, "nodes_falsenodeids", "nodes_falseleafs", nodes.length, leaves.length);
+    if (c.ok()) CheckAcyclic(c, static_cast<size_t>(nodes.length));
     c.output(0).shape = {RowCount(c), TargetCount(c)};
   });
 }

@@ -1,6 +1,7 @@
 // Operators that give a tensor's elements another shape.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <utility>
 
@@ -9,12 +10,12 @@
 namespace opvet::onnx::detail::structure {
 
 inline void Reshape(OpSchema& op, int since) {
-  IntBetween(op, "allowzero", 0, 1);
+  Flags(op, {"allowzero"});
   op.SetShapeRule([since](ShapeContext& c) {
     const List target = since < 5 ? List(c, "shape") : List(c, 1);
     if (!target.is_given() || !RankIs(c, 1, 1)) return;
     ReshapeOptions options;
-    options.zero_copies = IntAttr(c, "allowzero") == 0;
+    options.zero_copies = IntAttr(c, "allowzero") != 1;
     if (!options.zero_copies && target.contains(0) && target.contains(-1)) {
       c.Merge(Fault(code::kMutuallyExclusive, "shape", "{} has both 0 and -1, but `allowzero` is 1",
                     {target.values()}));
@@ -26,11 +27,31 @@ inline void Reshape(OpSchema& op, int since) {
   });
 }
 
-inline void Flatten(OpSchema& op, int /*since*/) {
+inline void Flatten(OpSchema& op, int since) {
+  if (since < 11) op.attrs().GetAttrChecker<int64_t>("axis").AtLeast(0);
   op.SetShapeRule([](ShapeContext& c) {
     c.SetShape(0, FlattenToMatrixShape(c.shape(0), IntAttr(c, "axis")));
     KeepElements(c);
   });
+}
+
+/// Runtimes take an axis that is listed twice as listed once.
+inline void SqueezeAxes(ShapeContext& c, IntView axes) {
+  const ShapeView data = c.shape(0);
+  Result<Shape> squeezed = SqueezeShape(data, axes);
+  const auto is_axis = [&data](int64_t axis) { return IsAxisOf(axis, data.rank()); };
+  if (!squeezed.ok() && squeezed.report()[0].code == code::kRepeatedAxis &&
+      std::all_of(axes.begin(), axes.end(), is_axis)) {
+    c.Merge(Tolerate(std::move(squeezed).report()));
+    IntList distinct;
+    for (const int64_t given : axes) {
+      const int64_t axis = given < 0 && data.has_rank() ? given + data.rank() : given;
+      if (std::find(distinct.begin(), distinct.end(), axis) == distinct.end())
+        distinct.push_back(axis);
+    }
+    squeezed = SqueezeShape(data, distinct);
+  }
+  c.SetShape(0, std::move(squeezed));
 }
 
 inline void Squeeze(OpSchema& op, int since) {
@@ -44,7 +65,7 @@ inline void Squeeze(OpSchema& op, int since) {
       if (!axes.is_given() || (squeezed.ok() && squeezed->rank() == data.rank()))
         c.SetShape(0, std::move(squeezed));
     } else if (axes.is_known()) {
-      c.SetShape(0, SqueezeShape(data, axes.numbers()));
+      SqueezeAxes(c, axes.numbers());
     } else if (axes.length() > 0 && data.has_rank() && RankAtLeast(c, 0, axes.length())) {
       c.output(0).shape = Shape::OfRank(data.rank() - axes.length());
     }

@@ -163,15 +163,15 @@ inline std::optional<int64_t> AxisOf(ShapeContext& c, std::string_view subject, 
 
 /// Exactly one of the attributes is given.
 inline void ExactlyOneOf(OpSchema& op, const NameList& names) {
-  op.attrs().MutuallyExclusive(names).AddRule(
-      names, [list = names.list](const AttrValues& attrs) -> Report {
-        for (const std::string& name : list) {
-          if (attrs.IsGiven(name)) return {};
-        }
-        return Fault(code::kMissingAttribute, list[0], "is missing")
-            .WithHelp("give one of " +
-                      Join(list, [](const std::string& name) { return '`' + name + '`'; }));
-      });
+  op.attrs().AddRule(names, [exclusive =
+                                 MutuallyExclusiveRule{names.list}](const AttrValues& attrs) {
+    size_t count = 0;
+    for (const std::string& name : exclusive.names) count += attrs.IsGiven(name) ? 1U : 0U;
+    if (count > 0) return count == 1 ? Report() : exclusive(attrs);
+    return Fault(code::kMissingAttribute, exclusive.names[0], "is missing")
+        .WithHelp("give one of " +
+                  Join(exclusive.names, [](const std::string& name) { return '`' + name + '`'; }));
+  });
 }
 
 /// The tensor that an attribute holds, or null.
