@@ -207,6 +207,21 @@ TEST_CASE("an op may have hundreds of attributes, with long names that differ on
                                            "` is missing, expected an integer");
 }
 
+TEST_CASE("every byte of a name or of a choice counts, whatever its length") {
+  for (size_t length = 1; length <= 26; ++length) {
+    const std::string name(length, 'a');
+    OpAttrChecker op;
+    op.AddAttrChecker<std::string>(name).Optional().InEnum(std::vector<std::string>{name});
+    CHECK(op.Validate(HostMap{{name, name}}).ok());
+    for (size_t at = 0; at < length; ++at) {
+      std::string other = name;
+      other[at] = 'b';
+      CHECK(op.Validate(HostMap{{other, name}}).error_count() == 1);
+      CHECK(op.Validate(HostMap{{name, other}}).error_count() == 1);
+    }
+  }
+}
+
 TEST_CASE("the fast path agrees with the checkers that it stands for") {
   std::mt19937 random(7);
   const double reals[] = {-1, 0, -0.0, 1e-320, 0.1, 0.1F, 0.3, 1, 2, 2.5, 16777217, HUGE_VAL, NAN};

@@ -1,5 +1,6 @@
 #include "opvet/rules.hpp"
 
+#include <random>
 #include <vector>
 
 #include "support/allocations.hpp"
@@ -41,6 +42,45 @@ TEST_CASE("Convolutions pad automatically and take channels last") {
   options.channels_last = true;
   CHECK(Outcome(ConvShape({"n", 7, "w", 3}, {4, 3, 3, 3}, options)) == "[n, 4, w, 4]");
   CHECK(Outcome(ConvTransposeShape({1, 7, 5, 3}, {3, 2, 3, 3}, options)) == "[1, 14, 5, 2]");
+}
+
+TEST_CASE("A convolution in plain numbers agrees with the general one") {
+  std::mt19937 random(7);
+  const auto pick = [&](int64_t usual) -> int64_t {
+    const int64_t odd[] = {-1, 0, 1, 5, int64_t{1} << 31, (int64_t{1} << 31) + 1, INT64_MAX};
+    return random() % 24 == 0 ? odd[random() % std::size(odd)] : usual;
+  };
+  const auto up_to = [&](unsigned high) { return static_cast<int64_t>(1 + random() % high); };
+  int accepted = 0;
+  for (int round = 0; round < 3000; ++round) {
+    const int64_t count = up_to(3);
+    const int64_t groups = up_to(2);
+    ConvOptions options;
+    options.groups = pick(groups);
+    options.auto_pad = static_cast<AutoPad>(random() % 4);
+    options.channels_last = random() % 2 == 0;
+    for (IntList* list :
+         {&options.strides, &options.dilations, &options.pads_begin, &options.pads_end}) {
+      const int64_t length = random() % 20 == 0 ? up_to(4) - 1 : count;
+      for (int64_t i = 0; i < length; ++i) list->push_back(pick(up_to(3)));
+    }
+    std::vector<int64_t> x = {pick(2)};
+    std::vector<int64_t> w = {pick(4), pick(3)};
+    for (int64_t i = 0; i < count; ++i) {
+      x.push_back(pick(up_to(12)));
+      w.push_back(pick(up_to(3)));
+    }
+    x.insert(options.channels_last ? x.end() : x.begin() + 1, pick(3 * groups));
+    const std::vector<int64_t> bias_sizes = {pick(4)};
+    const ShapeView x_view(IntView(x), pick(-1));
+    const ShapeView w_view(w);
+    const ShapeView bias(bias_sizes);
+    const Result<Shape> shape = ConvShape(x_view, w_view, bias, options);
+    accepted += shape.ok() ? 1 : 0;
+    REQUIRE(Outcome(shape) ==
+            Outcome(detail::Convolution(x_view, w_view, options).Infer<false>(&bias)));
+  }
+  CHECK(accepted > 1000);
 }
 
 TEST_CASE("The axis of a flatten to a matrix is in [-rank, rank]") {

@@ -147,6 +147,31 @@ TEST_CASE("Bind, Get, Where and Evaluate") {
         "`groups` = 4");
 }
 
+TEST_CASE("a pattern that is read as plain is well formed, and has the same names") {
+  std::mt19937 random(3);
+  const char* const pieces[] = {"b", "hk", "seq_len", "_", "2", " ", " ", " ", ",", "|", "*", "é"};
+  int plain_count = 0;
+  for (int round = 0; round < 5000; ++round) {
+    std::string text;
+    for (auto n = random() % 8; n > 0; --n) text += pieces[random() % std::size(pieces)];
+    detail::PlainPattern plain = {};
+    if (!plain.Read(text)) continue;
+    ++plain_count;
+    CAPTURE(text);
+    REQUIRE(!detail::CheckSyntax(text));
+    detail::TermReader reader(text);
+    for (size_t i = 0; i < plain.alternatives; ++i) {
+      for (int64_t axis = 0; axis < plain.ranks[i]; ++axis) {
+        const detail::Term term = reader.Next();
+        REQUIRE(term.kind == detail::Term::kName);
+        REQUIRE(detail::UnpackName(plain.names[i][axis]) == term.text);
+      }
+      REQUIRE(!reader.Next());
+    }
+  }
+  CHECK(plain_count > 300);
+}
+
 TEST_CASE("matching numbers allocates nothing") {
   DimBindings dims;
   Report report;

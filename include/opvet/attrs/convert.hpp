@@ -165,9 +165,11 @@ OPVET_ALWAYS_INLINE decltype(auto) Convert(const AttrView& value) {
 }
 
 template <typename List>
-OPVET_NOINLINE List ConvertElements(const AttrView& value) {
+OPVET_NOINLINE List ConvertElements([[maybe_unused]] const AttrView& value) {
   List list;
-  for (const AttrView element : value) list.push_back(Convert<ElementOf<List>>(element));
+  if constexpr (kValid<PushBackOf, List>) {
+    for (const AttrView element : value) list.push_back(Convert<ElementOf<List>>(element));
+  }
   return list;
 }
 

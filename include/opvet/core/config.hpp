@@ -6,22 +6,38 @@
 #define OPVET_NOINLINE __attribute__((noinline))
 #define OPVET_ALWAYS_INLINE __attribute__((always_inline)) inline
 #define OPVET_INLINE_LAMBDA __attribute__((always_inline))
-#define OPVET_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), true)
-#define OPVET_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), false)
 #else
 #define OPVET_COLD
 #define OPVET_NOINLINE
 #define OPVET_ALWAYS_INLINE inline
 #define OPVET_INLINE_LAMBDA
-#define OPVET_LIKELY(condition) (condition)
-#define OPVET_UNLIKELY(condition) (condition)
 #endif
+
+// `__builtin_expect` alone means 90%, so GCC takes what follows a few dozen checks to be cold.
+#if !defined(__NVCC__) && \
+    ((defined(__GNUC__) && __GNUC__ >= 9) || (defined(__clang__) && __clang_major__ >= 11))
+#define OPVET_DETAIL_EXPECT(condition, value) \
+  __builtin_expect_with_probability(condition, value, 0.99)
+#elif defined(__GNUC__)
+#define OPVET_DETAIL_EXPECT(condition, value) __builtin_expect(condition, value)
+#else
+#define OPVET_DETAIL_EXPECT(condition, value) (condition)
+#endif
+#define OPVET_LIKELY(condition) OPVET_DETAIL_EXPECT(static_cast<bool>(condition), true)
+#define OPVET_UNLIKELY(condition) OPVET_DETAIL_EXPECT(static_cast<bool>(condition), false)
 
 // nvcc's front end warns of the pragma.
 #if defined(__GNUC__) && !defined(__NVCC__)
 #define OPVET_UNROLL _Pragma("GCC unroll 8")
 #else
 #define OPVET_UNROLL
+#endif
+
+// nvcc also warns of a discarded reference to such a class, as `Merge` and `=` return.
+#if defined(__NVCC__)
+#define OPVET_NODISCARD
+#else
+#define OPVET_NODISCARD [[nodiscard]]
 #endif
 
 // An exception is caught across shared libraries only if its type is visible.

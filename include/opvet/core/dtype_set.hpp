@@ -21,9 +21,12 @@ class DTypeSet {
     for (const DType dtype : dtypes) insert(dtype);
   }
 
-  constexpr void insert(DType dtype) { words_[Word(dtype)] |= Bit(dtype); }
+  // Neither indexes by a variable, so that a constant set need not be in memory.
+  OPVET_ALWAYS_INLINE constexpr void insert(DType dtype) {
+    OPVET_UNROLL
+    for (size_t i = 0; i < kWords; ++i) words_[i] |= i == Word(dtype) ? Bit(dtype) : 0;
+  }
   OPVET_ALWAYS_INLINE constexpr bool contains(DType dtype) const {
-    // Without a variable index, a constant set need not be in memory.
     const size_t word = Word(dtype);
     const uint64_t bits = OPVET_LIKELY(word == 0) ? words_[0]
                           : word == 1             ? words_[1]

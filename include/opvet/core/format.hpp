@@ -135,7 +135,7 @@ std::string Indexed(std::string_view subject, T index) {
 }
 
 template <typename T>
-std::string Print(const T& value) {
+std::string PrintableText(const T& value) {
   if constexpr (std::is_enum_v<T>) {
     return std::string(ToString(value));
   } else {
@@ -147,7 +147,7 @@ template <typename T>
 struct Formatter : fmt::formatter<fmt::string_view> {
   template <typename Context>
   auto format(const T& value, Context& context) const {
-    return fmt::formatter<fmt::string_view>::format(Print(value), context);
+    return fmt::formatter<fmt::string_view>::format(PrintableText(value), context);
   }
 };
 
@@ -160,7 +160,7 @@ struct Formatter : fmt::formatter<fmt::string_view> {
   template <typename Traits>                                                          \
   std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, \
                                                const Type& value) {                   \
-    return out << detail::Print(value);                                               \
+    return out << detail::PrintableText(value);                                       \
   }                                                                                   \
   }                                                                                   \
   template <>                                                                         \

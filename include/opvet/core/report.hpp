@@ -19,7 +19,7 @@ struct ReportEditor;
 
 /// Everything that a check found. It keeps 100 diagnostics, errors before warnings, and counts the
 /// rest. While empty it is one null pointer.
-class [[nodiscard]] Report {
+class OPVET_NODISCARD Report {
  public:
   Report() = default;
   Report(const Report& other) { Merge(other); }

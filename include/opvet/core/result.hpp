@@ -13,7 +13,7 @@ namespace opvet {
 /// What a validator worked out, or the errors that prevented it. A value may come with warnings.
 /// A temporary hands its parts over by value, so `for (auto axis : *NormalizeAxes(...))` is safe.
 template <typename T>
-class [[nodiscard]] Result {
+class OPVET_NODISCARD Result {
  public:
   Result(const T& value) : value_(value) {}
   Result(T&& value) : value_(std::move(value)) {}

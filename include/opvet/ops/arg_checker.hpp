@@ -160,7 +160,7 @@ class ArgChecker : public detail::CallChecks {
   OPVET_ALWAYS_INLINE bool AdmitsPlainly(std::string_view name, DType dtype,
                                          const detail::DTypeRule& rule) {
     if (!rule.is_variable) return rule.allowed.contains(dtype);
-    if (!variables_.empty() && store().Is(variables_[0].name, rule.variable))
+    if (OPVET_LIKELY(!variables_.empty() && store().Is(variables_[0].name, rule.variable)))
       return Unify(&variables_[0], name, dtype);
     return variables_.size() > 1 && store().Is(variables_[1].name, rule.variable) &&
            Unify(&variables_[1], name, dtype);

@@ -134,11 +134,12 @@ class OpSchema {
     } else if constexpr (std::is_same_v<Answer, Report>) {
       rules_.emplace_back(
           [rule = std::move(rule)](ShapeContext& context) { context.Merge(rule(context)); });
-    } else {
-      static_assert(std::is_convertible_v<Answer, Result<Shape>>,
-                    "opvet: a shape rule returns nothing, a Report, a Shape or a Result<Shape>");
+    } else if constexpr (std::is_convertible_v<Answer, Result<Shape>>) {
       rules_.emplace_back(
           [rule = std::move(rule)](ShapeContext& context) { context.SetShape(0, rule(context)); });
+    } else {
+      static_assert(detail::kNever<Rule>,
+                    "opvet: a shape rule returns nothing, a Report, a Shape or a Result<Shape>");
     }
     return *this;
   }

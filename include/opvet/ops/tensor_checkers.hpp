@@ -15,17 +15,23 @@
 namespace opvet {
 namespace detail {
 
-/// Calls `use(shape, strides)`; the strides are empty if the tensor is row-major.
-template <typename T, typename Use>
-OPVET_ALWAYS_INLINE auto WithLayout(const T& tensor, const Use& use) {
+template <typename T>
+constexpr void RequireTensor() {
   static_assert(kValid<DimsOf, T>,
                 "opvet: this checker takes a tensor; specialise opvet::TensorSource for its type");
-  const auto& dims = TensorSource<T>::dims(tensor);
-  if constexpr (kValid<StridesOf, T>) {
-    const auto& strides = TensorSource<T>::strides(tensor);
-    return use(ViewDims<T>(dims), ShapeView(strides));
+}
+
+/// Calls `use(shape, strides)`; the strides are empty if the tensor is row-major.
+template <typename T, typename Use>
+OPVET_ALWAYS_INLINE auto WithLayout([[maybe_unused]] const T& tensor, const Use& use) {
+  RequireTensor<T>();
+  if constexpr (!kValid<DimsOf, T>) {
+    return use(ShapeView(), ShapeView());
+  } else if constexpr (kValid<StridesOf, T>) {
+    return use(ViewDims<T>(TensorSource<T>::dims(tensor)),
+               ShapeView(TensorSource<T>::strides(tensor)));
   } else {
-    return use(ViewDims<T>(dims), ShapeView());
+    return use(ViewDims<T>(TensorSource<T>::dims(tensor)), ShapeView());
   }
 }
 

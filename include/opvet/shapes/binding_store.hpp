@@ -171,11 +171,12 @@ class BindingStore {
     }
     const Binding& bound = slots_[home];
     if (OPVET_UNLIKELY(bound.name != word)) return BindAwayFromHome(word, value, origin, axis);
-    return bound.value == value;
+    return OPVET_LIKELY(bound.value == value);
   }
 
   OPVET_ALWAYS_INLINE bool IsAtHome(uint64_t word) const {
-    return slots_.IsUsed(BindingSlots::Home(word)) && slots_[BindingSlots::Home(word)].name == word;
+    const size_t home = BindingSlots::Home(word);
+    return OPVET_LIKELY(slots_.IsUsed(home)) && OPVET_LIKELY(slots_[home].name == word);
   }
 
   template <typename Visit>
