@@ -163,7 +163,8 @@ TEST_CASE("a subgraph has the inputs that its op gives it") {
 TEST_CASE("nesting past the limit is one quick error") {
   Graph graph;
   Graph* level = &graph;
-  for (int i = 0; i < 100; ++i) level = &level->AddNode("n", "block", {}, {}).AddSubgraph("body");
+  for (int i = 0; i < 30'000; ++i)
+    level = &level->AddNode("n", "block", {}, {}).AddSubgraph("body");
   CHECK(Verified(graph, Dialect("any")) ==
         "error[limit-exceeded]: node `n` (block): subgraphs and functions nest more than 64 deep");
 }
@@ -229,6 +230,40 @@ TEST_CASE("a function is checked for each signature, with the caller's attribute
         "error[out-of-range]: node `attrs/f/inner` (add): attribute `alpha` is -1, expected > 0\n"
         "error[missing-tensor]: node `absent/f/inner` (add): input `b` is missing\n"
         "error[wrong-input-count]: node `many` (f): has 3 inputs, expected at most 2");
+}
+
+TEST_CASE("a faulty call hides no later one, and a fault of the body itself is reported once") {
+  Graph graph = Start();
+  AddScaled(&graph);
+  graph.functions()[0]->body.AddNode("loop", "add", {"a", "own"}, {"own"});
+  graph.AddNode("first", "f", {"x", "wide"}, {"p"});
+  graph.AddNode("second", "f", {"wide", "x"}, {"q"});
+  CHECK(Verified(graph) ==
+        "error[not-broadcastable]: node `first/f/inner` (add): input `b` [4] has 4 at axis 0, "
+        "expected 1 or 3 from `a` [n, 3]\n"
+        "error[use-before-definition]: node `first/f/loop` (add): input `own` is used before it is "
+        "defined\n  help: it is this node's own output\n"
+        "error[not-broadcastable]: node `second/f/inner` (add): input `b` [n, 3] has 3 at axis 1, "
+        "expected 1 or 4 from `a` [4]");
+}
+
+TEST_CASE("a function cannot stand in for a forbidden op") {
+  Graph graph = Start();
+  AddScaled(&graph);
+  graph.AddNode("call", "f", {"x", "x"}, {"y"});
+  CHECK(Verified(graph, Base().AllowOps({"add"})) == "ok");
+  CHECK(Verified(graph, Base().ForbidOps({"f"})) ==
+        "error[op-not-allowed]: node `call` (f): op `f` is not allowed in the dialect `base`");
+}
+
+TEST_CASE("a copy of a graph has subgraphs of its own") {
+  Graph graph;
+  Graph& body = graph.AddNode("n", "block", {}, {}).AddSubgraph("body");
+  const Graph copy = graph;
+  body.AddOutput("nothing");
+  CHECK(Verified(copy, Dialect("any")) == "ok");
+  CHECK(copy.nodes()[0].attrs.View("body").original<Graph>() ==
+        copy.nodes()[0].subgraphs[0].graph.get());
 }
 
 /// Functions g0 to g<count - 1>, each of which calls the one before twice; g0 calls `first`.

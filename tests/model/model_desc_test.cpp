@@ -169,6 +169,12 @@ TEST_CASE("a feed is any map of the host's tensors, checked without allocation")
   CHECK(ok);
 }
 
+TEST_CASE("an entry may be described by one of the host's tensors") {
+  ModelDesc model;
+  model.AddInput(std::string_view("x"), support::HostTensor{kI64, {-1, 2}});
+  CHECK(model.inputs()[0].ToString() == "`x` int64 [?, 2]");
+}
+
 TEST_CASE("thousands of names, spelt in any way, are bound") {
   ModelDesc model;
   std::vector<std::pair<std::string, TensorSpec>> feed;

@@ -82,6 +82,11 @@ class Frame {
     if (OPVET_UNLIKELY(!report.empty())) Locate(std::move(report));
   }
 
+  /// For a fault that does not depend on a function's arguments, and so is found on every walk.
+  void BlameOnce(Report report) {
+    if (place_.is_first_walk) Blame(std::move(report));
+  }
+
   OPVET_COLD void Locate(Report report) {
     if (node_ != nullptr) {
       report.WithNode(Label(position_)).WithOp(node_->op);
@@ -121,7 +126,7 @@ class Frame {
   void DefineGiven(const NamedValue& given, std::string_view role,
                    const std::optional<ValueSpec>* argument) {
     if (given.name.empty())
-      Blame(Fault(code::kEmptyName, "", "the graph has an unnamed {}", {role}));
+      BlameOnce(Fault(code::kEmptyName, "", "the graph has an unnamed {}", {role}));
     const ValueSpec* spec = &given.spec;
     if (argument != nullptr && argument->has_value()) {
       ValueSpec actual = **argument;
@@ -152,21 +157,21 @@ class Frame {
       CheckDeclaration(value.name, *value.declared, &merged);
       value.spec = scope_.Keep(std::move(merged));
     } else if (shared_.rules.needs_declarations && !is_declared && !value.is_repeat) {
-      Blame(Fault(code::kMissingMetadata, value.name,
-                  "is not declared, but the dialect `{}` requires that", {shared_.rules.name})
-                .WithRole("value"));
+      BlameOnce(Fault(code::kMissingMetadata, value.name,
+                      "is not declared, but the dialect `{}` requires that", {shared_.rules.name})
+                    .WithRole("value"));
     }
     if (OPVET_UNLIKELY(value.is_repeat)) {
       ScopedValue& first = *scope_.FindHere(value.name);
       first.spec = nullptr;  // its users may mean either
-      Blame(Fault(code::kDuplicateName, value.name,
-                  first.producer == kNotFound ? "is already an input or a constant"
-                                              : "is already made by node `{}`",
-                  {first.producer == kNotFound ? "" : Label(first.producer)})
-                .WithRole("value"));
+      BlameOnce(Fault(code::kDuplicateName, value.name,
+                      first.producer == kNotFound ? "is already an input or a constant"
+                                                  : "is already made by node `{}`",
+                      {first.producer == kNotFound ? "" : Label(first.producer)})
+                    .WithRole("value"));
     } else if (node_ != nullptr && scope_.IsVisibleOutside(value.name)) {
-      Blame(Fault(code::kDuplicateName, value.name, "is already a value of an enclosing graph")
-                .WithRole("value"));
+      BlameOnce(Fault(code::kDuplicateName, value.name, "is already a value of an enclosing graph")
+                    .WithRole("value"));
     }
     return value;
   }
@@ -177,18 +182,21 @@ class Frame {
     if (OPVET_LIKELY(value != nullptr && value->state == ScopedValue::kReady))
       return &SpecOf(*value);
     if (value == nullptr) {
-      Blame(Fault(code::kUndefinedValue, name,
-                  name.empty() ? "the graph has an unnamed output" : "is not defined")
-                .WithRole(role)
-                .WithHelp(HelpWithUndefined(name)));
+      BlameOnce(Fault(code::kUndefinedValue, name,
+                      name.empty() ? "the graph has an unnamed output" : "is not defined")
+                    .WithRole(role)
+                    .WithHelp(HelpWithUndefined(name)));
       scope_.Add(name, kNotFound).state = ScopedValue::kUndefined;  // so that it is reported once
     } else if (value->state == ScopedValue::kLater) {
       Report report =
           Fault(code::kUseBeforeDefinition, name, "is used before it is defined").WithRole(role);
-      if (value == scope_.FindHere(name))
-        report.WithHelp(
-            Format("node `{}` makes it, and must come first", {Label(value->producer)}));
-      Blame(std::move(report));
+      if (value == scope_.FindHere(name)) {
+        report.WithHelp(Format(value->producer == position_
+                                   ? "it is this node's own output"
+                                   : "node `{}` makes it, and must come first",
+                               {Label(value->producer)}));
+      }
+      BlameOnce(std::move(report));
     }
     return value != nullptr && value->state == ScopedValue::kAbsent ? nullptr : &shared_.unknown;
   }

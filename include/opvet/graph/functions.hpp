@@ -80,7 +80,7 @@ class FunctionTable {
     const Function* function;
     size_t node_count = 0;
     bool is_checked = false;
-    bool is_broken = false;  ///< its faults are reported, so its calls are not followed
+    bool is_recursive = false;  ///< or it calls one that is; its calls are not followed
   };
 
   FunctionTable(const Graph& graph, Report* report) {
@@ -139,12 +139,13 @@ class FunctionTable {
         if (marks[caller] == kDone) {
           path.pop_back();
         } else if (const uint32_t callee = callees[caller].back(); marks[callee] == kNew) {
-          path.push_back(callee);  // the call stays listed, to learn whether it is broken
+          path.push_back(callee);  // the call stays listed, to learn whether it is recursive
         } else {
           callees[caller].pop_back();
-          if (marks[callee] == kOnPath && !entries_[caller].is_broken)
+          if (marks[callee] == kOnPath && !entries_[caller].is_recursive)
             report->Merge(Recursion(callee, caller));
-          entries_[caller].is_broken |= marks[callee] == kOnPath || entries_[callee].is_broken;
+          entries_[caller].is_recursive |=
+              marks[callee] == kOnPath || entries_[callee].is_recursive;
         }
       }
     }

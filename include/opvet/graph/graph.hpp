@@ -59,21 +59,28 @@ class Graph {
  public:
   static constexpr std::string_view kAttrName = "graph";
 
-  void AddInput(std::string name, ValueSpec spec = {}) {
-    inputs_.push_back({std::move(name), std::move(spec)});
+  Graph() = default;
+  inline Graph(const Graph& other);
+  Graph(Graph&&) = default;  // NOLINT(performance-noexcept-move-constructor): a deque's may throw
+  Graph& operator=(const Graph& other) { return *this = Graph(other); }
+  Graph& operator=(Graph&&) noexcept = default;
+  inline ~Graph();
+
+  void AddInput(std::string_view name, ValueSpec spec = {}) {
+    inputs_.push_back({std::string(name), std::move(spec)});
   }
 
   /// A value that the graph holds itself, such as a weight.
-  void AddConstant(std::string name, ValueSpec spec) {
-    constants_.push_back({std::move(name), std::move(spec)});
+  void AddConstant(std::string_view name, ValueSpec spec) {
+    constants_.push_back({std::string(name), std::move(spec)});
   }
 
   /// The reference stays valid as more are added.
-  Node& AddNode(std::string name, std::string op, detail::NameList inputs, detail::NameList outputs,
-                AttributeMap attrs = {}) {
+  Node& AddNode(std::string_view name, std::string_view op, detail::NameList inputs,
+                detail::NameList outputs, AttributeMap attrs = {}) {
     Node& node = nodes_.emplace_back();
-    node.name = std::move(name);
-    node.op = std::move(op);
+    node.name = name;
+    node.op = op;
     node.inputs = std::move(inputs.list);
     node.outputs = std::move(outputs.list);
     node.attrs = std::move(attrs);
@@ -82,18 +89,18 @@ class Graph {
 
   /// Says what a value is, to be compared with what is inferred. A name that the graph does not
   /// define is ignored.
-  void Declare(std::string name, ValueSpec spec) {
-    declarations_.push_back({std::move(name), std::move(spec)});
+  void Declare(std::string_view name, ValueSpec spec) {
+    declarations_.push_back({std::string(name), std::move(spec)});
   }
 
   /// `spec` declares it too.
-  void AddOutput(std::string name, ValueSpec spec = {}) {
-    outputs_.push_back({std::move(name), std::move(spec)});
+  void AddOutput(std::string_view name, ValueSpec spec = {}) {
+    outputs_.push_back({std::string(name), std::move(spec)});
   }
 
   /// An op that is defined by a graph, for the nodes of this graph and of all within it. Only the
   /// outermost graph's functions count. The reference stays valid as more are added.
-  inline Function& AddFunction(std::string domain, std::string name);
+  inline Function& AddFunction(std::string_view domain, std::string_view name);
 
   const std::vector<NamedValue>& inputs() const { return inputs_; }
   const std::vector<NamedValue>& constants() const { return constants_; }
@@ -119,15 +126,46 @@ struct Function {
   AttributeMap attrs;  ///< those that a call may give, each with its default or unset
 };
 
+inline Graph::Graph(const Graph& other)
+    : inputs_(other.inputs_),
+      constants_(other.constants_),
+      nodes_(other.nodes_),
+      declarations_(other.declarations_),
+      outputs_(other.outputs_) {
+  for (Node& node : nodes_) {
+    for (const Node::Subgraph& shared : std::exchange(node.subgraphs, {}))
+      node.AddSubgraph(shared.name) = *shared.graph;
+  }
+  for (const auto& function : other.functions_)
+    functions_.push_back(std::make_shared<Function>(*function));
+}
+
+// With a list of its own, as a graph that is nested too deep to verify must still be freed.
+inline Graph::~Graph() {
+  std::vector<std::shared_ptr<Graph>> pending;
+  const auto detach = [&pending](Graph& graph) {
+    for (Node& node : graph.nodes_) {
+      for (Node::Subgraph& subgraph : node.subgraphs) pending.push_back(std::move(subgraph.graph));
+      node.subgraphs.clear();
+    }
+  };
+  detach(*this);
+  while (!pending.empty()) {
+    const std::shared_ptr<Graph> graph = std::move(pending.back());
+    pending.pop_back();
+    if (graph.use_count() == 1) detach(*graph);
+  }
+}
+
 inline Graph& Node::AddSubgraph(std::string_view attr) {
   subgraphs.push_back({std::string(attr), std::make_shared<Graph>()});
   attrs.Set(attr, AttrValue::Borrow(AttrView(*subgraphs.back().graph)));
   return *subgraphs.back().graph;
 }
 
-inline Function& Graph::AddFunction(std::string domain, std::string name) {
+inline Function& Graph::AddFunction(std::string_view domain, std::string_view name) {
   return *functions_.emplace_back(
-      std::make_shared<Function>(Function{std::move(domain), std::move(name), {}, {}}));
+      std::make_shared<Function>(Function{std::string(domain), std::string(name), {}, {}}));
 }
 
 }  // namespace opvet

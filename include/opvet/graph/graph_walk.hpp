@@ -56,7 +56,7 @@ class GraphWalk : public Frame {
         kNotFound) {
       names->Add(hash, position_);
     } else {
-      Blame(Fault(code::kDuplicateName, node_->name, "is already the name of an earlier node"));
+      BlameOnce(Fault(code::kDuplicateName, node_->name, "is already the name of an earlier node"));
     }
   }
 
@@ -68,14 +68,13 @@ class GraphWalk : public Frame {
     const NodeChecker checker(shared_.rules, node);
     const uint32_t function = shared_.functions.Find(node.domain, node.op);
     Report report;
-    NodeChecker::Verdict verdict;
-    if (function == kNotFound)
-      verdict = checker.FindSchema(ReportEditor::IsFull(shared_.report), &report);
+    const NodeChecker::Verdict verdict =
+        checker.FindSchema(function != kNotFound, ReportEditor::IsFull(shared_.report), &report);
     if (place_.is_first_walk) Blame(std::move(report.Merge(checker.Check(verdict.schema))));
 
     SpecList outputs;
     walked_subgraphs_.assign(node.subgraphs.size(), false);
-    if (function != kNotFound) {
+    if (function != kNotFound && !verdict.is_refused) {
       CallFunction(function, inputs, &outputs);
     } else if (verdict.schema != nullptr) {
       ApplySchemaTo(*verdict.schema, inputs, &outputs);
@@ -221,7 +220,7 @@ class GraphWalk : public Frame {
   /// The outputs of a function, checked once for each signature; null if they cannot be had.
   const std::vector<ValueSpec>* Follow(CallSignature signature) {
     FunctionTable::Entry& entry = shared_.functions.entries()[signature.function];
-    if (entry.is_broken) return nullptr;
+    if (entry.is_recursive) return nullptr;
     if (const std::vector<ValueSpec>* outputs = shared_.functions.Recall(signature)) return outputs;
     if (!CanDescend()) return nullptr;
     shared_.call_budget -= (std::min)(shared_.call_budget, entry.node_count + 1);
@@ -232,11 +231,9 @@ class GraphWalk : public Frame {
                               signature.runs,
                               place_.depth + 1,
                               !std::exchange(entry.is_checked, true)};
-    const size_t errors = shared_.report.error_count();
+
     std::vector<ValueSpec> outputs =
         GraphWalk(&shared_, entry.function->body, placement).Run(&signature.arguments);
-    // A fault of the body itself would be found again for each signature.
-    if (placement.is_first_walk && shared_.report.error_count() > errors) entry.is_broken = true;
     return &shared_.functions.Remember(std::move(signature), std::move(outputs));
   }
 

@@ -19,15 +19,16 @@ class NodeChecker {
 
   NodeChecker(const DialectRules& rules, const Node& node) : rules_(rules), node_(node) {}
 
-  /// Finds the node's schema. `is_full` says that an error will only be counted.
-  Verdict FindSchema(bool is_full, Report* report) const {
+  /// Finds the node's schema. A call of a function has none, and need not be on the list of allowed
+  /// ops, as those in its body must. `is_full` says that an error will only be counted.
+  Verdict FindSchema(bool is_function, bool is_full, Report* report) const {
     if (rules_.node_kinds && !rules_.node_kinds->contains(node_.kind)) {
       report->Merge(Mismatch(
           code::kKindNotAllowed, "", "is of the kind {0}, expected {1} in the dialect `{2}`",
           {Quote(node_.kind), InEnum(rules_.node_kinds->names()).Describe(), rules_.name}));
       return {nullptr, true};
     }
-    if ((rules_.ops && !rules_.ops->contains(node_.op)) ||
+    if ((rules_.ops && !is_function && !rules_.ops->contains(node_.op)) ||
         rules_.forbidden_ops.contains(node_.op)) {
       report->Merge(Refuse(code::kOpNotAllowed, "is not allowed in the dialect `{}`"));
       return {nullptr, true};
@@ -36,7 +37,7 @@ class NodeChecker {
       if (leaves_unchecked(node_)) return {};
     }
     const OpRegistry* registry = rules_.registry;
-    if (registry == nullptr) return {};
+    if (registry == nullptr || is_function) return {};
     if (const OpSchema* schema = registry->FindOrNull(node_.domain, node_.op, node_.version))
       return {schema};
     if (!registry->HasDomain(node_.domain)) return {};

@@ -46,12 +46,22 @@ class ModelDesc {
   };
 
   /// These two only record; `Validate` finds the faults.
-  void AddInput(std::string name, TensorSpec spec) {
-    inputs_.Add({std::move(name), std::move(spec)});
+  void AddInput(std::string_view name, const TensorSpec& spec) {
+    inputs_.Add({std::string(name), spec});
   }
-  OutputOptions AddOutput(std::string name, TensorSpec spec) {
-    outputs_.Add({std::move(name), std::move(spec)});
+  OutputOptions AddOutput(std::string_view name, const TensorSpec& spec) {
+    outputs_.Add({std::string(name), spec});
     return OutputOptions(&outputs_.entries);
+  }
+
+  /// The same, from a tensor of the host's.
+  template <typename T, detail::Requires<detail::kIsTensor<T>> = 0>
+  void AddInput(std::string_view name, const T& tensor) {
+    AddInput(name, SpecOf(tensor));
+  }
+  template <typename T, detail::Requires<detail::kIsTensor<T>> = 0>
+  OutputOptions AddOutput(std::string_view name, const T& tensor) {
+    return AddOutput(name, SpecOf(tensor));
   }
 
   /// These check first, and on an error change nothing. A second loss is refused even by `kSkip`.
@@ -162,6 +172,10 @@ class ModelDesc {
   friend bool operator!=(const ModelDesc& a, const ModelDesc& b) { return !(a == b); }
 
  private:
+  static TensorSpec SpecOf(const TensorRef& tensor) {
+    return {tensor.dtype(), Shape(tensor.shape())};
+  }
+
   static const detail::SlotInfo& InfoOf(ModelSlot which) {
     return detail::kModelSlots[static_cast<size_t>(which)];
   }

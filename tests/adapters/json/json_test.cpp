@@ -82,6 +82,8 @@ TEST_CASE("text that is no JSON names the cause") {
   CHECK(report[0].message.rfind("the text is not JSON in UTF-8: parse error at line 2, column 1",
                                 0) == 0);
   CHECK(ParseModelDesc("").report()[0].code == "bad-json");
+  CHECK(Outcome(ParseTensorSpec(std::string_view("{}\0junk", 7))) ==
+        "error[bad-json]: the text is not JSON in UTF-8: it has a NUL at offset 2");
   CHECK(Outcome(ParseModelDesc(std::string(1'000'000, '['))) ==
         "error[limit-exceeded]: the JSON nests more than 1000 deep");
   CHECK(Outcome(ParseTensorSpec(R"({"shape": [1], "dtype": "int8", "shape": [2]})")) ==
@@ -91,6 +93,8 @@ TEST_CASE("text that is no JSON names the cause") {
 TEST_CASE("a tensor description has only allowed keys, none of them required") {
   CHECK(Outcome(ParseTensorSpec(R"({"shape": [2, 3], "dtype": "Float16"})")) == "float16 [2, 3]");
   CHECK(Outcome(ParseTensorSpec("{}")) == "unknown [...]");
+  CHECK(Outcome(ParseTensorSpec(R"({"shape": [2.0]})")) ==
+        "error[wrong-type]: `shape[0]` is 2.0 (a float), expected an integer, a name or null");
   CHECK(Outcome(ParseTensorSpec(R"({"format": "NCHW"})", {"format"})) == "unknown [...]");
   CHECK(Outcome(ParseTensorSpec(R"({"shape": 4, "dtype": 16, "format": "NCHW"})")) ==
         "error[unknown-key]: `format` is not a known key\n  help: the keys are `shape`, `dtype`\n"

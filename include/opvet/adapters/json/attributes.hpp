@@ -59,7 +59,7 @@ Report WrongJson(std::string_view path, const Json& value, std::string_view expe
     return Expected(code::kWrongType, path, value.is_array() ? "a list" : "an object", expected);
   const AttrView view = ViewJson(value);
   return Mismatch(code::kWrongType, path, "is {0} ({2}), expected {1}",
-                  {view, expected, view.type()});
+                  {value.is_number() ? value.dump() : view.ToString(), expected, view.type()});
 }
 
 }  // namespace detail

@@ -82,11 +82,9 @@ class ModelReader : public JsonReader {
     return entry;
   }
 
-  void Add(ModelEntry entry, bool is_output) {
-    if (!is_output) return model_.AddInput(std::move(entry.name), std::move(entry.spec));
-    model_.AddOutput(std::move(entry.name), std::move(entry.spec))
-        .AsLoss(entry.is_loss)
-        .WithAmpDType(entry.amp_dtype);
+  void Add(const ModelEntry& entry, bool is_output) {
+    if (!is_output) return model_.AddInput(entry.name, entry.spec);
+    model_.AddOutput(entry.name, entry.spec).AsLoss(entry.is_loss).WithAmpDType(entry.amp_dtype);
   }
 
   ModelDesc model_;

@@ -75,6 +75,11 @@ class JsonInspector {
 };
 
 inline Result<nlohmann::json> ParseJson(std::string_view text) {
+  // nlohmann-json would take a NUL for the end of the text.
+  if (const size_t nul = text.find('\0'); nul != std::string_view::npos) {
+    return Fault(code::kBadJson, "", "the text is not JSON in UTF-8: it has a NUL at offset {}",
+                 {nul});
+  }
   JsonInspector inspector;
   if (!nlohmann::json::sax_parse(text, &inspector)) return inspector.Finish();
   return Result<nlohmann::json>(std::in_place,

@@ -111,7 +111,7 @@ class GraphReader {
     std::string name = output.ToString();
     if (output.name.empty() && literal_outputs_.insert(name).second)
       graph_.AddConstant(name, NonTensor());
-    graph_.AddOutput(std::move(name));
+    graph_.AddOutput(name);
   }
 
   void ReadNode(const Field& field) {
