@@ -134,7 +134,7 @@ const std::map<std::string, std::set<std::string>> kCodes = {
 
 /// What opvet calls the manifest's subject: an attribute, or "input:1" by its name in the schema.
 std::string SubjectName(const Json& row) {
-  const std::string subject = row.at("subject");
+  std::string subject = row.at("subject");
   if (subject.rfind("input:", 0) != 0) return subject;
   std::string_view inputs;
   for (const auto& op : opvet::onnx::detail::kOpRows) {
