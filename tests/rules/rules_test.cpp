@@ -77,8 +77,9 @@ TEST_CASE("A convolution in plain numbers agrees with the general one") {
     const ShapeView bias(bias_sizes);
     const Result<Shape> shape = ConvShape(x_view, w_view, bias, options);
     accepted += shape.ok() ? 1 : 0;
-    REQUIRE(Outcome(shape) ==
-            Outcome(detail::Convolution(x_view, w_view, options).Infer<false>(&bias)));
+    Result<Shape> general(std::in_place);
+    general.Merge(detail::InferAnyConv(x_view, w_view, &bias, options, &*general));
+    REQUIRE(Outcome(shape) == Outcome(general));
   }
   CHECK(accepted > 1000);
 }

@@ -113,7 +113,7 @@ class AttrPass : public AttrValues {
   OPVET_NOINLINE Report Settle() {
     Report strays = strays_.empty() ? Report() : ExplainStrays();
     Report report;
-    for (uint32_t attr = 0; attr < count(); ++attr) {
+    for (uint32_t attr = 0, end = static_cast<uint32_t>(count()); attr < end; ++attr) {
       const AttrDecl& decl = table_.attrs[attr];
       if (states_[attr] == State::kPending) {
         report.Merge(CheckPending(attr));

@@ -50,11 +50,9 @@ using CanSetOf = decltype(AttrSource<Host>::CanSet(AttrView()));
 template <typename Host>
 using EraseOf = decltype(AttrSource<Host>::Erase(std::declval<Host*>(), std::string()));
 
-/// Also accepts a class derived from a variant.
+/// Also accepts a class derived from a variant. Only its type is used.
 template <typename... Ts>
-const std::variant<Ts...>& AsVariant(const std::variant<Ts...>& value) {
-  return value;
-}
+const std::variant<Ts...>& AsVariant(const std::variant<Ts...>& value);
 
 template <typename Map>
 using VariantOf =

@@ -14,6 +14,7 @@
 #include "opvet/attrs/attr_value.hpp"
 #include "opvet/attrs/constraint.hpp"
 #include "opvet/attrs/envelope.hpp"
+#include "opvet/core/inline_vector.hpp"
 #include "opvet/core/short_name.hpp"
 
 namespace opvet {
@@ -163,7 +164,7 @@ struct AttrTable {
 
   std::string op;
   std::vector<AttrDecl> attrs;
-  std::vector<IntegerAttr> integers;
+  InlineVector<IntegerAttr, 2> integers;
   AttrNames names;
   std::vector<AttrRule> rules;
   std::vector<std::string> unknown_prefixes;  // of the undeclared names that may pass

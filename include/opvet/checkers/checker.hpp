@@ -62,7 +62,7 @@ template <typename C>
 OPVET_ALWAYS_INLINE constexpr std::conditional_t<std::is_trivially_copy_constructible_v<C>, C,
                                                  const C&>
 Detach(const C& checker) {
-  return checker;
+  return checker;  // NOLINT(bugprone-return-const-ref-from-parameter): used within one expression
 }
 
 /// The errors of a value that did not pass.

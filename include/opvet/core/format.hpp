@@ -106,13 +106,12 @@ using Texts = std::initializer_list<Text>;
 
 /// `Format`, which is cold and so would have its handling of strings compiled for size.
 OPVET_NOINLINE inline std::string FillPattern(const char* pattern, Texts args) {
-  constexpr size_t kMaxArgs = 8;
-  InlineVector<std::string, kMaxArgs> shown;
-  fmt::string_view a[kMaxArgs];
-  for (size_t i = 0; i < args.size() && i < kMaxArgs; ++i) {
-    const Text& arg = args.begin()[i];
-    a[i] = arg.is_verbatim() ? arg.verbatim() : shown.emplace_back(arg.ToString());
-  }
+  InlineVector<std::string, 8> shown;
+  const auto show = [&shown](const Text& arg) -> fmt::string_view {
+    return arg.is_verbatim() ? arg.verbatim() : shown.emplace_back(arg.ToString());
+  };
+  const auto at = [&](size_t i) { return i < args.size() ? show(args.begin()[i]) : ""; };
+  const fmt::string_view a[] = {at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7)};
   return fmt::vformat(pattern,
                       fmt::make_format_args(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7]));
 }

@@ -78,14 +78,14 @@ class InlineVector {
   /// The arguments must not refer to an element.
   template <typename... Args>
   OPVET_ALWAYS_INLINE T& emplace_back(Args&&... args) {
-    return *new (extend(1)) T(std::forward<Args>(args)...);
+    return *new (static_cast<void*>(extend(1))) T(std::forward<Args>(args)...);
   }
 
   /// Adds what `make()` returns, without moving it.
   template <typename Make>
   OPVET_ALWAYS_INLINE T& emplace_result(const Make& make) {
     reserve(size_ + 1);
-    new (end()) T(make());
+    new (static_cast<void*>(end())) T(make());
     return data_[size_++];
   }
 
@@ -94,7 +94,7 @@ class InlineVector {
 
   void append(const T* items, size_t count) {
     reserve(size_ + count);
-    for (size_t i = 0; i < count; ++i, ++size_) new (data_ + size_) T(items[i]);
+    for (size_t i = 0; i < count; ++i, ++size_) new (static_cast<void*>(end())) T(items[i]);
   }
 
   /// Adds `count` raw elements and returns the first. The caller constructs every one.
@@ -106,7 +106,7 @@ class InlineVector {
   void resize(size_t size, const T& fill = T()) {
     truncate(size);
     reserve(size);
-    for (size_t i = size_; i < size; ++i) new (data_ + i) T(fill);
+    for (size_t i = size_; i < size; ++i) new (static_cast<void*>(data_ + i)) T(fill);
     size_ = size;
   }
 
@@ -131,10 +131,12 @@ class InlineVector {
   friend bool operator!=(const InlineVector& a, const InlineVector& b) { return !(a == b); }
 
  private:
+  static constexpr size_t kElementBytes = sizeof(T[1]);
+
   T* buffer() { return reinterpret_cast<T*>(buffer_); }
 
   OPVET_ALWAYS_INLINE void Deallocate() {
-    if (OPVET_UNLIKELY(data_ != buffer())) ::operator delete(data_);
+    if (OPVET_UNLIKELY(data_ != buffer())) ::operator delete(static_cast<void*>(data_));
   }
 
   OPVET_ALWAYS_INLINE void Destroy([[maybe_unused]] size_t first) {
@@ -146,7 +148,7 @@ class InlineVector {
   OPVET_ALWAYS_INLINE void MoveElementsTo(T* target) {
     for (T *item = data_, *last = end(); item != last; ++item, ++target) {
       if constexpr (kIsRelocatable<T>) {
-        std::memcpy(static_cast<void*>(target), item, sizeof(T));
+        std::memcpy(static_cast<void*>(target), static_cast<const void*>(item), kElementBytes);
       } else {
         new (target) T(std::move(*item));
         item->~T();
@@ -156,7 +158,7 @@ class InlineVector {
 
   OPVET_NOINLINE void Grow(size_t wanted) {
     const size_t capacity = wanted > 2 * capacity_ ? wanted : 2 * capacity_;
-    auto* grown = static_cast<T*>(::operator new(capacity * sizeof(T)));
+    auto* grown = static_cast<T*>(::operator new(capacity * kElementBytes));
     MoveElementsTo(grown);
     Deallocate();
     data_ = grown;
@@ -178,7 +180,7 @@ class InlineVector {
   T* data_ = buffer();
   size_t size_ = 0;
   size_t capacity_ = kInline;
-  alignas(T) unsigned char buffer_[kInline * sizeof(T)];
+  alignas(T) unsigned char buffer_[kInline * kElementBytes];
 };
 
 }  // namespace opvet::detail

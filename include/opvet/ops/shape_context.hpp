@@ -159,7 +159,7 @@ class ShapeContext : public detail::CallChecks {
       return Merge(
           detail::WrongCount(detail::code::kWrongOutputCount, "output", output_count(), count));
     }
-    outputs_.resize(count, last_output_.value_or(ValueSpec()));
+    outputs_.resize(count, last_output_ ? *last_output_ : ValueSpec());
     return true;
   }
 

@@ -103,8 +103,7 @@ class Constant {
 /// A `TensorSpec` that may also be a container of tensors, or know its elements.
 struct ValueSpec : TensorSpec {
   /// Nothing is known, not even that it is a tensor.
-  ValueSpec() noexcept {
-  }  // NOLINT(modernize-use-equals-default): leaves the shape's buffer untouched
+  ValueSpec() noexcept {}  // NOLINT(modernize-use-equals-default): leaves the buffer untouched
   ValueSpec(TensorSpec tensor) : TensorSpec(std::move(tensor)), kind(ValueKind::kTensor) {}
   ValueSpec(DType element_type, Shape dims = Shape::UnknownRank(), Constant elements = {})
       : TensorSpec{element_type, std::move(dims)},

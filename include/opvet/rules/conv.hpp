@@ -29,13 +29,11 @@ class Convolution {
   Convolution(const ShapeView& x, const ShapeView& w, const ConvOptions& options)
       : x_(x), w_(w), options_(options) {}
 
-  /// `bias` may be null.
+  /// `bias` may be null. `*out` starts as a scalar.
   template <bool kTransposed>
-  OPVET_ALWAYS_INLINE Result<Shape> Infer(const ShapeView* bias) {
-    Result<Shape> result(std::in_place);
-    Run<kTransposed>(bias, &*result);
-    result.Merge(std::move(report_));
-    return result;
+  Report Infer(const ShapeView* bias, Shape* out) {
+    Run<kTransposed>(bias, out);
+    return std::move(report_);
   }
 
  private:
@@ -265,24 +263,27 @@ OPVET_ALWAYS_INLINE bool InferPlainConv(const ShapeView& x_shape, const ShapeVie
 }
 
 // Out of line, so that a program has one copy of each.
-OPVET_NOINLINE inline void InferAnyConv(const ShapeView& x, const ShapeView& w,
-                                        const ShapeView* bias, const ConvOptions& options,
-                                        Result<Shape>* result) {
-  *result = Convolution(x, w, options).Infer<false>(bias);
+OPVET_NOINLINE inline Report InferAnyConv(const ShapeView& x, const ShapeView& w,
+                                          const ShapeView* bias, const ConvOptions& options,
+                                          Shape* out) {
+  *out = Shape();
+  return Convolution(x, w, options).Infer<false>(bias, out);
 }
 
 OPVET_NOINLINE inline Result<Shape> InferConv(const ShapeView& x, const ShapeView& w,
                                               const ShapeView* bias, const ConvOptions& options) {
   Result<Shape> result(std::in_place);
   if (OPVET_UNLIKELY(!InferPlainConv(x, w, bias, options, &*result)))
-    InferAnyConv(x, w, bias, options, &result);
+    result.Merge(InferAnyConv(x, w, bias, options, &*result));
   return result;
 }
 
 OPVET_NOINLINE inline Result<Shape> InferConvTranspose(const ShapeView& x, const ShapeView& w,
                                                        const ShapeView* bias,
                                                        const ConvOptions& options) {
-  return Convolution(x, w, options).Infer<true>(bias);
+  Result<Shape> result(std::in_place);
+  result.Merge(Convolution(x, w, options).Infer<true>(bias, &*result));
+  return result;
 }
 
 }  // namespace detail

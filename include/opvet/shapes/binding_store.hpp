@@ -57,8 +57,8 @@ class BindingSlots {
  public:
   BindingSlots() noexcept {}  // NOLINT(modernize-use-equals-default): leaves the slots untouched
   BindingSlots(const BindingSlots& other) noexcept { *this = other; }
-  BindingSlots& operator=(
-      const BindingSlots& other) noexcept {  // NOLINT(bugprone-unhandled-self-assignment)
+  BindingSlots& operator=(const BindingSlots& other) noexcept {
+    if (this == &other) return *this;
     used_ = other.used_;
     for (size_t i = 0; i < kSlots; ++i) {
       if (IsUsed(i)) slots_[i] = other.slots_[i];
@@ -127,7 +127,7 @@ class BindingStore {
     const size_t start = text.size();
     const size_t size = name.size();
     std::memcpy(text.extend(sizeof(size)), &size, sizeof(size));
-    text.append(name.data(), size);
+    text.append(name.data(), name.size());
     return kLongBit | start;
   }
 

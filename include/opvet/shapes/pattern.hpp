@@ -41,9 +41,11 @@ struct PlainPattern {
       while (at < text.size() && text[at] != '|') {
         if (IsSeparator(text[at])) {
           ++at;
-        } else if (rank == kMaxTerms || (names[i][rank++] = ReadName(text, &at)) == 0) {
-          return false;
+          continue;
         }
+        const uint64_t name = ReadName(text, &at);
+        if (name == 0 || rank == kMaxTerms) return false;
+        names[i][rank++] = name;
       }
       if (rank == 0 || (i > 0 && rank == ranks[0])) return false;
       ranks[i] = rank;

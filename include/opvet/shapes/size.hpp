@@ -52,7 +52,7 @@ inline Report CheckSize(std::string_view subject, const ShapeView& shape, int64_
 
 inline Result<Dim> CountBytes(std::string_view subject, const TensorRef& tensor) {
   if (!tensor.is_present()) return Fault(code::kMissingTensor, subject, "is missing");
-  OPVET_ASSIGN_OR_RETURN(const Dim count, ElementCount(tensor.shape().Labelled(subject)));
+  OPVET_ASSIGN_OR_RETURN(Dim count, ElementCount(tensor.shape().Labelled(subject)));
   const int64_t bits = BitWidth(tensor.dtype());
   if (count == 0 || bits == 8) return count;
   if (bits == 0 || !count.is_known()) return Dim();
