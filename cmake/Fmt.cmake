@@ -9,4 +9,9 @@ if(NOT TARGET fmt::fmt)
     SYSTEM
     FIND_PACKAGE_ARGS 9 CONFIG GLOBAL)
   FetchContent_MakeAvailable(fmt)
+  # A fetched fmt is a static library, and most hosts are shared ones.
+  get_target_property(opvet_fmt_is_installed fmt::fmt IMPORTED)
+  if(NOT opvet_fmt_is_installed)
+    set_target_properties(fmt PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  endif()
 endif()
