@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/opvet/version.hpp)
 file(STRINGS include/opvet/version.hpp opvet_version REGEX "^#define OPVET_VERSION_")
 list(TRANSFORM opvet_version REPLACE "^.* " "")
 list(JOIN opvet_version "." opvet_version)
@@ -15,7 +16,12 @@ include(cmake/Fmt.cmake)
 add_library(opvet INTERFACE)
 add_library(opvet::opvet ALIAS opvet)
 file(GLOB_RECURSE opvet_headers CONFIGURE_DEPENDS include/opvet/*.hpp)
-target_sources(opvet INTERFACE FILE_SET HEADERS BASE_DIRS include FILES ${opvet_headers})
+list(FILTER opvet_headers EXCLUDE REGEX "/adapters/aten\\.hpp$")
+target_sources(opvet
+  INTERFACE FILE_SET HEADERS BASE_DIRS include FILES ${opvet_headers}
+  INTERFACE FILE_SET aten TYPE HEADERS BASE_DIRS include FILES include/opvet/adapters/aten.hpp)
+# aten.hpp needs PyTorch, so it is `./dev hosts` that compiles it alone.
+set_target_properties(opvet PROPERTIES INTERFACE_HEADER_SETS_TO_VERIFY HEADERS)
 target_compile_features(opvet INTERFACE cxx_std_17)
 target_link_libraries(opvet INTERFACE fmt::fmt)
 

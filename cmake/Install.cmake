@@ -3,8 +3,11 @@ include(GNUInstallDirs)
 
 set(opvet_config_dir ${CMAKE_INSTALL_DATADIR}/cmake/opvet)
 
-install(TARGETS opvet EXPORT opvet FILE_SET HEADERS INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS opvet EXPORT opvet FILE_SET HEADERS FILE_SET aten
+  INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT opvet NAMESPACE opvet:: FILE opvet-targets.cmake DESTINATION ${opvet_config_dir})
+# A host can export() a target from its build tree only if what it links is exported too.
+export(EXPORT opvet NAMESPACE opvet:: FILE opvet-targets.cmake)
 
 # A released name stays for good, so any newer version will do.
 write_basic_package_version_file(opvet-config-version.cmake

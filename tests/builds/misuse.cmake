@@ -1,0 +1,56 @@
+# Compiles misuse.cpp with CXX and FLAGS, and pairs its errors with its comments, one to one. Each
+# static_assert message under INCLUDE must be among those.
+cmake_minimum_required(VERSION 3.25)
+set(source ${CMAKE_CURRENT_LIST_DIR}/misuse.cpp)
+set(ENV{LC_ALL} C)
+
+# Replaces `seam` by `glue`, and blanks the characters that mean something in a CMake list.
+function(flatten variable seam glue)
+  string(REGEX REPLACE "[][;]" " " text "${${variable}}")
+  string(REGEX REPLACE "${seam}" "${glue}" text "${text}")
+  set(${variable} "${text}" PARENT_SCOPE)
+endfunction()
+
+file(READ ${source} text)
+flatten(text "([^\n{])\n  // " "\\1 ")
+string(REGEX MATCHALL "\n  // [^\n]+" comments "${text}")
+list(TRANSFORM comments REPLACE "^\n  // " "")
+
+# One item for each error with its notes, less the quoted source lines.
+execute_process(COMMAND ${CXX} -std=c++17 -fsyntax-only -fno-exceptions -w ${FLAGS} ${source}
+                ERROR_VARIABLE errors)
+flatten(errors "\n[ 0-9]*\\|[^\n]*" "")
+string(REPLACE " error: " ";" errors "${errors}")
+list(POP_FRONT errors)
+
+foreach(comment IN LISTS comments)
+  set(position -1)
+  foreach(error IN LISTS errors)
+    string(FIND "${error}" "${comment}" position)
+    if(position GREATER -1)
+      list(FIND errors "${error}" index)
+      list(REMOVE_AT errors ${index})
+      break()
+    endif()
+  endforeach()
+  if(position EQUAL -1)
+    message(SEND_ERROR "No error says: ${comment}")
+  endif()
+endforeach()
+foreach(error IN LISTS errors)
+  string(REGEX MATCH "[^\n]+" error "${error}")
+  message(SEND_ERROR "An error that no comment expects: ${error}")
+endforeach()
+
+file(GLOB_RECURSE headers ${INCLUDE}/*.hpp)
+foreach(header IN LISTS headers)
+  file(READ ${header} text)
+  flatten(text "\"\n *\"" "")
+  string(REGEX MATCHALL "\"opvet: [^\"]+" messages "${text}")
+  list(TRANSFORM messages REPLACE "\"" "")
+  foreach(message IN LISTS messages)
+    if(NOT message IN_LIST comments)
+      message(SEND_ERROR "misuse.cpp has no case for this message of ${header}: ${message}")
+    endif()
+  endforeach()
+endforeach()

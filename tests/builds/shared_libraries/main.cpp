@@ -1,0 +1,3 @@
+void RunPlugin();
+
+int main() { RunPlugin(); }
