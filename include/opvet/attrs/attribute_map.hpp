@@ -32,7 +32,8 @@ class AttributeMap : public detail::AttrReader<AttributeMap> {
 
   /// Adds or replaces.
   void Set(std::string_view name, AttrValue value) {
-    entries_[std::string(name)] = std::move(value);
+    // Hosts often list their attributes by name, and then the hint saves the search.
+    entries_.insert_or_assign(entries_.end(), std::string(name), std::move(value));
   }
 
   void Erase(std::string_view name) {

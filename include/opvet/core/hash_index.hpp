@@ -2,7 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
+#include <cstring>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -14,7 +14,28 @@ namespace opvet::detail {
 /// The position of nothing.
 inline constexpr uint32_t kNotFound = ~uint32_t{0};
 
-inline uint64_t HashOf(std::string_view text) { return std::hash<std::string_view>()(text); }
+/// A word at a time, and inline: a graph's check hashes each name several times.
+inline uint64_t HashOf(std::string_view text) {
+  uint64_t hash = text.size();
+  const auto mix = [&hash](uint64_t word) {
+    hash = (hash ^ word) * 0xff51afd7ed558ccdU;
+    hash ^= hash >> 32U;
+  };
+  const auto word_at = [text](size_t offset) {
+    uint64_t word = 0;
+    std::memcpy(&word, text.data() + offset, sizeof(word));
+    return word;
+  };
+  if (text.size() < 8) {
+    uint64_t word = 0;
+    for (const char byte : text) word = word << 8U | static_cast<unsigned char>(byte);
+    mix(word << 8U);
+    return hash;
+  }
+  for (size_t offset = 0; offset + 8 < text.size(); offset += 8) mix(word_at(offset));
+  mix(word_at(text.size() - 8));
+  return hash;
+}
 
 /// Finds positions in a list that the caller keeps. It stores no keys, so it is one flat array and
 /// stays valid when that list moves or is copied.

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <iterator>
+#include <type_traits>
 #include <utility>
 
 namespace opvet::detail {
@@ -11,7 +12,7 @@ template <typename View, typename Element>
 class IndexIterator {
  public:
   using iterator_category = std::input_iterator_tag;
-  using value_type = Element;
+  using value_type = std::decay_t<Element>;
   using difference_type = std::ptrdiff_t;
   using pointer = void;
   using reference = Element;

@@ -108,17 +108,18 @@ class Frame {
       for (const std::string& name : node.outputs) scope_.Add(name, position);
       ++position;
     }
-    for (const std::vector<NamedValue>* list : {&graph_.declarations(), &graph_.outputs()}) {
-      for (const NamedValue& declaration : *list) {
-        ScopedValue* value = scope_.FindHere(declaration.name);
-        if (value != nullptr && value->declared == nullptr && IsDeclared(declaration.spec))
-          value->declared = &declaration.spec;
-      }
-    }
+    for (const NamedValue& declaration : graph_.declarations()) Attach(declaration);
+    for (const NamedValue& output : graph_.outputs()) Attach(output);
     for (size_t i = 0; i < graph_.inputs().size(); ++i)
       DefineGiven(graph_.inputs()[i], "input", arguments != nullptr ? &(*arguments)[i] : nullptr);
     for (const NamedValue& constant : graph_.constants())
       DefineGiven(constant, "constant", nullptr);
+  }
+
+  void Attach(const NamedValue& declaration) {
+    ScopedValue* value = scope_.FindHere(declaration.name);
+    if (value != nullptr && value->declared == nullptr && IsDeclared(declaration.spec))
+      value->declared = &declaration.spec;
   }
 
   static bool IsDeclared(const ValueSpec& spec) { return spec.kind != ValueKind::kUnknown; }
@@ -153,9 +154,12 @@ class Frame {
     value.state = ScopedValue::kReady;
     if (value.name.empty()) return value;
     if (value.declared != nullptr) {
-      ValueSpec merged = SpecOf(value);
-      CheckDeclaration(value.name, *value.declared, &merged);
-      value.spec = scope_.Keep(std::move(merged));
+      // Most declarations say just what was inferred, and then add nothing.
+      if (SpecOf(value) != *value.declared || SpecOf(value).kind != value.declared->kind) {
+        ValueSpec merged = SpecOf(value);
+        CheckDeclaration(value.name, *value.declared, &merged);
+        value.spec = scope_.Keep(std::move(merged));
+      }
     } else if (shared_.rules.needs_declarations && !is_declared && !value.is_repeat) {
       BlameOnce(Fault(code::kMissingMetadata, value.name,
                       "is not declared, but the dialect `{}` requires that", {shared_.rules.name})

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
+
 #include <functional>
 #include <map>
 #include <memory>
@@ -12,7 +12,9 @@
 #include <vector>
 
 #include "opvet/attrs/attribute_map.hpp"
+#include "opvet/core/stable_list.hpp"
 #include "opvet/ops/op_registry.hpp"
+#include "opvet/ops/value_names.hpp"
 #include "opvet/ops/value_spec.hpp"
 
 namespace opvet {
@@ -39,8 +41,8 @@ struct Node {
 
   std::string name;  ///< may be empty; errors then give its position
   std::string op;
-  std::vector<std::string> inputs;
-  std::vector<std::string> outputs;
+  ValueNames inputs;
+  ValueNames outputs;
   AttributeMap attrs;
   std::string domain;
   int64_t version = kLatestVersion;
@@ -54,6 +56,8 @@ struct NamedValue {
   ValueSpec spec;
 };
 
+using NamedValues = detail::StableList<NamedValue>;
+
 /// Nodes in the order that they run, which pass values by name.
 class Graph {
  public:
@@ -61,24 +65,24 @@ class Graph {
 
   Graph() = default;
   inline Graph(const Graph& other);
-  Graph(Graph&&) = default;  // NOLINT(performance-noexcept-move-constructor): a deque's may throw
+  Graph(Graph&&) noexcept = default;
   Graph& operator=(const Graph& other) { return *this = Graph(other); }
   Graph& operator=(Graph&&) noexcept = default;
   inline ~Graph();
 
   void AddInput(std::string_view name, ValueSpec spec = {}) {
-    inputs_.push_back({std::string(name), std::move(spec)});
+    inputs_.emplace_back(NamedValue{std::string(name), std::move(spec)});
   }
 
   /// A value that the graph holds itself, such as a weight.
   void AddConstant(std::string_view name, ValueSpec spec) {
-    constants_.push_back({std::string(name), std::move(spec)});
+    constants_.emplace_back(NamedValue{std::string(name), std::move(spec)});
   }
 
   /// The reference stays valid as more are added.
   Node& AddNode(std::string_view name, std::string_view op, detail::NameList inputs,
                 detail::NameList outputs, AttributeMap attrs = {}) {
-    Node& node = nodes_.emplace_back();
+    Node& node = AddNode();
     node.name = name;
     node.op = op;
     node.inputs = std::move(inputs.list);
@@ -87,34 +91,37 @@ class Graph {
     return node;
   }
 
+  /// An empty node, to be filled in.
+  Node& AddNode() { return nodes_.emplace_back(); }
+
   /// Says what a value is, to be compared with what is inferred. A name that the graph does not
   /// define is ignored.
   void Declare(std::string_view name, ValueSpec spec) {
-    declarations_.push_back({std::string(name), std::move(spec)});
+    declarations_.emplace_back(NamedValue{std::string(name), std::move(spec)});
   }
 
   /// `spec` declares it too.
   void AddOutput(std::string_view name, ValueSpec spec = {}) {
-    outputs_.push_back({std::string(name), std::move(spec)});
+    outputs_.emplace_back(NamedValue{std::string(name), std::move(spec)});
   }
 
   /// An op that is defined by a graph, for the nodes of this graph and of all within it. Only the
   /// outermost graph's functions count. The reference stays valid as more are added.
   inline Function& AddFunction(std::string_view domain, std::string_view name);
 
-  const std::vector<NamedValue>& inputs() const { return inputs_; }
-  const std::vector<NamedValue>& constants() const { return constants_; }
-  const std::deque<Node>& nodes() const { return nodes_; }
-  const std::vector<NamedValue>& declarations() const { return declarations_; }
-  const std::vector<NamedValue>& outputs() const { return outputs_; }
+  const NamedValues& inputs() const { return inputs_; }
+  const NamedValues& constants() const { return constants_; }
+  const detail::StableList<Node>& nodes() const { return nodes_; }
+  const NamedValues& declarations() const { return declarations_; }
+  const NamedValues& outputs() const { return outputs_; }
   const std::vector<std::shared_ptr<Function>>& functions() const { return functions_; }
 
  private:
-  std::vector<NamedValue> inputs_;
-  std::vector<NamedValue> constants_;
-  std::deque<Node> nodes_;
-  std::vector<NamedValue> declarations_;
-  std::vector<NamedValue> outputs_;
+  NamedValues inputs_;
+  NamedValues constants_;
+  detail::StableList<Node> nodes_;
+  NamedValues declarations_;
+  NamedValues outputs_;
   std::vector<std::shared_ptr<Function>> functions_;
 };
 
@@ -132,10 +139,10 @@ inline Graph::Graph(const Graph& other)
       nodes_(other.nodes_),
       declarations_(other.declarations_),
       outputs_(other.outputs_) {
-  for (Node& node : nodes_) {
+  nodes_.Edit([](Node& node) {
     for (const Node::Subgraph& shared : std::exchange(node.subgraphs, {}))
       node.AddSubgraph(shared.name) = *shared.graph;
-  }
+  });
   for (const auto& function : other.functions_)
     functions_.push_back(std::make_shared<Function>(*function));
 }
@@ -144,10 +151,10 @@ inline Graph::Graph(const Graph& other)
 inline Graph::~Graph() {
   std::vector<std::shared_ptr<Graph>> pending;
   const auto detach = [&pending](Graph& graph) {
-    for (Node& node : graph.nodes_) {
+    graph.nodes_.Edit([&pending](Node& node) {
       for (Node::Subgraph& subgraph : node.subgraphs) pending.push_back(std::move(subgraph.graph));
       node.subgraphs.clear();
-    }
+    });
   };
   detach(*this);
   while (!pending.empty()) {

@@ -4,12 +4,13 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <deque>
+
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "opvet/core/hash_index.hpp"
+#include "opvet/core/stable_list.hpp"
 #include "opvet/core/suggest.hpp"
 #include "opvet/graph/graph.hpp"
 
@@ -87,7 +88,7 @@ class Scope {
   Scope* outer_;
   std::vector<ScopedValue> values_;
   HashIndex index_;
-  std::deque<ValueSpec> specs_;
+  StableList<ValueSpec> specs_;
 };
 
 }  // namespace opvet::detail

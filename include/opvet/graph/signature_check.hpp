@@ -107,7 +107,7 @@ class SignatureCheck {
   enum Store { kWeights, kConstants };
 
   template <typename Entry>
-  void MatchNames(std::string_view role, const std::vector<NamedValue>& values,
+  void MatchNames(std::string_view role, const NamedValues& values,
                   const std::vector<Entry>& entries) {
     if (values.size() != entries.size()) {
       // Positions mean nothing after a gap, so only the names that are left over are blamed.
@@ -155,8 +155,7 @@ class SignatureCheck {
     for (size_t i = 0; i < stored_.size(); ++i)
       stores_.At(stored_[i].name, i,
                  stored_[i].kind == StoredAs::kConstant ? kConstants : kWeights);
-    for (const std::vector<NamedValue>* list :
-         {&graph_.inputs(), &graph_.declarations(), &graph_.outputs()}) {
+    for (const NamedValues* list : {&graph_.inputs(), &graph_.declarations(), &graph_.outputs()}) {
       for (const NamedValue& value : *list) {
         if (value.spec.kind == ValueKind::kUnknown) continue;
         declared_.At(value.name, specs_.size());

@@ -91,7 +91,7 @@ class SchemaPass : public ShapeContext {
   /// False if there are too few or too many.
   bool CheckOutputNames(Report* faults) const {
     const Ports& ports = signature_.outputs;
-    const std::vector<std::string>& names = *call_.output_names;
+    const ValueNames& names = *call_.output_names;
     if (OPVET_UNLIKELY(!ports.Admits(names.size()))) {
       faults->Merge(
           WrongCount(code::kWrongOutputCount, "output", names.size(), ports.DescribeCount()));

@@ -12,6 +12,7 @@
 #include "opvet/core/shape_list.hpp"
 #include "opvet/ops/call_checks.hpp"
 #include "opvet/ops/port.hpp"
+#include "opvet/ops/value_names.hpp"
 #include "opvet/ops/value_spec.hpp"
 
 namespace opvet {
@@ -53,7 +54,7 @@ using SubgraphCheck =
 /// One use of a schema. A graph knows more than a direct call does.
 struct Call {
   const Operands& inputs;
-  const std::vector<std::string>* output_names = nullptr;  ///< an empty one is left out
+  const ValueNames* output_names = nullptr;  ///< an empty one is left out
   const SubgraphCheck* check_subgraph = nullptr;
   Runs runs = Runs::kAlways;
 };

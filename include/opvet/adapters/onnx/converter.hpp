@@ -71,10 +71,11 @@ class Converter {
   }
 
   void AddNode(const NodeProto& proto, Graph* graph) {
-    Node& node = graph->AddNode(
-        proto.name(), OpName(proto.op_type(), Overload(proto, kNodeOverloadField)), {}, {});
-    node.inputs.assign(proto.input().begin(), proto.input().end());
-    node.outputs.assign(proto.output().begin(), proto.output().end());
+    Node& node = graph->AddNode();
+    node.name = proto.name();
+    node.op = OpName(proto.op_type(), Overload(proto, kNodeOverloadField));
+    node.inputs = ValueNames::Borrow(proto.input());
+    node.outputs = ValueNames::Borrow(proto.output());
     const Place place{place_, &node, graph->nodes().size() - 1};
     place_ = &place;
     Report report;
@@ -160,6 +161,7 @@ class Converter {
     const bool is_main = depth_ == 0;
     const bool has_defaults = is_main && ir_version_ >= 4;
     const auto& inputs = proto.input();
+
     HashIndex by_name;
     if (proto.initializer_size() + proto.sparse_initializer_size() > 0) {
       by_name.Reserve(static_cast<size_t>(inputs.size()));

@@ -118,7 +118,7 @@ class GraphReader {
     Node& node = graph_.AddNode("", "", {}, {});
     for (const Field& output : field["outputs"].Items()) {
       for (const Written::Item& item : ArgumentReader::Read(output).items) {
-        node.outputs.emplace_back(item.name);
+        node.outputs.push_back(std::string(item.name));
         if (!item.name.empty()) graph_.Declare(node.outputs.back(), SpecOf(item));
       }
     }
@@ -179,7 +179,7 @@ class GraphReader {
         resolved.integer = declaration->integer;
       }
       resolved.input = static_cast<uint32_t>(node->inputs.size());
-      node->inputs.emplace_back(item.name);
+      node->inputs.push_back(std::string(item.name));
     }
     return argument;
   }

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstddef>
+#include <iterator>
+#include <utility>
+#include <vector>
+
+namespace opvet::detail {
+
+/// A list whose elements never move. Unlike a deque it allocates nothing while empty, and a few
+/// large blocks rather than one for every element or two.
+template <typename T>
+class StableList {
+ public:
+  class const_iterator {  // NOLINT(readability-identifier-naming)
+   public:
+    using iterator_category = std::forward_iterator_tag;
+    using value_type = T;
+    using difference_type = std::ptrdiff_t;
+    using pointer = const T*;
+    using reference = const T&;
+
+    explicit const_iterator(const std::vector<T>* block = nullptr) : block_(block) {}
+
+    const T& operator*() const { return (*block_)[index_]; }
+    const T* operator->() const { return &**this; }
+    const_iterator& operator++() {
+      if (++index_ == block_->size()) *this = const_iterator(block_ + 1);
+      return *this;
+    }
+    const_iterator operator++(int) { return std::exchange(*this, ++const_iterator(*this)); }
+
+    friend bool operator==(const_iterator a, const_iterator b) {
+      return a.block_ == b.block_ && a.index_ == b.index_;
+    }
+    friend bool operator!=(const_iterator a, const_iterator b) { return !(a == b); }
+
+   private:
+    const std::vector<T>* block_;
+    size_t index_ = 0;
+  };
+
+  size_t size() const { return blocks_.empty() ? 0 : size_; }
+  bool empty() const { return blocks_.empty(); }
+  const_iterator begin() const { return const_iterator(blocks_.data()); }
+  const_iterator end() const { return const_iterator(blocks_.data() + blocks_.size()); }
+  const T& front() const { return blocks_.front().front(); }
+  const T& back() const { return blocks_.back().back(); }
+
+  /// Takes logarithmic time.
+  const T& operator[](size_t index) const {
+    const std::vector<T>* block = blocks_.data();
+    for (; index >= block->size(); ++block) index -= block->size();
+    return (*block)[index];
+  }
+
+  /// Calls `edit(T&)` for each element.
+  template <typename F>
+  void Edit(const F& edit) {
+    for (std::vector<T>& block : blocks_) {
+      for (T& element : block) edit(element);
+    }
+  }
+
+  template <typename... Args>
+  T& emplace_back(Args&&... args) {
+    size_ = size() + 1;  // a list that was moved from has kept its old count
+    if (blocks_.empty() || blocks_.back().size() == blocks_.back().capacity())
+      blocks_.emplace_back().reserve(size_ < 16 ? size_ : size_ / 2 + 8);
+    return blocks_.back().emplace_back(std::forward<Args>(args)...);
+  }
+
+ private:
+  std::vector<std::vector<T>> blocks_;  // none is empty
+  size_t size_ = 0;
+};
+
+}  // namespace opvet::detail
