@@ -12,7 +12,7 @@ namespace opvet::detail {
 template <typename T>
 class StableList {
  public:
-  class const_iterator {  // NOLINT(readability-identifier-naming)
+  class const_iterator {
    public:
     using iterator_category = std::forward_iterator_tag;
     using value_type = T;
