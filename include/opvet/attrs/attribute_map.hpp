@@ -57,7 +57,8 @@ class AttributeMap : public detail::AttrReader<AttributeMap> {
 
   /// `{groups: 2, strides: [1, 1]}`.
   std::string ToString() const {
-    const auto show = [](const auto& entry) {
+    // Not generic: nvcc 13 garbles a braced list in such a lambda.
+    const auto show = [](const std::pair<const std::string, AttrValue>& entry) {
       return detail::Format("{}: {}", {entry.first, entry.second});
     };
     return '{' + detail::Escape(detail::Join(entries_, show, size())) + '}';

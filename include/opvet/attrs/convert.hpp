@@ -132,7 +132,7 @@ template <typename List>
 using PushBackOf = decltype(std::declval<List&>().push_back(std::declval<ElementOf<List>>()));
 
 template <typename List>
-List ConvertElements(const AttrView& value);
+OPVET_NOINLINE List ConvertElements(const AttrView& value);
 
 /// Requires `Fits(value, kAttrType<T>)`. A host's own object is returned by reference.
 template <typename T>
@@ -165,7 +165,7 @@ OPVET_ALWAYS_INLINE decltype(auto) Convert(const AttrView& value) {
 }
 
 template <typename List>
-OPVET_NOINLINE List ConvertElements([[maybe_unused]] const AttrView& value) {
+List ConvertElements([[maybe_unused]] const AttrView& value) {
   List list;
   if constexpr (kValid<PushBackOf, List>) {
     for (const AttrView element : value) list.push_back(Convert<ElementOf<List>>(element));

@@ -48,8 +48,10 @@ std::optional<Clash> FindRepeatBySorting(const Range& list) {
     if (IsComparable(element)) items.emplace_back(element, index);
     ++index;
   }
-  std::stable_sort(items.begin(), items.end(), [](const Item& a, const Item& b) {
-    return Holds<Relation::kLess>(a.first, b.first) == Verdict::kTrue;
+  // Not std::stable_sort, which clang 19 warns of in libstdc++ 12.
+  std::sort(items.begin(), items.end(), [](const Item& a, const Item& b) {
+    if (Holds<Relation::kLess>(a.first, b.first) == Verdict::kTrue) return true;
+    return a.second < b.second && Holds<Relation::kLess>(b.first, a.first) != Verdict::kTrue;
   });
   std::optional<Clash> first;
   for (size_t i = 1; i < items.size(); ++i) {
