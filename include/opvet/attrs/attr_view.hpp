@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "opvet/attrs/attr_type.hpp"
+#include "opvet/core/hash_index.hpp"
 #include "opvet/core/index_iterator.hpp"
 #include "opvet/core/int_list.hpp"
 
@@ -167,6 +168,17 @@ class AttrView {
     if (is_list_) return true;
     if (kind_ == AttrKind::kString) return string() == other.string();
     return kind_ == AttrKind::kScalar ? number() == other.number() : bits() == other.bits();
+  }
+
+  /// Of all that `IsSame` compares.
+  uint64_t Hash() const {
+    if (is_list_) {
+      uint64_t hash = size();
+      for (size_t i = 0; i < size(); ++i) hash = hash * 0x100000001b3U + (*this)[i].Hash();
+      return hash;
+    }
+    if (kind_ == AttrKind::kString) return detail::HashOf(string());
+    return kind_ == AttrKind::kScalar ? detail::HashOf(number().ToString()) : bits();
   }
 
   /// The value as a message shows it.

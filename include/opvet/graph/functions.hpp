@@ -33,6 +33,7 @@ using Arguments = std::vector<std::optional<ValueSpec>>;
 
 /// All that the check of a function's body depends on.
 struct CallSignature {
+  /// Takes in all that `==` compares, or calls that differ only in the rest would be quadratic.
   uint64_t Hash() const {
     uint64_t hash = function;
     const auto mix = [&hash](uint64_t part) {
@@ -45,13 +46,16 @@ struct CallSignature {
     for (const std::optional<ValueSpec>& argument : arguments) {
       mix(argument ? static_cast<uint64_t>(argument->dtype) : 0);
       if (!argument) continue;
+      mix(static_cast<uint64_t>(argument->kind));
+      mix(static_cast<uint64_t>(argument->shape.rank()));
+      mix(static_cast<uint64_t>(argument->constant.integers().rank()));
       mix_sizes(argument->shape);
       mix_sizes(argument->constant.integers());
       if (const std::vector<double>* reals = argument->constant.reals()) {
-        for (const double real : *reals) mix(MagnitudeBits(real));
+        for (const double real : *reals) mix(LoadElement<uint64_t>(&real, 0));
       }
     }
-    for (const auto& entry : attrs) mix(HashOf(entry.second.ToString()));
+    for (const auto& entry : attrs) mix(entry.second.Hash());
     return hash;
   }
 

@@ -86,8 +86,9 @@ class ModelDesc {
   /// Names a slot, or renames it.
   Report SetSlot(ModelSlot which, std::string name) {
     const detail::SlotInfo& info = InfoOf(which);
-    ModelEntry entry{std::move(name), info.is_output ? TensorSpec{DType::kBool, {1}}
-                                                     : TensorSpec{DType::kFloat32, Shape{}}};
+    // Not one expression with `?:`, on which nvcc 13 crashes.
+    ModelEntry entry{std::move(name), {DType::kFloat32, Shape{}}};
+    if (info.is_output) entry.spec = {DType::kBool, {1}};
     OPVET_RETURN_IF_ERROR(CheckEntry(entry, info.key));
     if (const std::string owner = OwnerOf(entry.name); !owner.empty() && owner != info.key)
       return Repeats(info.key, entry.name, owner);

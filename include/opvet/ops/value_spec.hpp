@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <memory>
 #include <optional>
 #include <string>
@@ -83,8 +84,12 @@ class Constant {
 
   friend bool operator==(const Constant& a, const Constant& b) {
     if (a.elements_ == b.elements_) return true;
-    return a.is_known() && b.is_known() && a.elements_->integers == b.elements_->integers &&
-           a.elements_->reals == b.elements_->reals;
+    if (!a.is_known() || !b.is_known()) return false;
+    // By their bits, so that a NaN is like itself.
+    const std::vector<double>& x = a.elements_->reals;
+    const std::vector<double>& y = b.elements_->reals;
+    return a.elements_->integers == b.elements_->integers && x.size() == y.size() &&
+           (x.empty() || std::memcmp(x.data(), y.data(), x.size() * sizeof(double)) == 0);
   }
   friend bool operator!=(const Constant& a, const Constant& b) { return !(a == b); }
 

@@ -163,15 +163,21 @@ class Converter {
     const auto& inputs = proto.input();
 
     HashIndex by_name;
+    const auto find = [&](const std::string& name) {
+      return by_name.Find(HashOf(name),
+                          [&](uint32_t i) { return inputs[static_cast<int>(i)].name() == name; });
+    };
     if (proto.initializer_size() + proto.sparse_initializer_size() > 0) {
       by_name.Reserve(static_cast<size_t>(inputs.size()));
-      for (int i = 0; i < inputs.size(); ++i)
-        by_name.Add(HashOf(inputs[i].name()), static_cast<size_t>(i));
+      for (int i = 0; i < inputs.size(); ++i) {
+        // Adding a name again and again would take quadratic time.
+        if (find(inputs[i].name()) == kNotFound)
+          by_name.Add(HashOf(inputs[i].name()), static_cast<size_t>(i));
+      }
     }
     std::unordered_map<uint32_t, ValueSpec> initialized;  // by the position of the input
     const auto add = [&](const std::string& name, ValueSpec&& spec) {
-      const uint32_t input = by_name.Find(
-          HashOf(name), [&](uint32_t i) { return inputs[static_cast<int>(i)].name() == name; });
+      const uint32_t input = find(name);
       const bool is_input = input != kNotFound && initialized.try_emplace(input, spec).second;
       if (!is_input || !has_defaults) graph->AddConstant(name, std::move(spec));
     };

@@ -97,7 +97,7 @@ class Field {
     return name;
   }
 
-  bool Bool() const { return Is(&Json::is_boolean, "true or false") && value_->get<bool>(); }
+  bool Boolean() const { return Is(&Json::is_boolean, "true or false") && value_->get<bool>(); }
 
   std::optional<int64_t> Integer() const {
     if (!Is(&Json::is_number_integer, "an integer")) return std::nullopt;

@@ -41,7 +41,7 @@ class GraphReader {
     const Field outputs = field_["outputs"];
     for (const Field& output : outputs.Items()) ReadOutput(output);
     const Field is_single = field_["is_single_tensor_return"];
-    if (!is_single.is_null() && is_single.Bool() && graph_.outputs().size() != 1)
+    if (!is_single.is_null() && is_single.Boolean() && graph_.outputs().size() != 1)
       outputs.Refuse(code::kWrongOutputCount, "1, as `is_single_tensor_return` is true");
   }
 

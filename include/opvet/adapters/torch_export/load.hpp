@@ -108,10 +108,10 @@ inline Names ReadStored(const Field& root, std::string_view store, const torch_e
   for (const auto& [name, field] : root["config"].Members()) {
     names.insert(name);
     const Field entry = field.Of(role, name);
-    const StoredAs weight = entry["is_param"].Bool() ? StoredAs::kParameter : StoredAs::kBuffer;
+    const StoredAs weight = entry["is_param"].Boolean() ? StoredAs::kParameter : StoredAs::kBuffer;
     StoredValue value{store == "weights" ? weight : StoredAs::kConstant, std::string(name),
                       NonTensor()};
-    const bool is_pickled = entry["use_pickle"].Bool();
+    const bool is_pickled = entry["use_pickle"].Boolean();
     int64_t needed = 0;
     if (const Field meta = entry["tensor_meta"]; !is_pickled || !meta.is_null()) {
       const TensorMeta tensor = ReadTensorMeta(meta);

@@ -136,7 +136,7 @@ inline TensorMeta ReadTensorMeta(const Field& field) {
   if (is_strided && !ranks_agree && field.reading().malformed.error_count() == errors)
     strides.Refuse(code::kBadMetadata, Format("{}, one for each size", {meta.spec.shape.rank()}));
   if (!is_strided || !ranks_agree) meta.strides = Shape::UnknownRank();
-  field["requires_grad"].Bool();
+  field["requires_grad"].Boolean();
   CheckDevice(field["device"]);
   return meta;
 }

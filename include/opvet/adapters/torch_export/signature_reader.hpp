@@ -91,7 +91,7 @@ class SignatureReader {
     }
     auto input = ReadForm<ProgramSignature::Input>(kInputForms, tag, spec);
     if (input.kind == InputKind::kBuffer)
-      input.is_persistent = spec.Of("buffer", input.target)["persistent"].Bool();
+      input.is_persistent = spec.Of("buffer", input.target)["persistent"].Boolean();
     return input;
   }
 
