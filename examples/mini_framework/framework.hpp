@@ -50,7 +50,7 @@ class Builder {
             const Attributes& attrs = {}) {
     const opvet::Result<opvet::SpecList> outputs =
         ops_->Find(op).OrThrow()->Validate(inputs, attrs);
-    opvet::Report(outputs.report()).WithNode(op + "_" + std::to_string(op_count_++)).OrThrow();
+    outputs.report().WithNode(op + "_" + std::to_string(op_count_++)).OrThrow();
     return {inputs[0].type, (*outputs)[0].shape.ToDims<int64_t>(-1).OrThrow()};
   }
 

@@ -90,9 +90,41 @@ TEST_CASE("a default goes into the nearest alternative that the host has, or not
   CHECK(std::get<std::vector<int>>(wide["strides"]) == std::vector{1, 1});
   std::map<std::string, std::variant<int, Ints, const char*>> narrow;
   CHECK(Outcome(Conv().Normalize(&narrow)) ==
-        "error[bad-definition]: conv2d: attribute `data_format` is a string, which the host's map "
+        "error[bad-definition]: conv2d: attribute `data_format` is \"NCHW\", which the host's map "
         "cannot hold");
   CHECK(narrow.empty());
+}
+
+TEST_CASE("a host with no bools or dtypes gets an integer and a name") {
+  using Plain = std::map<std::string, std::variant<int64_t, std::string>>;
+  OpAttrChecker op("cast");
+  op.AddAttrChecker<bool>("keep").SetDefault(true);
+  op.AddAttrChecker<DType>("to").InEnum(kFloatingTypes);
+  Plain attrs = {{"to", std::string("half")}};
+  CHECK(Outcome(op.Normalize(&attrs)) == "ok");
+  CHECK(attrs == Plain{{"keep", 1}, {"to", std::string("float16")}});
+  CHECK(op.GetDefaultAttrsMap<Plain>() == Plain{{"keep", 1}});
+}
+
+TEST_CASE("a chain and a map own the strings that they were given") {
+  OpAttrChecker op("op");
+  AttributeMap attrs;
+  {
+    const std::string text(40, 'a');
+    op.AddAttrChecker<std::vector<std::string>>("names").InEnum({text.c_str()});
+    attrs.Set("names", std::vector<std::string_view>{text});
+  }
+  CHECK(Outcome(op.Validate(attrs)) == "ok");
+  CHECK(attrs.View("names")[0].string() == std::string(40, 'a'));
+}
+
+TEST_CASE("a tensor that stands in for a value still counts as given") {
+  OpAttrChecker op("op");
+  op.AddAttrChecker<Ints>("shape").Optional().SupportTensor();
+  op.AddAttrChecker<int>("n").Optional();
+  op.MutuallyExclusive({"shape", "n"});
+  CHECK(Outcome(op.Validate({{"shape", TensorSpec()}, {"n", 1}})) ==
+        "error[mutually-exclusive]: op: attribute `n` cannot be given together with `shape`");
 }
 
 TEST_CASE("bad input gets a located, bounded error and leaves the map alone") {

@@ -59,6 +59,7 @@ TEST_CASE("each checker says what it found and what it expected") {
 }
 
 TEST_CASE("comparison is exact across types") {
+  CHECK(Outcome(Validate("v", {1U, 2U}, Each(GreaterThan(-1)))) == "ok");
   CHECK(LessThan(0U)(-1));
   CHECK(GreaterThan(-1)(UINT64_MAX));
   CHECK(GreaterThan(0x1p53)((int64_t{1} << 53) + 1));

@@ -74,6 +74,18 @@ TEST_CASE("specs and constants are carried forward, and what has no rule is unch
   CHECK(findings.unchecked[0].node == "#2");
 }
 
+TEST_CASE("the pattern of an output that a node leaves out does not apply") {
+  OpSchema halve("halve");
+  halve.AddInput("x", kF32, "n d");
+  halve.AddOutput("half", kF32, "d/2").Optional();
+  halve.AddOutput("y", kF32, "n");
+  OpRegistry registry;
+  registry.Add(halve).OrThrow();
+  Graph graph = Start();
+  graph.AddNode("h", "halve", {"x"}, {"", "y"});
+  CHECK(Verified(graph, Dialect("mine", &registry)) == "ok");
+}
+
 TEST_CASE("structure") {
   Graph graph = Start();
   graph.AddInput("x");

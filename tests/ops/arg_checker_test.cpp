@@ -137,11 +137,13 @@ TEST_CASE("the author's own slips are errors too") {
   args.Tensor("x", HostTensor{}, "T", "()");
   args.OptionalTensor("y", nullptr, kF16, "a+");
   args.SameDevice({"z"});
+  CHECK(args.Get("size") == Dim::Unknown());
   CHECK(Outcome(args.Finish()) ==
         "error[bad-definition]: op: argument `x` has the type variable `T`, which is not declared\n"
         "error[bad-pattern]: op: argument `y` has the pattern \"a+\", expected a name, a number or "
         "`(` at offset 2\n"
-        "error[bad-definition]: op: argument `z` is not a tensor that was checked so far");
+        "error[bad-definition]: op: argument `z` is not a tensor that was checked so far\n"
+        "error[bad-definition]: op: argument `size` is in no pattern so far");
 }
 
 }  // namespace opvet::arg_checker_test

@@ -151,6 +151,21 @@ TEST_CASE(
   CHECK(Outcome(OpRegistry().Add(op)) == mistakes);
 }
 
+TEST_CASE("an output's name that nothing binds is a warning of the definition") {
+  constexpr Pattern kInput = "n out";
+  OpSchema op("op");
+  op.AddInput("x", kF32, kInput);
+  op.AddOutput("y", kF32, "n otu");
+  CHECK(Outcome(op.ValidateDefinition()) ==
+        "warning[bad-definition]: op: `y` has the size `otu`, which no input or attribute binds\n  "
+        "help: write `_` for a size that is not known");
+  const std::vector<int> sizes = {2, 3};
+  std::string shown;
+  for (const Dim& size : (*op.Validate({TensorSpec{kF32, sizes}}))[0].shape)
+    shown += size.ToString();
+  CHECK(shown == "2?");
+}
+
 TEST_CASE("a schema prints its reference, in which text stays text") {
   CHECK(Linear().ToMarkdown() == R"(## linear
 

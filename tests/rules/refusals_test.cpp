@@ -134,6 +134,10 @@ TEST_CASE("ConvShape and ConvTransposeShape") {
         "int64");
 }
 
+TEST_CASE("A bias needs no options") {
+  CHECK(Outcome(ConvShape({1, 3, 8}, {4, 3, 3}, Shape{4})) == "[1, 4, 6]");
+}
+
 TEST_CASE("PoolShape") {
   CHECK(Outcome(PoolShape({1, 3, 8}, {0})) ==
         "error[out-of-range]: `kernel[0]` is 0, expected > 0");

@@ -121,8 +121,10 @@ TEST_CASE("a malformed pattern points at the position") {
           fmt::format("error[bad-pattern]: `x` has the pattern \"{}\", expected {}", pattern,
                       expected));
   }
-  CHECK(Pattern(std::string(65, '(')).Validate()[0].expected == "at most 64 nested brackets");
-  CHECK(Pattern(std::string(4097, 'a')).Validate()[0].code == "limit-exceeded");
+  const std::string deep(65, '(');
+  const std::string lengthy(4097, 'a');
+  CHECK(Pattern(deep).Validate()[0].expected == "at most 64 nested brackets");
+  CHECK(Pattern(lengthy).Validate()[0].code == "limit-exceeded");
 }
 
 TEST_CASE("Bind, Get, Where and Evaluate") {

@@ -18,15 +18,15 @@ class AttrParser : public OpAttrChecker {
   using OpAttrChecker::OpAttrChecker;
 
   /// Declares an attribute of the field's type. If it has no value, the field keeps its own.
-  template <typename T>
-  TypedAttrChecker<T>& AddField(std::string_view name, T Struct::* field,
+  template <typename T, typename Owner>
+  TypedAttrChecker<T>& AddField(std::string_view name, T Owner::* field,
                                 std::string_view doc = {}) {
     return Add<T>(name, field, doc);
   }
 
   /// An optional field makes an optional attribute.
-  template <typename T>
-  TypedAttrChecker<T>& AddField(std::string_view name, std::optional<T> Struct::* field,
+  template <typename T, typename Owner>
+  TypedAttrChecker<T>& AddField(std::string_view name, std::optional<T> Owner::* field,
                                 std::string_view doc = {}) {
     return Add<T>(name, field, doc).Optional();
   }
@@ -59,7 +59,7 @@ class AttrParser : public OpAttrChecker {
   };
 
   template <typename T, typename Member>
-  TypedAttrChecker<T>& Add(std::string_view name, Member Struct::* field, std::string_view doc) {
+  TypedAttrChecker<T>& Add(std::string_view name, Member field, std::string_view doc) {
     fields_.push_back({static_cast<uint32_t>(TableOf(*this).attrs.size()),
                        [field](Struct& parsed, const AttrView& value) {
                          parsed.*field = detail::Convert<T>(value);

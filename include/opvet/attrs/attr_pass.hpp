@@ -192,7 +192,10 @@ class AttrPass : public AttrValues {
   bool CanRun(const AttrRule& rule) const {
     for (const uint32_t attr : rule.attrs) {
       const bool may_be_absent = states_[attr] == State::kAbsent && !table_.attrs[attr].required;
-      if (attr >= count() || (states_[attr] != State::kPassed && !may_be_absent)) return false;
+      const bool is_tensor =
+          states_[attr] == State::kDeferred && ViewAt(attr).kind() != AttrKind::kDeferred;
+      const bool is_usable = states_[attr] == State::kPassed || (is_tensor && !rule.reads_values);
+      if (attr >= count() || !(is_usable || may_be_absent)) return false;
     }
     return true;
   }

@@ -69,6 +69,7 @@ struct AttrRule {
   std::vector<std::string> names;
   std::vector<uint32_t> attrs;  ///< as many of `names` as are declared so far
   std::function<Report(const AttrValues&)> check;
+  bool reads_values = true;  ///< if not, a tensor that stands in for one does not stop it
 };
 
 /// An attribute that a pattern may name.

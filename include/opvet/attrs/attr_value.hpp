@@ -27,6 +27,10 @@ class AttrValue : public AttrView {
       if (text.kind() == AttrKind::kString) Own(std::string(text.string()));
     } else if constexpr (std::is_same_v<T, IntView>) {
       Own(IntList(value));
+    } else if constexpr (detail::kAttrType<T>.is_list &&
+                         detail::kAttrType<T>.kind == AttrKind::kString &&
+                         !detail::kIsStandardAttr<T>) {
+      Own(std::vector<std::string>(std::begin(value), std::end(value)));  // its strings may borrow
     } else {
       Own(std::move(value));
     }

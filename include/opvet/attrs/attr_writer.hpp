@@ -9,6 +9,18 @@
 
 namespace opvet::detail {
 
+/// `value`; or, for a host with no bools or no dtypes, the integer or the name that converts to it.
+template <typename Host>
+AttrValue ForHost(const AttrValue& value) {
+  if constexpr (kValid<CanSetOf, Host>) {
+    if (!value.is_list() && !AttrSource<Host>::CanSet(value)) {
+      if (value.kind() == AttrKind::kBool) return value.integer();
+      if (value.kind() == AttrKind::kDType) return ToString(value.dtype());
+    }
+  }
+  return value;
+}
+
 /// Changes to a host's attributes, gathered first so that it gets all of them or none.
 template <typename Host>
 class AttrWriter {
@@ -21,7 +33,7 @@ class AttrWriter {
     const AttrDecl& decl = pass.table().attrs[attr];
     const std::string* spelling = pass.Spelling(attr);
     if (spelling == nullptr) {
-      if (fill_default && decl.default_value) Set(decl.name, *decl.default_value);
+      if (fill_default && decl.default_value) Set(decl.name, ForHost<Host>(*decl.default_value));
       return;
     }
     if (pass.IsDeferred(attr)) return;
@@ -29,15 +41,15 @@ class AttrWriter {
     const bool renames = kValid<EraseOf, Host> && *spelling != decl.name;
     if (renames) erased_.push_back(spelling);
     if (renames || value.type() != decl.type)
-      Set(renames ? decl.name : *spelling, decl.convert(value));
+      Set(renames ? decl.name : *spelling, ForHost<Host>(decl.convert(value)));
   }
 
   /// `name` must outlive this object.
   void Set(const std::string& name, const AttrValue& value) {
     if constexpr (kValid<CanSetOf, Host>) {
       if (!AttrSource<Host>::CanSet(value)) {
-        report_.Merge(Fault(code::kBadDefinition, name, "is {}, which the host's map cannot hold",
-                            {value.type()}));
+        report_.Merge(
+            Fault(code::kBadDefinition, name, "is {}, which the host's map cannot hold", {value}));
       }
     }
     writes_.push_back({&name, value});

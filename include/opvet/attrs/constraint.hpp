@@ -44,6 +44,9 @@ class ListAttr {
   const_iterator end() const { return {this, size()}; }
   Element operator[](size_t index) const { return Present<ElementOf<List>>(value_[index]); }
 
+  Element front() const { return (*this)[0]; }
+  Element back() const { return (*this)[size() - 1]; }
+
   operator List() const { return Convert<List>(value_); }
 
   template <typename P>

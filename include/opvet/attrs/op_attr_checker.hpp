@@ -24,7 +24,8 @@ class OpAttrChecker {
  public:
   explicit OpAttrChecker(std::string_view op = {}) { table_->op = op; }
 
-  /// A copy can be narrowed without changing the original.
+  /// A copy can be narrowed without changing the original. One that was moved from may only be
+  /// assigned to or destroyed.
   OpAttrChecker(const OpAttrChecker& other)
       : table_(std::make_unique<detail::AttrTable>(*other.table_)), defaults_(other.defaults_) {}
   OpAttrChecker& operator=(const OpAttrChecker& other) { return *this = OpAttrChecker(other); }
@@ -61,12 +62,12 @@ class OpAttrChecker {
 
   /// At most one of these may be given.
   OpAttrChecker& MutuallyExclusive(const detail::NameList& names) {
-    return AddRule(names, detail::MutuallyExclusiveRule{names.list});
+    return AddPresenceRule(names, detail::MutuallyExclusiveRule{names.list});
   }
 
   /// All of these are given, or none.
   OpAttrChecker& AllOrNone(const detail::NameList& names) {
-    return AddRule(names, detail::AllOrNoneRule{names.list});
+    return AddPresenceRule(names, detail::AllOrNoneRule{names.list});
   }
 
   /// Giving this former attribute is an error, with this help.
@@ -138,7 +139,8 @@ class OpAttrChecker {
     const size_t count = detail::AttrPass(*table_, {explicit_only}).count();
     for (size_t attr = 0; attr < count && table_->is_valid(); ++attr) {
       const detail::AttrDecl& decl = table_->attrs[attr];
-      if (decl.default_value) AttrSource<Map>::Set(&map, decl.name, *decl.default_value);
+      if (decl.default_value)
+        AttrSource<Map>::Set(&map, decl.name, detail::ForHost<Map>(*decl.default_value));
     }
     return map;
   }
@@ -181,6 +183,13 @@ class OpAttrChecker {
 
  private:
   friend const detail::AttrTable& TableOf(const OpAttrChecker& checker) { return *checker.table_; }
+
+  OpAttrChecker& AddPresenceRule(const detail::NameList& names,
+                                 std::function<Report(const AttrValues&)> rule) {
+    AddRule(names, std::move(rule));
+    table_->rules.back().reads_values = false;
+    return *this;
+  }
 
   template <typename T>
   TypedAttrChecker<T>& Chain(uint32_t attr) {

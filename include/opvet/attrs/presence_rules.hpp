@@ -18,6 +18,9 @@ struct NameList {
   NameList(std::initializer_list<std::string_view> names) : list(names.begin(), names.end()) {}
   NameList(std::vector<std::string> names) : list(std::move(names)) {}
 
+  template <typename Range, Requires<kIsString<ElementOf<Range>>> = 0>
+  NameList(const Range& names) : list(std::begin(names), std::end(names)) {}
+
   std::vector<std::string> list;
 };
 

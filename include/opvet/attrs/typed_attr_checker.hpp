@@ -90,7 +90,8 @@ class TypedAttrChecker {
   }
   template <typename Choice, size_t kCount>
   TypedAttrChecker& InEnum(const Choice (&choices)[kCount]) {
-    return MustEach(opvet::InEnum(choices));
+    // Copies, as a chain outlives whatever a `const char*` points to.
+    return InEnum(std::vector<detail::Stored<Choice>>(choices, choices + kCount));
   }
   template <typename Range, detail::Requires<!std::is_array_v<Range>> = 0>
   TypedAttrChecker& InEnum(const Range& choices) {

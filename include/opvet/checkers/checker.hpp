@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -116,6 +117,12 @@ OPVET_ALWAYS_INLINE Report Validate([[maybe_unused]] std::string_view subject,
       return detail::Explain(checker, subject, value);
   }
   return {};
+}
+
+/// The same for a braced list.
+template <typename T, typename C>
+Report Validate(std::string_view subject, std::initializer_list<T> values, const C& checker) {
+  return Validate<std::initializer_list<T>, C>(subject, values, checker);
 }
 
 }  // namespace opvet

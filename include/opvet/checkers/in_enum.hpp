@@ -10,6 +10,7 @@
 
 #include "opvet/checkers/checker.hpp"
 #include "opvet/checkers/compare.hpp"
+#include "opvet/core/dtype_set.hpp"
 #include "opvet/core/suggest.hpp"
 
 namespace opvet {
@@ -63,6 +64,14 @@ constexpr auto ToChoices(const T* choices, std::index_sequence<kIndices...> /*in
 template <typename T, size_t kCount>
 constexpr auto InEnum(const T (&choices)[kCount]) {
   return detail::EnumChecker(detail::ToChoices(choices, std::make_index_sequence<kCount>()));
+}
+
+/// One of a set of dtypes.
+template <typename Set, detail::Requires<std::is_same_v<Set, DTypeSet>> = 0>
+auto InEnum(const Set& dtypes) {
+  std::vector<DType> choices;
+  dtypes.ForEach([&choices](DType dtype) { choices.push_back(dtype); });
+  return detail::EnumChecker(std::move(choices));
 }
 
 /// One of the elements of a container, which is copied.

@@ -67,6 +67,7 @@ using HoldsElementsOf =
 
 template <typename P, typename T>
 inline constexpr bool kCanPassAs = std::is_convertible_v<const T&, P> ||
+                                   // NOLINTNEXTLINE(misc-redundant-expression): P may be T
                                    (kIsString<T> && kIsString<P>) || kValid<HoldsElementsOf, P, T>;
 
 template <typename F>

@@ -63,12 +63,17 @@ class InlineVector {
 
   // Ranks are signed and sizes are not; either indexes without a cast.
   template <typename Index>
-  T& operator[](Index index) {
+  T& operator[](Index index) & {
     return data_[index];
   }
   template <typename Index>
-  const T& operator[](Index index) const {
+  const T& operator[](Index index) const& {
     return data_[index];
+  }
+  /// By value, so that a loop over a part of a temporary is safe.
+  template <typename Index>
+  T operator[](Index index) && {
+    return std::move(data_[index]);
   }
 
   OPVET_ALWAYS_INLINE void reserve(size_t capacity) {

@@ -55,14 +55,16 @@ class OPVET_NODISCARD Report {
   }
 
   /// Adds all of `other`.
-  OPVET_ALWAYS_INLINE Report& Merge(Report&& other) {
+  OPVET_ALWAYS_INLINE Report& Merge(Report&& other) & {
     if (OPVET_UNLIKELY(!other.empty())) Absorb(std::exchange(other.state_, nullptr));
     return *this;
   }
-  Report& Merge(const Report& other) {
+  Report& Merge(const Report& other) & {
     if (OPVET_UNLIKELY(!other.empty())) Absorb(Clone(*other.state_));
     return *this;
   }
+
+  Report Merge(Report other) && { return std::move(Merge(std::move(other))); }
 
   /// Each fills its field in the diagnostics where that is still empty.
   Report& WithOp(std::string_view op) & { return Fill(&Diagnostic::op, op); }
@@ -73,6 +75,11 @@ class OPVET_NODISCARD Report {
   Report WithNode(std::string_view node) && { return std::move(WithNode(node)); }
   Report WithRole(std::string_view role) && { return std::move(WithRole(role)); }
   Report WithHelp(std::string_view help) && { return std::move(WithHelp(help)); }
+
+  Report WithOp(std::string_view op) const& { return Report(*this).WithOp(op); }
+  Report WithNode(std::string_view node) const& { return Report(*this).WithNode(node); }
+  Report WithRole(std::string_view role) const& { return Report(*this).WithRole(role); }
+  Report WithHelp(std::string_view help) const& { return Report(*this).WithHelp(help); }
 
   /// The diagnostics, a line each and with no final newline. Safe to print on a terminal.
   std::string ToString() const {

@@ -28,6 +28,7 @@ class ShapeView {
   ShapeView() = default;
   inline ShapeView(const Shape& shape);
   ShapeView(std::initializer_list<Dim> dims) : ShapeView(dims.begin(), dims.size()) {}
+  ShapeView(const std::vector<Dim>& dims) : ShapeView(dims.data(), dims.size()) {}
   ShapeView(const Dim* dims, size_t rank)
       : data_(dims), rank_(static_cast<int64_t>(rank)), storage_(detail::Storage::kDim) {}
 
@@ -149,10 +150,10 @@ class Shape {
   Shape() noexcept {}  // NOLINT(modernize-use-equals-default): leaves the buffer untouched
   Shape(std::initializer_list<Dim> dims) : dims_(dims) {}
 
-  explicit Shape(ShapeView view) : has_rank_(view.has_rank()) { Append(view); }
+  Shape(ShapeView view) : has_rank_(view.has_rank()) { Append(view); }
 
   template <typename Range, detail::Requires<detail::kIsIntegerRange<Range>> = 0>
-  explicit Shape(const Range& sizes) : Shape(ShapeView(sizes)) {}
+  Shape(const Range& sizes) : Shape(ShapeView(sizes)) {}
 
   static Shape UnknownRank() {
     Shape shape;
@@ -198,7 +199,7 @@ class Shape {
     if (has_rank_) dims_.emplace_back(std::move(dim));
   }
 
-  /// Adds the axes of another shape. If either rank is unknown, so is the result's.
+  /// Adds the axes of a shape other than this one. If either rank is unknown, so is the result's.
   void Append(ShapeView view) {
     has_rank_ = has_rank_ && view.has_rank();
     if (!has_rank_) return dims_.clear();

@@ -92,6 +92,13 @@ class ArgChecker : public detail::CallChecks {
     return passed;
   }
 
+  /// A named size; unknown if no tensor settled it. A name that is in no pattern so far is a
+  /// mistake.
+  OPVET_ALWAYS_INLINE Dim Get(std::string_view name) {
+    const int64_t size = PlainSize(name);
+    return OPVET_LIKELY(size >= 0) ? Dim(size) : GetAny(name);
+  }
+
   /// The named sizes as `T`s. One that is not known or does not fit is an error, and gives 0.
   template <typename T, typename... Names>
   OPVET_ALWAYS_INLINE std::array<T, sizeof...(Names)> Sizes(const Names&... names) {
@@ -213,6 +220,11 @@ class ArgChecker : public detail::CallChecks {
   OPVET_NOINLINE bool NoteAnyAbsence(std::string_view name, std::string_view pattern) {
     Note(name, {}, false);
     return Merge(dims_.Match(name, ShapeView::UnknownRank(), pattern));
+  }
+
+  OPVET_NOINLINE Dim GetAny(std::string_view name) {
+    if (store().Find(name) == nullptr) Merge(detail::NotASize(store(), name));
+    return dims_.Get(name);
   }
 
   const Argument* FindArgument(std::string_view name) {

@@ -101,10 +101,20 @@ class OpSchema {
     return AddPort(&signature_.inputs, name, dtype, pattern);
   }
 
+  template <typename P, detail::Requires<std::is_same_v<P, Pattern>> = 0>
+  PortOptions AddInput(std::string_view name, const detail::DTypeRule& dtype, const P& pattern) {
+    return AddInput(name, dtype, pattern.text());
+  }
+
   /// The output's dtype and shape follow from `dtype` and `pattern`, unless a shape rule sets them.
   PortOptions AddOutput(std::string_view name, const detail::DTypeRule& dtype,
                         std::string_view pattern = kAnyShape) {
     return AddPort(&signature_.outputs, name, dtype, pattern);
+  }
+
+  template <typename P, detail::Requires<std::is_same_v<P, Pattern>> = 0>
+  PortOptions AddOutput(std::string_view name, const detail::DTypeRule& dtype, const P& pattern) {
+    return AddOutput(name, dtype, pattern.text());
   }
 
   template <typename T>
@@ -134,6 +144,9 @@ class OpSchema {
     } else if constexpr (std::is_same_v<Answer, Report>) {
       rules_.emplace_back(
           [rule = std::move(rule)](ShapeContext& context) { context.Merge(rule(context)); });
+    } else if constexpr (std::is_same_v<Answer, ShapeView>) {
+      AddShapeRule(
+          [rule = std::move(rule)](ShapeContext& context) { return Shape(rule(context)); });
     } else if constexpr (std::is_convertible_v<Answer, Result<Shape>>) {
       rules_.emplace_back(
           [rule = std::move(rule)](ShapeContext& context) { context.SetShape(0, rule(context)); });
@@ -162,7 +175,8 @@ class OpSchema {
     return std::find(tags_.begin(), tags_.end(), tag) != tags_.end();
   }
 
-  /// The mistakes in what was declared. Any of them also fails every check.
+  /// The mistakes in what was declared, any of which also fails every check; and a warning for a
+  /// name in an output's pattern that nothing can bind.
   OPVET_COLD Report ValidateDefinition() const {
     Report report = mistakes_;
     for (const detail::TypeVariable& variable : signature_.variables) {
@@ -170,7 +184,10 @@ class OpSchema {
         report.Merge(detail::Fault(detail::code::kBadDefinition, variable.name,
                                    "is used as a type variable, but is not declared"));
     }
-    return std::move(report.Merge(attrs_.ValidateDefinition())).WithOp(name());
+    report.Merge(attrs_.ValidateDefinition());
+    if (report.ok() && rules_.empty())
+      report = detail::FindUnboundNames(signature_, TableOf(attrs_).names);
+    return std::move(report).WithOp(name());
   }
 
   /// Checks inputs and attributes, and gives the outputs. `std::nullopt` skips an optional input.

@@ -9,8 +9,10 @@
 #include <utility>
 #include <vector>
 
+#include "opvet/attrs/attr_names.hpp"
 #include "opvet/core/dtype_set.hpp"
 #include "opvet/ops/value_spec.hpp"
+#include "opvet/shapes/matcher.hpp"
 #include "opvet/shapes/pattern.hpp"
 
 namespace opvet::detail {
@@ -115,5 +117,26 @@ struct OpSignature {
   Ports outputs;
   std::vector<TypeVariable> variables;
 };
+
+/// Such a name is always unknown, and most likely a slip.
+OPVET_COLD inline Report FindUnboundNames(const OpSignature& signature, const AttrNames& attrs) {
+  BindingStore inputs;
+  for (const Port& port : signature.inputs.list) {
+    if (port.pattern) DeclareNames(&inputs, port.pattern->text);
+  }
+  Report report;
+  for (const Port& port : signature.outputs.list) {
+    TermReader reader(port.pattern ? std::string_view(port.pattern->text) : "");
+    for (Term term = reader.Next(); term.kind != Term::kEnd; term = reader.Next()) {
+      static_cast<void>(ForEachName(term, [&](std::string_view name) {
+        if (inputs.Find(name) != nullptr || attrs.Find(name).attr != kNotFound) return;
+        report.Merge(Warn(code::kBadDefinition, port.name,
+                          Format("has the size `{}`, which no input or attribute binds", {name}))
+                         .WithHelp("write `_` for a size that is not known"));
+      }));
+    }
+  }
+  return report;
+}
 
 }  // namespace opvet::detail

@@ -215,6 +215,7 @@ class SchemaPass : public ShapeContext {
   }
 
   OPVET_NOINLINE void EvaluatePattern(const Port& port, ValueSpec* spec) {
+    if (!port.is_variadic && !has_output(output_count() - 1)) return;  // the node leaves it out
     Result<Shape> shape = dims_.Evaluate(port.name, port.pattern->pattern);
     if (shape.ok()) spec->shape = std::move(*shape);
     Merge(std::move(shape).report());

@@ -158,6 +158,6 @@ constexpr auto Contiguous() { return detail::ContiguousChecker(); }
 
 /// On this device; on any of its type if it has no index.
 constexpr auto OnDevice(Device device) { return detail::DeviceChecker(device); }
-constexpr auto OnDevice(std::string_view type) { return OnDevice(Device{type}); }
+constexpr auto OnDevice(const char* type) { return OnDevice(Device{type}); }
 
 }  // namespace opvet

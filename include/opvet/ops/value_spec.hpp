@@ -110,6 +110,9 @@ struct ValueSpec : TensorSpec {
   /// Nothing is known, not even that it is a tensor.
   ValueSpec() noexcept {}  // NOLINT(modernize-use-equals-default): leaves the buffer untouched
   ValueSpec(TensorSpec tensor) : TensorSpec(std::move(tensor)), kind(ValueKind::kTensor) {}
+  template <typename T, detail::Requires<detail::kValid<detail::DimsOf, T> &&
+                                         !std::is_base_of_v<TensorSpec, T>> = 0>
+  ValueSpec(const T& tensor) : ValueSpec(TensorRef(tensor).dtype(), TensorRef(tensor).shape()) {}
   ValueSpec(DType element_type, Shape dims = Shape::UnknownRank(), Constant elements = {})
       : TensorSpec{element_type, std::move(dims)},
         kind(ValueKind::kTensor),

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 
 #include "opvet/rules/window.hpp"
@@ -308,6 +309,16 @@ inline Result<Shape> ConvTransposeShape(ShapeView x, ShapeView w, const ConvOpti
 inline Result<Shape> ConvTransposeShape(ShapeView x, ShapeView w, ShapeView bias,
                                         const ConvOptions& options) {
   return detail::InferConvTranspose(x, w, &bias, options);
+}
+
+/// Both, with a bias and no options. Templates, so that `{}` still means the options.
+template <typename Bias, detail::Requires<std::is_convertible_v<const Bias&, ShapeView>> = 0>
+Result<Shape> ConvShape(ShapeView x, ShapeView w, const Bias& bias) {
+  return ConvShape(x, w, bias, {});
+}
+template <typename Bias, detail::Requires<std::is_convertible_v<const Bias&, ShapeView>> = 0>
+Result<Shape> ConvTransposeShape(ShapeView x, ShapeView w, const Bias& bias) {
+  return ConvTransposeShape(x, w, bias, {});
 }
 
 }  // namespace opvet

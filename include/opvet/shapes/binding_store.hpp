@@ -227,6 +227,23 @@ class BindingStore {
     return extras_->names[-2 - size];
   }
 
+  /// The bindings alone, so that it costs the same however many shapes were recorded.
+  struct Snapshot {
+    BindingSlots slots;
+    std::vector<Binding> overflow;
+    HashIndex index;
+  };
+
+  Snapshot Save() const {
+    return extras_ ? Snapshot{slots_, extras_->overflow, extras_->index} : Snapshot{slots_, {}, {}};
+  }
+
+  void Restore(const Snapshot& snapshot) {
+    slots_ = snapshot.slots;
+    extras().overflow = snapshot.overflow;
+    extras().index = snapshot.index;
+  }
+
   bool has_deferred() const {
     return OPVET_UNLIKELY(extras_.has_value()) && !extras_->deferred.empty();
   }

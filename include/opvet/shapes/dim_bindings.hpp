@@ -204,7 +204,7 @@ class DimBindings {
       return detail::Mismatch(detail::code::kDimMismatch, name, "is {}, expected {}{}",
                               {size, binding.value, detail::DescribeOrigin(store_, binding)});
     }
-    return detail::Matcher(&store_).Resolve();
+    return detail::Matcher(&store_, /*has_news=*/true).Resolve();
   }
 
   Report Append(std::string_view subject, const detail::Term& term, Shape* shape) const {

@@ -26,7 +26,9 @@ OPVET_NOINLINE inline void DeclareNames(BindingStore* store, std::string_view pa
 
 class Matcher {
  public:
-  explicit Matcher(BindingStore* store) : store_(*store) {}
+  /// `has_news` says that the caller has just bound a name.
+  explicit Matcher(BindingStore* store, bool has_news = false)
+      : store_(*store), has_news_(has_news) {}
 
   OPVET_NOINLINE Report Match(std::string_view subject, ShapeView shape, std::string_view pattern) {
     if (!IsWellFormed(shape) || !shape.has_rank()) {
@@ -73,16 +75,12 @@ class Matcher {
 
   /// Retries what waited for a name, until nothing more follows, and gives all the errors.
   OPVET_NOINLINE Report Resolve() {
-    for (bool progress = store_.has_deferred(); std::exchange(progress, false);) {
+    while (std::exchange(has_news_, false) && store_.has_deferred()) {
       auto& waiting = store_.deferred();
       size_t kept = 0;
       for (const Deferred item : waiting) {
         // Its names are all declared by now, so settling keeps no text and the view stays valid.
-        if (Settle(store_.LongText(item.term), item.origin, item.axis)) {
-          progress = true;
-        } else {
-          waiting[kept++] = item;
-        }
+        if (!Settle(store_.LongText(item.term), item.origin, item.axis)) waiting[kept++] = item;
       }
       waiting.truncate(kept);
     }
@@ -129,11 +127,11 @@ class Matcher {
                                       uint32_t record) const {
     const Layout* chosen = nullptr;
     for (const Layout& layout : candidates) {
-      BindingStore copy = store_;
-      Matcher trial(&copy);
+      const BindingStore::Snapshot before = store_.Save();
+      Matcher trial(&store_);
       trial.is_trial_ = true;
       trial.MatchTerms(layout, record);
-      trial.report_ = trial.Resolve();
+      store_.Restore(before);
       if (trial.has_failed_) continue;
       if (chosen != nullptr) return nullptr;
       chosen = &layout;
@@ -164,7 +162,7 @@ class Matcher {
         ++axis;
       } else if (term.kind != Term::kScalar) {
         DeclareNames(&store_, term.text);
-        if (!Settle(term.text, record, axis)) {
+        if (!Settle(term.text, record, axis) && !is_trial_) {
           const Label text = store_.KeepLong(term.text);
           store_.deferred().push_back({text, record, axis});
         }
@@ -183,6 +181,7 @@ class Matcher {
       Fail([&] { return NotASize(store_, name); });
     } else if (state > binding.state) {
       binding = {binding.name, size, record, static_cast<int16_t>(axis), state};
+      has_news_ = has_news_ || state == Binding::kKnown;
     } else if (state == Binding::kKnown && size != binding.value) {
       Fail([&] { return Contradicts(store_, record, axis, binding, alternative); });
     }
@@ -214,7 +213,7 @@ class Matcher {
       });
       return rank;
     }
-    for (int64_t i = 0; i < rank; ++i) {
+    for (int64_t i = 0; i < rank && !is_trial_; ++i) {
       if (bound[i] >= 0 || (sizes[i] < 0 && bound[i] != -1)) continue;
       bound[i] = sizes[i];
       if (sizes[i] >= 0) binding.origin = record;
@@ -255,6 +254,7 @@ class Matcher {
         Fail([&] { return mismatch(Format("`{}` for some size `{}`", {term, solution.name})); });
       } else {
         binding = {binding.name, solution.value, record, Binding::kSolved, Binding::kKnown};
+        has_news_ = true;
       }
     }
     return true;
@@ -282,6 +282,7 @@ class Matcher {
 
   BindingStore& store_;
   Report report_;
+  bool has_news_;      // a name became known since the waiting terms were last tried
   bool done_ = false;  // `Measure` read the last alternative
   bool is_trial_ = false;
   bool has_failed_ = false;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "opvet/core/fail.hpp"
@@ -82,6 +83,9 @@ class Pattern {
     error_ = detail::CheckSyntax(text);
     if (error_) detail::ThePatternIsMalformed(error_.expected, error_.offset);
   }
+
+  Pattern(const std::string& text) : Pattern(std::string_view(text)) {}
+  Pattern(std::string&&) = delete;
 
   constexpr std::string_view text() const { return text_; }
 
