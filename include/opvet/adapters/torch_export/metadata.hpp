@@ -128,14 +128,21 @@ inline TensorMeta ReadTensorMeta(const Field& field) {
   TensorMeta meta{
       {ReadDType(field["dtype"]), Shape{}}, Shape{}, ReadExtent(field["storage_offset"])};
   const size_t errors = field.reading().malformed.error_count();
-  for (const Field& size : field["sizes"].Items()) meta.spec.shape.push_back(ReadExtent(size));
+  const Field sizes = field["sizes"];
+  for (const Field& size : sizes.Items()) meta.spec.shape.push_back(ReadExtent(size));
   const Field strides = field["strides"];
   for (const Field& stride : strides.Items()) meta.strides.push_back(ReadExtent(stride));
   const bool is_strided = ReadEnum(field["layout"], kStridedLayout, "a layout") == kStridedLayout;
   const bool ranks_agree = meta.strides.rank() == meta.spec.shape.rank();
   if (is_strided && !ranks_agree && field.reading().malformed.error_count() == errors)
     strides.Refuse(code::kBadMetadata, Format("{}, one for each size", {meta.spec.shape.rank()}));
-  if (!is_strided || !ranks_agree) meta.strides = Shape::UnknownRank();
+  // Each mention of a value copies its shape, so one past the limit is not kept.
+  if (meta.spec.shape.rank() > kMaxRank) {
+    sizes.Refuse(code::kLimitExceeded, Format("at most {}", {kMaxRank}));
+    meta.spec.shape = Shape::UnknownRank();
+  }
+  if (!is_strided || !ranks_agree || !meta.spec.shape.has_rank())
+    meta.strides = Shape::UnknownRank();
   field["requires_grad"].Boolean();
   CheckDevice(field["device"]);
   return meta;

@@ -61,8 +61,10 @@ inline void ForgetDroppedWindows(ShapeView x, const IntList& kernel, const PoolO
     const Window window(options, i, kernel[i]);
     Dim& size = (*out)[kPlainAxes + i];
     int64_t overhang = 0;
+    int64_t last_start = 0;
     if (size.is_known() && !window.same && window.Overhang(&overhang) &&
-        (size.size() - 1) * window.stride < x.size(kPlainAxes + i) - overhang)
+        CheckedMul(size.size() - 1, window.stride, &last_start) &&
+        last_start < x.size(kPlainAxes + i) - overhang)
       size = Dim();
   }
 }

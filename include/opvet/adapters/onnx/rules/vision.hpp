@@ -57,7 +57,10 @@ inline void AffineGrid(OpSchema& op, int /*since*/) {
     if (!c.ok() || !c.Match(0, "N spatial spatial+1") || !c.Where("spatial", Between(2, 3))) return;
     if (!c.Match(1, "spatial+2") || !c.Where("spatial", Between(2, 3))) return;
     const Dim spatial = c.Get("spatial");
-    if (!spatial.is_known() || !c.Value("size[0]", EntryOf(size, 0), EqualTo(c.Get("N")))) return;
+    if (!spatial.is_known() ||
+        !c.Merge(CheckLength(size, "size", spatial.size() + kPlainAxes, "axis of the image")) ||
+        !c.Value("size[0]", EntryOf(size, 0), EqualTo(c.Get("N"))))
+      return;
     Shape& out = c.output(0).shape = {c.Get("N")};
     for (int64_t i = 0; i < spatial.size(); ++i) out.push_back(EntryOf(size, kPlainAxes + i));
     out.push_back(spatial);
