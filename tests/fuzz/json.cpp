@@ -1,0 +1,78 @@
+// The two adapters that read JSON.
+#include "opvet/adapters/json.hpp"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "fuzz.hpp"
+#include "operands.hpp"
+#include "opvet/adapters/torch_export.hpp"
+
+namespace opvet {
+namespace {
+
+using fuzz::CheckReport;
+using fuzz::Require;
+
+OpAttrChecker Pool() {
+  OpAttrChecker pool("pool");
+  pool.AddAttrChecker<std::vector<int>>("kernel").GreaterThan(0).Alias("ksize");
+  pool.AddAttrChecker<float>("scale").SetDefault(1);
+  pool.AddAttrChecker<DType>("dtype").SetDefault(DType::kFloat32);
+  pool.AddAttrChecker<uint64_t>("seed").Optional();
+  return pool;
+}
+
+void CheckAsAttributes(const nlohmann::json& json) {
+  static const OpAttrChecker kPool = Pool();
+  nlohmann::json attrs = json;
+  if (CheckReport(kPool.Normalize(&attrs))) {
+    Require(kPool.Validate(attrs).ok(), "normalized attributes are valid");
+  } else {
+    Require(attrs == json, "a failure leaves attributes as they were");
+  }
+}
+
+void CheckAsModel(const nlohmann::json& json) {
+  const Result<ModelDesc> model = ReadModelDesc(json);
+  if (!CheckReport(model.report())) return;
+  const std::string text = ToJson(*model);
+  const Result<ModelDesc> again = ParseModelDesc(text);
+  Require(again.ok() && *again == *model, "a description survives a round trip", text);
+  std::vector<std::pair<std::string, TensorSpec>> inputs;
+  for (const ModelEntry& input : model->inputs()) inputs.emplace_back(input.name, input.spec);
+  Require(model->ValidateInputs(inputs).ok(), "a description takes its own inputs", text);
+}
+
+void Json(std::string_view input) {
+  const Result<nlohmann::json> json = detail::ParseJson(input);
+  if (!CheckReport(json.report())) return;
+  CheckAsAttributes(*json);
+  CheckAsModel(*json);
+  const Result<TensorSpec> spec = ReadTensorSpec(*json);
+  if (CheckReport(spec.report())) fuzz::CheckShape(spec->shape);
+}
+
+/// The model and the two configs, with a NUL between them.
+void TorchExport(std::string_view input) {
+  fuzz::Operands in(input);
+  const auto payload_size = [](std::string_view path) {
+    return path == "data/weights/weight_0" ? std::optional<uint64_t>(48) : std::nullopt;
+  };
+  const auto program = torch_export::Load({in.Text(), in.Text(), in.Text(), payload_size});
+  if (!CheckReport(program.report())) return;
+  Findings findings;
+  if (!CheckReport(torch_export::Verify(*program, &findings))) return;
+  for (const NamedValue& value : findings.values) fuzz::CheckShape(value.spec.shape);
+}
+
+}  // namespace
+}  // namespace opvet
+
+std::vector<fuzz::Target> fuzz::Targets() {
+  return {{"json", opvet::Json}, {"torch_export", opvet::TorchExport}};
+}
