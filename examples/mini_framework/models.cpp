@@ -42,8 +42,9 @@ Tensor ResNet50(Builder* net, const Tensor& images) {
   x = net->Op("max_pool2d", {x},
               {{"kernel", Ints{3, 3}}, {"strides", Ints{2, 2}}, {"padding", Ints{1, 1}}});
   for (const auto& [width, blocks] : {std::pair{64, 3}, {128, 4}, {256, 6}, {512, 3}}) {
-    for (int block = 0; block < blocks; ++block)
+    for (int block = 0; block < blocks; ++block) {
       x = Bottleneck(net, x, width, block == 0 && width > 64 ? 2 : 1);
+    }
   }
   return Linear(net, net->Op("global_pool", {x}), 1000);
 }

@@ -20,8 +20,9 @@ std::string WhyNotZip(const std::string& path) {
   std::string start(2, '\0');
   std::ifstream(path, std::ios::binary).read(start.data(), 2);
   if (start == "PK") return "the ZIP archive is truncated: its directory is missing";
-  if (start[0] == '\x80')
+  if (start[0] == '\x80') {
     return "the file is a pickle, such as an old `torch.save` checkpoint, and not a ZIP archive";
+  }
   return "the file is not a ZIP archive";
 }
 
@@ -46,8 +47,9 @@ opvet::Result<Archive> Archive::Open(const std::string& path) {
   Archive archive;
   archive.zip_.reset(zip, zip_discard);
   zip_stat_t entry;
-  for (zip_uint64_t i = 0; zip_stat_index(zip, i, 0, &entry) == 0; ++i)
+  for (zip_uint64_t i = 0; zip_stat_index(zip, i, 0, &entry) == 0; ++i) {
     archive.sizes_.emplace(entry.name, entry.size);
+  }
   return archive;
 }
 
@@ -58,22 +60,25 @@ opvet::Result<std::string> Archive::Read(const std::string& name) const {
   const auto found = sizes_.find(name);
   if (found == sizes_.end()) return refuse("unreadable-file", "is missing");
   const uint64_t size = found->second;
-  if (size > kMaxEntryBytes)
+  if (size > kMaxEntryBytes) {
     return refuse("limit-exceeded", fmt::format("has {} bytes, expected at most 1 GiB", size));
+  }
 
   const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(
       zip_fopen(zip_.get(), name.c_str(), 0), zip_fclose);
-  if (!file)
+  if (!file) {
     return refuse("unreadable-file", fmt::format("cannot be read: {}", zip_strerror(zip_.get())));
+  }
   // The text grows as it arrives, since the stated size may be false.
   std::string text;
   std::array<char, 65536> chunk;
   while (text.size() <= size) {
     const zip_int64_t count = zip_fread(file.get(), chunk.data(), chunk.size());
     if (count == 0) return text;
-    if (count < 0)
+    if (count < 0) {
       return refuse("unreadable-file",
                     fmt::format("is damaged: {}", zip_file_strerror(file.get())));
+    }
     text.append(chunk.data(), static_cast<size_t>(count));
   }
   return refuse("unreadable-file", "is damaged: it is longer than the directory says");

@@ -33,8 +33,9 @@ bool IsOnnx(const std::filesystem::path& file) {
 /// `colour` is an ANSI code.
 std::string Paint(std::string_view text, int colour) {
   const char* no_colour = std::getenv("NO_COLOR");
-  if (isatty(STDOUT_FILENO) == 0 || (no_colour != nullptr && *no_colour != '\0'))
+  if (isatty(STDOUT_FILENO) == 0 || (no_colour != nullptr && *no_colour != '\0')) {
     return std::string(text);
+  }
   return fmt::format("\x1b[1;{}m{}\x1b[0m", colour, text);
 }
 
@@ -45,8 +46,9 @@ constexpr int kYellow = 33;
 void PrintShapes(const opvet::Findings& findings) {
   constexpr size_t kWidestName = 48;  // a longer one shifts only its own row
   size_t width = 5;
-  for (const opvet::NamedValue& value : findings.values)
+  for (const opvet::NamedValue& value : findings.values) {
     width = std::max(width, std::min(value.name.size(), kWidestName));
+  }
   fmt::print("{:{}}  {:10}  shape\n", "value", width, "dtype");
   for (const auto& [name, spec] : findings.values) {
     const bool is_tensor = spec.kind <= opvet::ValueKind::kTensor;
@@ -70,8 +72,9 @@ void PrintForPeople(const std::string& file, const Checked& checked, bool with_s
   if (with_shapes && !findings.values.empty()) PrintShapes(findings);
 
   std::map<std::string, size_t> ops;
-  for (const opvet::Findings::Unchecked& node : findings.unchecked)
+  for (const opvet::Findings::Unchecked& node : findings.unchecked) {
     ++ops[node.domain.empty() ? node.op : node.domain + '.' + node.op];
+  }
   const auto op_name = [](const auto& op) { return Escape(opvet::detail::Shorten(op.first, 64)); };
   fmt::print("{}: {}; {} checked, {} had no rule{}\n", Escape(file),
              report.ok() ? Paint("valid", kGreen) : Paint("invalid", kRed),

@@ -19,9 +19,10 @@ opvet::Report ReadModel(const std::string& path, onnx::ModelProto* model) {
   std::error_code error;
   const uintmax_t size = std::filesystem::file_size(path, error);
   if (error) return CannotRead("the file cannot be read: " + error.message());
-  if (size > INT_MAX)
+  if (size > INT_MAX) {
     return CannotRead("the file has 2 GiB or more, which protobuf cannot read")
         .WithHelp("save the weights in side files");
+  }
   std::string bytes(size, '\0');
   if (!std::ifstream(path, std::ios::binary)
            .read(bytes.data(), static_cast<std::streamsize>(size))) {
@@ -34,8 +35,9 @@ opvet::Report ReadModel(const std::string& path, onnx::ModelProto* model) {
 
 Checked CheckOnnx(const std::string& path) {
   onnx::ModelProto model;
-  if (opvet::Report report = ReadModel(path, &model); !report.ok())
+  if (opvet::Report report = ReadModel(path, &model); !report.ok()) {
     return Unreadable(std::move(report));
+  }
   Checked checked;
   checked.report = opvet::onnx::ValidateModel(model, &checked.findings);
   return checked;

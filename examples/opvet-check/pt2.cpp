@@ -20,11 +20,13 @@ opvet::Result<std::string> FindRoot(const Archive& archive) {
   for (const auto& [name, size] : archive.sizes()) {
     const std::string file = Path(name).filename().string();
     if (file == "archive_format") return name.substr(0, name.size() - file.size());
-    if (file == "data.pkl")
+    if (file == "data.pkl") {
       other =
           "the file is a `torch.save` checkpoint or a TorchScript module, not an exported program";
-    if (file == "serialized_exported_program.json")
+    }
+    if (file == "serialized_exported_program.json") {
       other = "the archive has the older layout of PyTorch 2.7 and before";
+    }
   }
   return CannotRead(other).WithHelp("save the program with a current `torch.export.save`");
 }
@@ -50,8 +52,9 @@ opvet::Result<std::vector<std::string>> FindPrograms(const Archive& archive,
     }
     programs.push_back(stem);
   }
-  if (programs.empty())
+  if (programs.empty()) {
     return CannotRead("the archive has no exported program: `models/model.json` is missing");
+  }
   return programs;
 }
 
@@ -106,8 +109,9 @@ Checked CheckPt2(const std::string& path, const std::string& dialect) {
     checked.is_readable = checked.is_readable && is_readable;
     all.node_count += findings.node_count;
     all.unchecked.insert(all.unchecked.end(), findings.unchecked.begin(), findings.unchecked.end());
-    for (opvet::NamedValue& value : findings.values)
+    for (opvet::NamedValue& value : findings.values) {
       all.values.push_back({prefix + value.name, std::move(value.spec)});
+    }
   }
   return checked;
 }

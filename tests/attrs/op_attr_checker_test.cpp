@@ -25,8 +25,9 @@ OpAttrChecker Conv() {
   conv.AddAttrChecker<float>("alpha").Optional().AddCustomChecker([](float a) { return a != 0; },
                                                                   "non-zero");
   conv.AddRule({"groups", "alpha"}, [](const AttrValues& attrs) -> Report {
-    if (attrs.GetOr("groups", 1) > 1 && attrs.Has("alpha"))
+    if (attrs.GetOr("groups", 1) > 1 && attrs.Has("alpha")) {
       return Fail("fused-groups", "alpha", "needs groups = 1");
+    }
     return {};
   });
   return conv;
@@ -181,8 +182,9 @@ TEST_CASE("aliases, deprecations and removals") {
 TEST_CASE("MutuallyExclusive and AllOrNone count what is given, not defaults") {
   OpAttrChecker op("resize");
   op.MutuallyExclusive({"size", "scale"}).AllOrNone({"low", "high"});
-  for (const char* name : {"size", "scale", "low", "high"})
+  for (const char* name : {"size", "scale", "low", "high"}) {
     op.AddAttrChecker<int>(name).SetDefault(0);
+  }
   CHECK(Outcome(op.Validate({{"size", 1}})) == "ok");
   CHECK(
       Outcome(op.Validate({{"size", 1}, {"scale", 2}, {"high", 1}})) ==

@@ -72,8 +72,9 @@ struct Attention {
   if (call->slopes) {
     const auto& s = call->slopes->sizes;
     if (call->slopes->dtype != DType::kFloat32) Refuse("slopes: dtype");
-    if (!(s.size() == 1 && s[0] == q[2]) && !(s.size() == 2 && s[0] == q[0] && s[1] == q[2]))
+    if (!(s.size() == 1 && s[0] == q[2]) && !(s.size() == 2 && s[0] == q[0] && s[1] == q[2])) {
       Refuse("slopes: shape");
+    }
   }
   if (q[3] > 256) Refuse("head size: at most 256");
   if (q[3] % 8 != 0) Refuse("head size: a multiple of 8");
@@ -165,8 +166,9 @@ opvet::OpSchema DeclareConvSchema() {
 onnx::TypeProto FloatType(const HostTensor& tensor) {
   onnx::TypeProto type;
   type.mutable_tensor_type()->set_elem_type(onnx::TensorProto::FLOAT);
-  for (const int size : tensor.sizes)
+  for (const int size : tensor.sizes) {
     type.mutable_tensor_type()->mutable_shape()->add_dim()->set_dim_value(size);
+  }
   return type;
 }
 

@@ -98,8 +98,9 @@ void ScoreOperator(const Json& row, conformance::Score* score) {
 int main(int argc, char** argv) {
   const conformance::Path folder = conformance::CorpusFrom(argc, argv) / "export";
   conformance::Score score;
-  for (const Json& row : conformance::ReadJsonLines(folder / "manifest.jsonl"))
+  for (const Json& row : conformance::ReadJsonLines(folder / "manifest.jsonl")) {
     ScoreProgram(folder, row, &score);
+  }
   for (const Json& row : conformance::ReadJson(folder / "ops.json")) ScoreOperator(row, &score);
   return score.Finish("Exported programs");
 }

@@ -40,8 +40,9 @@ void CheckNodes(const Path& path, const Visit& visit) {
   }
   const Checkers checkers = DeclareCheckers(opset);
   for (const onnx::NodeProto& node : model.graph().node()) {
-    if (const auto found = checkers.find(node.op_type()); found != checkers.end())
+    if (const auto found = checkers.find(node.op_type()); found != checkers.end()) {
       visit(node, found->second.Validate(node));
+    }
   }
 }
 
@@ -68,8 +69,9 @@ bool ShowsInAttributes(const Json& row, const onnx::NodeProto& node) {
 bool Names(const opvet::Report& report, const std::string& attribute) {
   for (const opvet::Diagnostic& d : report) {
     if (d.subject.substr(0, d.subject.find('[')) == attribute ||
-        d.help.find('`' + attribute + '`') != std::string::npos)
+        d.help.find('`' + attribute + '`') != std::string::npos) {
       return true;
+    }
   }
   return false;
 }
@@ -81,8 +83,9 @@ int main(int argc, char** argv) {
   conformance::Score score;
   for (const auto& entry :
        std::filesystem::recursive_directory_iterator("/usr/share/libonnx-testdata")) {
-    if (entry.path().extension() == ".onnx")
+    if (entry.path().extension() == ".onnx") {
       ExpectValid(entry.path(), "valid nodes: libonnx-testdata", &score);
+    }
   }
   for (const Json& row : conformance::ReadJsonLines(corpus / "manifest.jsonl")) {
     const Path path = corpus / row["file"].get<std::string>();

@@ -138,12 +138,14 @@ std::string SubjectName(const Json& row) {
   if (subject.rfind("input:", 0) != 0) return subject;
   std::string_view inputs;
   for (const auto& op : opvet::onnx::detail::kOpRows) {
-    if (row.at("op").get_ref<const std::string&>() == op.name && op.since <= row.at("opset"))
+    if (row.at("op").get_ref<const std::string&>() == op.name && op.since <= row.at("opset")) {
       inputs = op.inputs;
+    }
   }
   for (int i = std::stoi(subject.substr(6)); i > 0 && inputs.find(' ') != std::string_view::npos;
-       --i)
+       --i) {
     opvet::onnx::detail::Take(&inputs, ' ');
+  }
   return std::string(inputs.substr(0, inputs.find(':')));
 }
 
@@ -259,8 +261,9 @@ class Run {
   void CheckShare(const Json& row, const onnx::ModelProto& model, const opvet::Findings& findings,
                   const Report& report) {
     std::set<std::string> made;
-    for (const onnx::NodeProto& node : model.graph().node())
+    for (const onnx::NodeProto& node : model.graph().node()) {
       made.insert(node.output().begin(), node.output().end());
+    }
     int values = 0;
     int full = 0;
     for (const opvet::NamedValue& value : findings.values) {
@@ -278,8 +281,9 @@ class Run {
                            is_static ? "static inputs" : "named sizes count as known");
     score_.Record("real models: every node has a rule", report.ok() && findings.unchecked.empty(),
                   file + ": " + report.ToString());
-    if (is_static)
+    if (is_static) {
       score_.Record("static real models: 95% full shapes", full * 100 >= values * 95, file);
+    }
   }
 
   void CheckInvalid(const Json& row, const Report& report) {

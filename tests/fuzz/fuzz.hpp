@@ -46,10 +46,12 @@ inline bool CheckReport(const opvet::Report& report) {
   Require(report.size() <= opvet::detail::kMaxDiagnostics, "a report is bounded");
   for (const opvet::Diagnostic& d : report) {
     Require(!d.code.empty() && !d.message.empty(), "a diagnostic has a code and a message");
-    for (const std::string* name : {&d.code, &d.node, &d.op, &d.role, &d.subject})
+    for (const std::string* name : {&d.code, &d.node, &d.op, &d.role, &d.subject}) {
       Require(name->size() <= kMaxNameBytes, "a name is bounded", *name);
-    for (const std::string* text : {&d.message, &d.expected, &d.actual, &d.help})
+    }
+    for (const std::string* text : {&d.message, &d.expected, &d.actual, &d.help}) {
       Require(text->size() <= kMaxMessageBytes, "a message is bounded", *text);
+    }
   }
   const opvet::Diagnostic& first = report[0];
   std::string text = first.ToString();
@@ -63,8 +65,9 @@ inline bool CheckReport(const opvet::Report& report) {
 /// A shape that was worked out has no negative size.
 inline void CheckShape(const opvet::Shape& shape) {
   for (int64_t axis = 0; axis < shape.rank(); ++axis) {
-    if (shape[axis].is_known() && shape[axis].size() < 0)
+    if (shape[axis].is_known() && shape[axis].size() < 0) {
       Require(false, "no size is negative", shape.ToString());
+    }
   }
 }
 

@@ -105,8 +105,9 @@ template <typename Options>
 Options ReadWindow(Operands* in) {
   Options options;
   for (IntList* list :
-       {&options.strides, &options.pads_begin, &options.pads_end, &options.dilations})
+       {&options.strides, &options.pads_begin, &options.pads_end, &options.dilations}) {
     *list = in->List();
+  }
   options.auto_pad = static_cast<AutoPad>(in->Byte() % 4);
   options.channels_last = in->Flag();
   return options;

@@ -78,8 +78,9 @@ class Mutator {
 
   void Collect(Message* message) {
     const auto& access = *message->GetReflection();
-    if (message->GetDescriptor() == onnx::NodeProto::descriptor())
+    if (message->GetDescriptor() == onnx::NodeProto::descriptor()) {
       nodes_.push_back(static_cast<onnx::NodeProto*>(message));
+    }
     std::vector<const FieldDescriptor*> fields;
     access.ListFields(*message, &fields);
     for (const FieldDescriptor* field : fields) {
@@ -87,8 +88,9 @@ class Mutator {
       const bool is_list = field->is_repeated();
       if (field->cpp_type() == FieldDescriptor::CPPTYPE_MESSAGE) {
         if (!is_list) Collect(access.MutableMessage(message, field));
-        for (int i = 0; is_list && i < access.FieldSize(*message, field); ++i)
+        for (int i = 0; is_list && i < access.FieldSize(*message, field); ++i) {
           Collect(access.MutableRepeatedMessage(message, field, i));
+        }
       } else if (field->cpp_type() == FieldDescriptor::CPPTYPE_STRING) {
         strings_.push_back(is_list ? access.GetRepeatedString(*message, field, 0)
                                    : access.GetString(*message, field));
@@ -143,8 +145,9 @@ class Mutator {
         put(&Access::AddEnumValue, &Access::SetEnumValue, static_cast<int>(Below(15)));
         return;
       case FieldDescriptor::CPPTYPE_STRING:
-        if (!is_list)
+        if (!is_list) {
           return access.SetString(message, field, Text(access.GetString(*message, field)));
+        }
         access.AddString(message, field, Text(Name()));
         break;
       default:
@@ -163,8 +166,9 @@ class Mutator {
     std::vector<std::string_view> words;
     for (const OpRow& row : kOpRows) {
       if (node->op_type() != row.name) continue;
-      for (std::string_view rest = row.attributes; !rest.empty();)
+      for (std::string_view rest = row.attributes; !rest.empty();) {
         words.push_back(Take(&rest, ' '));
+      }
     }
     if (words.empty()) return;
     std::string_view word = Pick(words);
@@ -182,8 +186,9 @@ class Mutator {
       for (size_t count = Below(5); count > 0; --count) attribute.add_ints(Integer());
     } else if (letter == 'F') {
       attribute.set_type(onnx::AttributeProto::FLOATS);
-      for (size_t count = Below(5); count > 0; --count)
+      for (size_t count = Below(5); count > 0; --count) {
         attribute.add_floats(static_cast<float>(Real()));
+      }
     } else {
       attribute.set_type(onnx::AttributeProto::STRING);
       attribute.set_s(Text(std::string(word)));

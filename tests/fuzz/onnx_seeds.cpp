@@ -91,8 +91,9 @@ int main(int argc, char** argv) {
             R"(<ir_version: {}, opset_import: ["": {}, "ai.onnx.ml": {}, "local": 1]> {})",
             graph == text ? 8 : 3, opset, ml_opset, graph);
         onnx::ModelProto model;
-        if (onnx::OnnxParser::Parse(model, whole.c_str()).IsOK() && !model.graph().node().empty())
+        if (onnx::OnnxParser::Parse(model, whole.c_str()).IsOK() && !model.graph().node().empty()) {
           write(model);
+        }
       }
     }
     previous = std::move(text);

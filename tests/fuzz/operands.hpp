@@ -48,8 +48,9 @@ class Operands {
   opvet::IntList List() {
     const uint8_t byte = Byte();
     opvet::IntList list;
-    for (int count = byte < 250 ? byte % 6 : byte - 189; count > 0; --count)
+    for (int count = byte < 250 ? byte % 6 : byte - 189; count > 0; --count) {
       list.push_back(Integer());
+    }
     return list;
   }
 
@@ -64,8 +65,9 @@ class Operands {
   void Blur(opvet::Shape* shape) {
     for (int64_t axis = 0; axis < shape->rank(); ++axis) {
       const uint8_t choice = Byte() % 8;
-      if (choice > 4)
+      if (choice > 4) {
         (*shape)[axis] = choice == 5 ? opvet::Dim() : opvet::Dim(choice == 6 ? "n" : "\x1b[m");
+      }
     }
     if (Byte() % 8 == 7) *shape = opvet::Shape::UnknownRank();
   }

@@ -34,8 +34,9 @@ const OpRegistry& Ops() {
     when.AddOutput("y", kAllTypes);
     when.AddAttr<Graph>("body");
     when.SetShapeRule([](ShapeContext& c) {
-      if (const auto outputs = c.CheckSubgraph("body", {c.input(0)}, Runs::kMaybe))
+      if (const auto outputs = c.CheckSubgraph("body", {c.input(0)}, Runs::kMaybe)) {
         c.output(0) = (*outputs)[0];
+      }
     });
     for (const OpSchema& schema : {add, fill, shape, zeros, when}) ops.Add(schema).OrThrow();
     return ops;
@@ -175,8 +176,9 @@ TEST_CASE("a subgraph has the inputs that its op gives it") {
 TEST_CASE("nesting past the limit is one quick error") {
   Graph graph;
   Graph* level = &graph;
-  for (int i = 0; i < 30'000; ++i)
+  for (int i = 0; i < 30'000; ++i) {
     level = &level->AddNode("n", "block", {}, {}).AddSubgraph("body");
+  }
   CHECK(Verified(graph, Dialect("any")) ==
         "error[limit-exceeded]: node `n` (block): subgraphs and functions nest more than 64 deep");
 }

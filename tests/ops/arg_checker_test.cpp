@@ -93,9 +93,10 @@ TEST_CASE("a size that does not fit, or is not known, is an error and gives 0") 
 
 TEST_CASE("an error can quote a tensor and a name that are gone") {
   ArgChecker args("concat");
-  for (int i = 0; i < 40; ++i)
+  for (int i = 0; i < 40; ++i) {
     args.Tensor("inputs[" + std::to_string(i) + "]", HostTensor{kF16, {i, i == 39 ? 5 : 4}}, kF16,
                 std::string("_ n"));
+  }
   CHECK(Outcome(args.Finish()) ==
         "error[dim-mismatch]: concat: argument `inputs[39]` [39, 5] has 5 at axis 1, expected `n` "
         "= 4 from `inputs[0]` [0, 4]");

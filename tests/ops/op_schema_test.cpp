@@ -122,8 +122,9 @@ TEST_CASE("a rule reads constants and sets any number of outputs") {
   split.SetShapeRule([](ShapeContext& c) {
     const std::optional<IntList> parts = c.constant(1).ToInts();
     if (!parts || !c.Bind("parts", (*parts)[0]) ||
-        !c.SetOutputCount(static_cast<size_t>((*parts)[0])))
+        !c.SetOutputCount(static_cast<size_t>((*parts)[0]))) {
       return;
+    }
     for (size_t i = 0; i < c.output_count(); ++i) c.SetPattern(i, "n/parts");
   });
   CHECK(Outcome(split.Validate(
@@ -161,8 +162,9 @@ TEST_CASE("an output's name that nothing binds is a warning of the definition") 
         "help: write `_` for a size that is not known");
   const std::vector<int> sizes = {2, 3};
   std::string shown;
-  for (const Dim& size : (*op.Validate({TensorSpec{kF32, sizes}}))[0].shape)
+  for (const Dim& size : (*op.Validate({TensorSpec{kF32, sizes}}))[0].shape) {
     shown += size.ToString();
+  }
   CHECK(shown == "2?");
 }
 

@@ -201,15 +201,17 @@ TEST_CASE("hiding sizes of a valid match never refuses it, nor binds a wrong siz
       Shape shape = truth.Evaluate("x", std::string_view(pattern)).OrThrow();
       for (int64_t axis = 0; axis < shape.rank(); ++axis) {
         if (!shape[axis].is_known()) shape[axis] = 1;  // of a #name
-        if (random() % 3 == 0)
+        if (random() % 3 == 0) {
           shape[axis] = random() % 2 == 0 ? Dim() : Dim("n" + shape[axis].ToString());
+        }
       }
-      if (random() % 4 == 0) pattern = "c 3 | " + pattern;
+      if (random() % 4 == 0) pattern.insert(0, "c 3 | ");
       CHECK(Outcome(dims.Match("x", random() % 8 == 0 ? Shape::UnknownRank() : shape, pattern)) ==
             "ok");
     }
-    for (const char* name : {"a", "b", "c"})
+    for (const char* name : {"a", "b", "c"}) {
       CHECK_FALSE(detail::Conflict(dims.Get(name), truth.Get(name)));
+    }
   }
 }
 

@@ -60,8 +60,9 @@ class GraphJson {
                   const Json& meta) {
     Json node = {{"target", "torch.ops." + op}, {"name", name}, {"metadata", Json::object()}};
     node["inputs"] = Json::array();
-    for (const Arg& arg : args)
+    for (const Arg& arg : args) {
       node["inputs"].push_back({{"name", arg.name}, {"arg", arg.value}, {"kind", 1}});
+    }
     node["outputs"].push_back(Tensor(name));
     json["nodes"].push_back(node);
     json["tensor_values"][name] = meta;
@@ -87,8 +88,9 @@ struct ProgramJson {
   explicit ProgramJson(const GraphJson& source) {
     graph() = source.json;
     for (const std::string side : {"input", "output"}) {
-      for (const Json& value : source.json[side + 's'])
+      for (const Json& value : source.json[side + 's']) {
         signature()[side + "_specs"].push_back(One("user_" + side, One("arg", value)));
+      }
     }
   }
 

@@ -77,8 +77,9 @@ struct ManagedDLPackSource;
 template <>
 struct TensorSource<DLTensor> {
   static Shape dims(const DLTensor& tensor) {
-    if (tensor.ndim < 0 || (tensor.ndim > 0 && tensor.shape == nullptr))
+    if (tensor.ndim < 0 || (tensor.ndim > 0 && tensor.shape == nullptr)) {
       return Shape::UnknownRank();
+    }
     Shape shape{ShapeView(IntView(tensor.shape, static_cast<size_t>(tensor.ndim)))};
     if (detail::HasLaneAxis(tensor.dtype)) shape.push_back(tensor.dtype.lanes);
     return shape;

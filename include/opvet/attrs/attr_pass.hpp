@@ -50,8 +50,9 @@ class AttrPass : public AttrValues {
     } else if constexpr (kValid<FindOf, Host>) {
       for (const AttrName& name : table_.names) {
         const AttrType wanted = name.attr == kNotFound ? AttrType() : table_.attrs[name.attr].type;
-        if (const auto value = AttrSource<Host>::Find(host, name.text, wanted))
+        if (const auto value = AttrSource<Host>::Find(host, name.text, wanted)) {
           (*this)(name.text, *value);
+        }
       }
     } else {
       static_assert(kNever<Host>,
@@ -63,8 +64,9 @@ class AttrPass : public AttrValues {
   /// Takes one of the host's entries.
   OPVET_NOINLINE void operator()(std::string_view name, const AttrView& value) {
     const AttrNames::Slot& slot = table_.names.Find(name);
-    if (slot.attr == kNotFound || states_[slot.attr] != State::kAbsent)
+    if (slot.attr == kNotFound || states_[slot.attr] != State::kAbsent) {
       return SetAside(name, value.kind());
+    }
     if (value.kind() == AttrKind::kUnset) return;
     Keep(slot, value,
          table_.attrs[slot.attr].envelope.Contains(value) ? State::kPassed : State::kPending);
@@ -142,9 +144,10 @@ class AttrPass : public AttrValues {
     }
     has_deferred_ = has_deferred_ || state == State::kDeferred;
     states_[attr] = report.ok() ? state : State::kFailed;
-    if (decl.deprecation)
+    if (decl.deprecation) {
       report.Merge(
           Warn(code::kDeprecatedAttribute, name, "is deprecated").WithHelp(*decl.deprecation));
+    }
     return report;
   }
 

@@ -113,8 +113,9 @@ struct AttrTable {
     AttrDecl& decl = attrs[attr];
     SetOptional(attr);
     if (decl.default_value) return Mistake(decl.name, "has two defaults");
-    if (!Fits(value, decl.type))
+    if (!Fits(value, decl.type)) {
       return BadDefault(ExplainMisfit(decl.name, value, decl.type, Conversion::kLossless));
+    }
     decl.default_value = decl.convert(value);
     BadDefault(decl.CheckConstraints(decl.name, *decl.default_value));
   }

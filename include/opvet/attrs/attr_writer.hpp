@@ -40,8 +40,9 @@ class AttrWriter {
     const AttrView value = pass.ViewAt(attr);
     const bool renames = kValid<EraseOf, Host> && *spelling != decl.name;
     if (renames) erased_.push_back(spelling);
-    if (renames || value.type() != decl.type)
+    if (renames || value.type() != decl.type) {
       Set(renames ? decl.name : *spelling, ForHost<Host>(decl.convert(value)));
+    }
   }
 
   /// `name` must outlive this object.

@@ -168,8 +168,9 @@ struct ElementwiseChecker : Builtin<ElementwiseChecker<kRelation, Bounds>> {
     ElementErrors errors;
     for (size_t i = 0; i < list.size(); ++i) {
       const auto checker = MakeBound<kRelation>(bounds[i]);
-      if (!checker(list[i]))
+      if (!checker(list[i])) {
         errors.Add([&] { return checker.Explain(Indexed(subject, i), list[i]); });
+      }
     }
     return errors.Finish();
   }
@@ -203,8 +204,9 @@ using InnerOf = decltype(C::inner);
 template <typename C>
 constexpr bool HasNanBound([[maybe_unused]] const C& checker) {
   if constexpr (std::is_base_of_v<BuiltinTag, C>) {
-    if constexpr (kIsAnd<C> || kIsOr<C>)
+    if constexpr (kIsAnd<C> || kIsOr<C>) {
       return HasNanBound(checker.left) || HasNanBound(checker.right);
+    }
     if constexpr (kValid<InnerOf, C>) return HasNanBound(checker.inner);
     if constexpr (kValid<BoundOf, C>) return IsNanBound(checker.bound);
     if constexpr (kValid<BoundsOf, C>) return IsNanBound(checker.bounds);

@@ -30,8 +30,9 @@ inline bool RoundsToFloat(double value) {
 inline Fit FitNumber(const Scalar& number, const AttrType& type, Conversion conversion) {
   if (type.kind == AttrKind::kScalar) return Fit::kFits;
   const bool is_integer = number.kind() == Scalar::Kind::kInteger;
-  if (number.kind() == Scalar::Kind::kBool)
+  if (number.kind() == Scalar::Kind::kBool) {
     return type.kind == AttrKind::kBool ? Fit::kFits : Fit::kWrongKind;
+  }
   const bool same_kind = is_integer ? IsIntegerKind(type.kind) : IsRealKind(type.kind);
   if (!same_kind && conversion == Conversion::kStrict) return Fit::kWrongKind;
   bool fits = false;
@@ -52,8 +53,9 @@ inline Fit FitNumber(const Scalar& number, const AttrType& type, Conversion conv
 /// How one value fits one element of `type`.
 inline Fit FitElement(const AttrView& value, const AttrType& type, Conversion conversion) {
   if (value.is_list()) return Fit::kWrongKind;
-  if (IsNumberKind(value.kind()) && IsNumberKind(type.kind))
+  if (IsNumberKind(value.kind()) && IsNumberKind(type.kind)) {
     return FitNumber(value.number(), type, conversion);
+  }
   if (value.kind() == AttrKind::kString && type.kind == AttrKind::kDType &&
       conversion != Conversion::kStrict) {
     return FindDType(value.string()) ? Fit::kFits : Fit::kLossy;
@@ -76,8 +78,9 @@ OPVET_ALWAYS_INLINE bool Fits(const AttrView& value, const AttrType& type,
     if (value.kind() == AttrKind::kString && type.kind == AttrKind::kString) return true;
     const bool is_signed = value.kind() == AttrKind::kInt32 || value.kind() == AttrKind::kInt64;
     if (is_signed && type.kind == AttrKind::kInt64 && type.lowest == kLowest<int64_t>) return true;
-    if (is_signed && !type.is_list && IsIntegerKind(type.kind))
+    if (is_signed && !type.is_list && IsIntegerKind(type.kind)) {
       return value.integer() >= type.lowest && value.integer() <= type.highest;
+    }
   }
   return value.kind() != AttrKind::kUnset && FitsSlowly(value, type, conversion);
 }
@@ -94,8 +97,9 @@ OPVET_COLD inline Report WrongType(std::string_view subject, const AttrView& val
 OPVET_COLD inline Report ExplainElementMisfit(std::string_view subject, const AttrView& value,
                                               AttrType type, Conversion conversion) {
   type.is_list = false;
-  if (FitElement(value, type, conversion) == Fit::kWrongKind)
+  if (FitElement(value, type, conversion) == Fit::kWrongKind) {
     return WrongType(subject, value, type);
+  }
   if (type.kind == AttrKind::kDType) return UnknownDType(subject, value.string());
   std::string expected = "a bool, 0 or 1";
   if (IsRealKind(type.kind)) {

@@ -26,10 +26,12 @@ struct Interval {
 
   /// Leaves only what has `relation` to `bound`, which must not be an extreme of `T` if strict.
   void Narrow(Relation relation, T bound) {
-    if (relation >= Relation::kEqual)
+    if (relation >= Relation::kEqual) {
       low = (std::max)(low, relation == Relation::kGreater ? Next(bound, 1) : bound);
-    if (relation <= Relation::kEqual)
+    }
+    if (relation <= Relation::kEqual) {
       high = (std::min)(high, relation == Relation::kLess ? Next(bound, -1) : bound);
+    }
   }
 
  private:

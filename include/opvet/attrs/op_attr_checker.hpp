@@ -47,8 +47,9 @@ class OpAttrChecker {
   template <typename T>
   TypedAttrChecker<T>& GetAttrChecker(std::string_view name) {
     const uint32_t attr = table_->FindAttr(name);
-    if (attr != detail::kNotFound && table_->attrs[attr].type == detail::kAttrType<T>)
+    if (attr != detail::kNotFound && table_->attrs[attr].type == detail::kAttrType<T>) {
       return Chain<T>(attr);
+    }
     table_->Mistake(name, attr == detail::kNotFound ? "is narrowed, but is not declared"
                                                     : "is narrowed as a type other than its own");
     return Chain<T>(table_->Declare(name, {}, detail::kAttrType<T>, detail::ConvertToValue<T>));
@@ -110,14 +111,16 @@ class OpAttrChecker {
   /// On failure it changes nothing.
   template <typename Host>
   Report Normalize(Host* attrs, AttrCheckOptions options = {}) const {
-    if (attrs == nullptr)
+    if (attrs == nullptr) {
       return detail::Fault(detail::code::kBadArgument, "attrs", "is null").WithOp(op());
+    }
     detail::AttrPass pass(*table_, options);
     Report report = pass.Run(*attrs);
     if (!report.ok()) return report;
     detail::AttrWriter<Host> writer;
-    for (uint32_t attr = 0; attr < pass.count(); ++attr)
+    for (uint32_t attr = 0; attr < pass.count(); ++attr) {
       writer.Normalize(pass, attr, !options.only_check_exist_value);
+    }
     return std::move(report.Merge(writer.Apply(attrs))).WithOp(op());
   }
 
@@ -139,8 +142,9 @@ class OpAttrChecker {
     const size_t count = detail::AttrPass(*table_, {explicit_only}).count();
     for (size_t attr = 0; attr < count && table_->is_valid(); ++attr) {
       const detail::AttrDecl& decl = table_->attrs[attr];
-      if (decl.default_value)
+      if (decl.default_value) {
         AttrSource<Map>::Set(&map, decl.name, detail::ForHost<Map>(*decl.default_value));
+      }
     }
     return map;
   }

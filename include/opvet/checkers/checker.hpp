@@ -113,8 +113,9 @@ OPVET_ALWAYS_INLINE Report Validate([[maybe_unused]] std::string_view subject,
                                     [[maybe_unused]] const T& value,
                                     [[maybe_unused]] const C& checker) {
   if constexpr (detail::RequireChecker<C>()) {
-    if (OPVET_UNLIKELY(!detail::Passes(checker, value)))
+    if (OPVET_UNLIKELY(!detail::Passes(checker, value))) {
       return detail::Explain(checker, subject, value);
+    }
   }
   return {};
 }

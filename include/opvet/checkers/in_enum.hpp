@@ -41,8 +41,9 @@ struct EnumChecker : Builtin<EnumChecker<Choices>> {
     if constexpr (kIsString<T> && kIsString<ElementOf<Choices>>) {
       Suggestion suggestion(value);
       for (const std::string_view choice : choices) suggestion.Consider(choice);
-      if (!suggestion.best().empty())
+      if (!suggestion.best().empty()) {
         report.WithHelp(Format("did you mean {}?", {Quote(suggestion.best())}));
+      }
     }
     return report;
   }

@@ -36,8 +36,9 @@ struct Diagnostic {
     } else if (!op.empty()) {
       line += op + ": ";
     }
-    if (!subject.empty())
+    if (!subject.empty()) {
       line += detail::Format(role.empty() ? "`{1}` " : "{0} `{1}` ", {role, subject});
+    }
     line = detail::Escape(line + message);
     return help.empty() ? line : line + "\n  help: " + detail::Escape(help);
   }

@@ -55,13 +55,15 @@ constexpr bool SameSpelling(std::string_view a, std::string_view b) {
 /// "float16" from " torch.float16" or "tensor(float16)".
 constexpr std::string_view BareDTypeName(std::string_view name) {
   constexpr std::string_view kSpace = " \t\r\n";
-  while (!name.empty() && kSpace.find(name.front()) != std::string_view::npos)
+  while (!name.empty() && kSpace.find(name.front()) != std::string_view::npos) {
     name.remove_prefix(1);
+  }
   while (!name.empty() && kSpace.find(name.back()) != std::string_view::npos) name.remove_suffix(1);
   for (const std::string_view prefix :
        {"torch.", "numpy.", "np.", "jnp.", "tf.", "paddle.", "mindspore.", "tensor("}) {
-    if (name.size() <= prefix.size() || !SameSpelling(name.substr(0, prefix.size()), prefix))
+    if (name.size() <= prefix.size() || !SameSpelling(name.substr(0, prefix.size()), prefix)) {
       continue;
+    }
     if (prefix.back() == '(') {
       if (name.back() != ')') break;
       name.remove_suffix(1);

@@ -47,8 +47,9 @@ class HashIndex {
     if (count_ == 0) return kNotFound;
     const uint32_t tag = Mix(hash);
     for (uint32_t i = tag & mask_; slots_[i].position != kNotFound; i = (i + 1) & mask_) {
-      if (OPVET_LIKELY(slots_[i].tag == tag && matches(slots_[i].position)))
+      if (OPVET_LIKELY(slots_[i].tag == tag && matches(slots_[i].position))) {
         return slots_[i].position;
+      }
     }
     return kNotFound;
   }

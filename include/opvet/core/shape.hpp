@@ -211,14 +211,16 @@ class Shape {
   /// a size that does not fit `T`, and an unknown size without a marker are errors.
   template <typename T>
   Result<std::vector<T>> ToDims(std::optional<T> dynamic = std::nullopt) const {
-    if (!has_rank_)
+    if (!has_rank_) {
       return detail::Fault(detail::code::kDynamicSize, "shape", "has an unknown rank");
+    }
     std::vector<T> sizes;
     sizes.reserve(dims_.size());
     for (const Dim& dim : dims_) {
       const bool fits = dim.size() >= 0 && detail::InRange<T>(dim.size());
-      if (dim.is_known() ? !fits : !dynamic)
+      if (dim.is_known() ? !fits : !dynamic) {
         return Unfit(sizes.size(), detail::Saturate(detail::kHighest<T>));
+      }
       sizes.push_back(dim.is_known() ? static_cast<T>(dim.size()) : *dynamic);
     }
     return sizes;

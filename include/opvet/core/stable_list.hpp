@@ -65,8 +65,9 @@ class StableList {
   template <typename... Args>
   T& emplace_back(Args&&... args) {
     size_ = size() + 1;  // a list that was moved from has kept its old count
-    if (blocks_.empty() || blocks_.back().size() == blocks_.back().capacity())
+    if (blocks_.empty() || blocks_.back().size() == blocks_.back().capacity()) {
       blocks_.emplace_back().reserve(size_ < 16 ? size_ : size_ / 2 + 8);
+    }
     return blocks_.back().emplace_back(std::forward<Args>(args)...);
   }
 

@@ -50,8 +50,9 @@ class Frame {
   void CopyValues(std::vector<NamedValue>* values) {
     values->reserve(scope_.values().size());
     for (const ScopedValue& value : scope_.values()) {
-      if (value.state == ScopedValue::kReady && !value.name.empty())
+      if (value.state == ScopedValue::kReady && !value.name.empty()) {
         values->push_back({std::string(value.name), SpecOf(value)});
+      }
     }
   }
 
@@ -110,24 +111,28 @@ class Frame {
     }
     for (const NamedValue& declaration : graph_.declarations()) Attach(declaration);
     for (const NamedValue& output : graph_.outputs()) Attach(output);
-    for (size_t i = 0; i < graph_.inputs().size(); ++i)
+    for (size_t i = 0; i < graph_.inputs().size(); ++i) {
       DefineGiven(graph_.inputs()[i], "input", arguments != nullptr ? &(*arguments)[i] : nullptr);
-    for (const NamedValue& constant : graph_.constants())
+    }
+    for (const NamedValue& constant : graph_.constants()) {
       DefineGiven(constant, "constant", nullptr);
+    }
   }
 
   void Attach(const NamedValue& declaration) {
     ScopedValue* value = scope_.FindHere(declaration.name);
-    if (value != nullptr && value->declared == nullptr && IsDeclared(declaration.spec))
+    if (value != nullptr && value->declared == nullptr && IsDeclared(declaration.spec)) {
       value->declared = &declaration.spec;
+    }
   }
 
   static bool IsDeclared(const ValueSpec& spec) { return spec.kind != ValueKind::kUnknown; }
 
   void DefineGiven(const NamedValue& given, std::string_view role,
                    const std::optional<ValueSpec>* argument) {
-    if (given.name.empty())
+    if (given.name.empty()) {
       BlameOnce(Fault(code::kEmptyName, "", "the graph has an unnamed {}", {role}));
+    }
     const ValueSpec* spec = &given.spec;
     if (argument != nullptr && argument->has_value()) {
       ValueSpec actual = **argument;
@@ -183,8 +188,9 @@ class Frame {
   /// What is known of a value that is read now; null if it is absent.
   const ValueSpec* Use(const std::string& name, std::string_view role) {
     const ScopedValue* value = scope_.Find(name);
-    if (OPVET_LIKELY(value != nullptr && value->state == ScopedValue::kReady))
+    if (OPVET_LIKELY(value != nullptr && value->state == ScopedValue::kReady)) {
       return &SpecOf(*value);
+    }
     if (value == nullptr) {
       BlameOnce(Fault(code::kUndefinedValue, name,
                       name.empty() ? "the graph has an unnamed output" : "is not defined")

@@ -40,8 +40,9 @@ struct CallSignature {
       hash = (hash ^ part) * 0x100000001b3U + (hash >> 29U);
     };
     const auto mix_sizes = [&mix](const ShapeView& sizes) {
-      for (const Dim& size : sizes)
+      for (const Dim& size : sizes) {
         mix(size.is_named() ? HashOf(size.name()) : static_cast<uint64_t>(size.size()));
+      }
     };
     for (const std::optional<ValueSpec>& argument : arguments) {
       mix(argument ? static_cast<uint64_t>(argument->dtype) : 0);
@@ -128,8 +129,9 @@ class FunctionTable {
     for (size_t i = 0; i < entries_.size(); ++i) {
       ForEachNode(entries_[i].function->body, [&](const Node& node) {
         ++entries_[i].node_count;
-        if (const uint32_t callee = Find(node.domain, node.op); callee != kNotFound)
+        if (const uint32_t callee = Find(node.domain, node.op); callee != kNotFound) {
           callees[i].push_back(callee);
+        }
       });
     }
     enum Mark : char { kNew, kOnPath, kDone };
@@ -146,8 +148,9 @@ class FunctionTable {
           path.push_back(callee);  // the call stays listed, to learn whether it is recursive
         } else {
           callees[caller].pop_back();
-          if (marks[callee] == kOnPath && !entries_[caller].is_recursive)
+          if (marks[callee] == kOnPath && !entries_[caller].is_recursive) {
             report->Merge(Recursion(callee, caller));
+          }
           entries_[caller].is_recursive |=
               marks[callee] == kOnPath || entries_[callee].is_recursive;
         }

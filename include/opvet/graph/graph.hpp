@@ -140,11 +140,13 @@ inline Graph::Graph(const Graph& other)
       declarations_(other.declarations_),
       outputs_(other.outputs_) {
   nodes_.Edit([](Node& node) {
-    for (const Node::Subgraph& shared : std::exchange(node.subgraphs, {}))
+    for (const Node::Subgraph& shared : std::exchange(node.subgraphs, {})) {
       node.AddSubgraph(shared.name) = *shared.graph;
+    }
   });
-  for (const auto& function : other.functions_)
+  for (const auto& function : other.functions_) {
     functions_.push_back(std::make_shared<Function>(*function));
+  }
 }
 
 // With a list of its own, as a graph that is nested too deep to verify must still be freed.

@@ -40,8 +40,9 @@ class GraphWalk : public Frame {
       const ValueSpec* spec = Use(output.name, "output");
       outputs.push_back(spec != nullptr ? *spec : ValueSpec());
       const ScopedValue* own = scope_.FindHere(output.name);
-      if (own == nullptr || own->declared != &output.spec)
+      if (own == nullptr || own->declared != &output.spec) {
         CheckDeclaration(output.name, output.spec, &outputs.back());
+      }
     }
     return outputs;
   }
@@ -63,8 +64,9 @@ class GraphWalk : public Frame {
   void CheckNode() {
     const Node& node = *node_;
     InlineVector<const ValueSpec*, 16> inputs;
-    for (const std::string& name : node.inputs)
+    for (const std::string& name : node.inputs) {
       inputs.push_back(name.empty() ? nullptr : Use(name, "input"));
+    }
     const NodeChecker checker(shared_.rules, node);
     const uint32_t function = shared_.functions.Find(node.domain, node.op);
     Report report;
@@ -82,8 +84,9 @@ class GraphWalk : public Frame {
       NoteUnchecked();
     }
     for (size_t i = 0; i < node.subgraphs.size(); ++i) {
-      if (!walked_subgraphs_[i])
+      if (!walked_subgraphs_[i]) {
         static_cast<void>(WalkSubgraph(node.subgraphs[i], nullptr, Runs::kMaybe));
+      }
     }
     for (size_t i = 0; i < node.outputs.size(); ++i) {
       if (i >= outputs.size()) {
@@ -98,8 +101,9 @@ class GraphWalk : public Frame {
   }
 
   void NoteUnchecked() {
-    if (shared_.findings != nullptr)
+    if (shared_.findings != nullptr) {
       shared_.findings->unchecked.push_back({Label(position_), node_->domain, node_->op});
+    }
   }
 
   /// The node's attributes, with each reference replaced by the caller's value.
@@ -117,8 +121,9 @@ class GraphWalk : public Frame {
   void ApplySchemaTo(const OpSchema& schema, const InlineVector<const ValueSpec*, 16>& inputs,
                      SpecList* outputs) {
     Operands operands;
-    for (const ValueSpec* input : inputs)
+    for (const ValueSpec* input : inputs) {
       operands.push_back(input != nullptr ? Operand(*input) : Operand());
+    }
     const SubgraphCheck check_subgraph = [this](std::string_view name, const SpecList& arguments,
                                                 Runs runs) {
       return CheckSubgraph(name, arguments, runs);
@@ -167,8 +172,9 @@ class GraphWalk : public Frame {
                               place_.depth + 1,
                               place_.is_first_walk};
     SpecList outputs;
-    for (ValueSpec& output : GraphWalk(&shared_, *subgraph.graph, placement).Run(arguments))
+    for (ValueSpec& output : GraphWalk(&shared_, *subgraph.graph, placement).Run(arguments)) {
       outputs.push_back(std::move(output));
+    }
     return outputs;
   }
 
@@ -176,8 +182,9 @@ class GraphWalk : public Frame {
     const Function& function = *shared_.functions.entries()[index].function;
     CallSignature signature{
         index, Arguments(function.body.inputs().size(), ValueSpec()), {}, Runs::kMaybe};
-    for (const auto& entry : function.attrs)
+    for (const auto& entry : function.attrs) {
       signature.attrs.Set(entry.first, AttrValue::Borrow(AttrView::Deferred()));
+    }
     return signature;
   }
 
@@ -213,8 +220,9 @@ class GraphWalk : public Frame {
       signature = AnySignature(index);
       if (place_.is_first_walk) NoteUnchecked();
     }
-    if (const std::vector<ValueSpec>* results = Follow(std::move(signature)))
+    if (const std::vector<ValueSpec>* results = Follow(std::move(signature))) {
       outputs->append(results->data(), node_->outputs.size());
+    }
   }
 
   /// The outputs of a function, checked once for each signature; null if they cannot be had.

@@ -38,8 +38,9 @@ class NodeChecker {
     }
     const OpRegistry* registry = rules_.registry;
     if (registry == nullptr || is_function) return {};
-    if (const OpSchema* schema = registry->FindOrNull(node_.domain, node_.op, node_.version))
+    if (const OpSchema* schema = registry->FindOrNull(node_.domain, node_.op, node_.version)) {
       return {schema};
+    }
     if (!registry->HasDomain(node_.domain)) return {};
     report->Merge(registry->ExplainMissing(node_.domain, node_.op, node_.version, !is_full));
     return {nullptr, true};
@@ -79,17 +80,19 @@ class NodeChecker {
     for (const std::vector<std::string>& tags : rules_.tags) {
       bool is_tagged = false;
       for (const std::string& tag : tags) is_tagged = is_tagged || schema.HasTag(tag);
-      if (!is_tagged)
+      if (!is_tagged) {
         return Refuse(code::kMissingTag, "lacks the tag that the dialect `{}` requires: {}",
                       InEnum(tags).Describe());
+      }
     }
     return {};
   }
 
   bool IsAllowed(const AttrView& value) const {
     if (value.kind() == AttrKind::kUnset || value.original<AttrRef>() != nullptr) return true;
-    if (value.kind() != AttrKind::kMixed)
+    if (value.kind() != AttrKind::kMixed) {
       return (*rules_.attr_kinds & FamilyBit(value.kind())) != 0;
+    }
     for (const AttrView element : value) {
       if (element.is_list() || !IsAllowed(element)) return false;
     }

@@ -27,8 +27,9 @@ inline bool TypesConflict(const ValueSpec& a, const ValueSpec& b) {
 /// nothing is known from there on.
 inline Report Reconcile(std::string_view name, const ValueSpec& declared, Runs runs,
                         ValueSpec* inferred) {
-  if (OPVET_UNLIKELY(!IsWellFormed(declared.shape)))
+  if (OPVET_UNLIKELY(!IsWellFormed(declared.shape))) {
     return ExplainMalformed(name, declared.shape).WithRole("value");
+  }
   const bool types_conflict = TypesConflict(declared, *inferred);
   if (OPVET_UNLIKELY(types_conflict || ShapesConflict(declared.shape, inferred->shape))) {
     Report report = Mismatch(code::kDeclarationMismatch, name, "is declared as {}, but is {}",
@@ -41,8 +42,9 @@ inline Report Reconcile(std::string_view name, const ValueSpec& declared, Runs r
   if (inferred->dtype == DType::kUnknown) inferred->dtype = declared.dtype;
   if (!inferred->shape.has_rank()) inferred->shape = declared.shape;
   for (int64_t axis = 0; axis < declared.shape.rank(); ++axis) {
-    if (!inferred->shape[axis].is_known())
+    if (!inferred->shape[axis].is_known()) {
       inferred->shape[axis] = Refine(inferred->shape[axis], declared.shape[axis]);
+    }
   }
   return {};
 }

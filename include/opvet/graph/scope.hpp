@@ -71,8 +71,9 @@ class Scope {
   std::string Suggest(std::string_view name, size_t position) const {
     constexpr size_t kWindow = 1000;
     Suggestion suggestion(name);
-    for (size_t back = 1; back <= position && back <= kWindow; ++back)
+    for (size_t back = 1; back <= position && back <= kWindow; ++back) {
       suggestion.Consider(values_[position - back].name);
+    }
     return suggestion.Help();
   }
 

@@ -152,9 +152,10 @@ class SignatureCheck {
   }
 
   void IndexNames() {
-    for (size_t i = 0; i < stored_.size(); ++i)
+    for (size_t i = 0; i < stored_.size(); ++i) {
       stores_.At(stored_[i].name, i,
                  stored_[i].kind == StoredAs::kConstant ? kConstants : kWeights);
+    }
     for (const NamedValues* list : {&graph_.inputs(), &graph_.declarations(), &graph_.outputs()}) {
       for (const NamedValue& value : *list) {
         if (value.spec.kind == ValueKind::kUnknown) continue;
@@ -185,8 +186,9 @@ class SignatureCheck {
   void CheckInput(const Input& input) {
     if (input.kind == InputKind::kUserInput || input.kind == InputKind::kToken) return;
     const std::string_view role = EntryKindOf(input.kind).noun;
-    if (input.target.empty())
+    if (input.target.empty()) {
       return Blame(role, Fault(code::kBadTarget, input.name, "does not say where it is stored"));
+    }
     const bool fits =
         HasKind(role, input.name,
                 input.kind == InputKind::kObject ? ValueKind::kOther : ValueKind::kTensor);
@@ -218,8 +220,9 @@ class SignatureCheck {
                         {is_weight ? "weights" : "constants"}));
       return nullptr;
     }
-    if (input.kind == InputKind::kParameter && stored_[*found].kind != StoredAs::kParameter)
+    if (input.kind == InputKind::kParameter && stored_[*found].kind != StoredAs::kParameter) {
       Blame(role, Fault(code::kStoredMismatch, input.target, "is stored, but not as a parameter"));
+    }
     return &stored_[*found];
   }
 

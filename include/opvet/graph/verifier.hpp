@@ -23,10 +23,12 @@ class Verifier {
     if (findings != nullptr) *findings = {};
     detail::Verification shared(rules_, graph, findings);
     size_t node_count = 0;
-    if (findings != nullptr || !graph.functions().empty())
+    if (findings != nullptr || !graph.functions().empty()) {
       detail::ForEachNode(graph, [&](const Node& /*node*/) { ++node_count; });
-    for (const detail::FunctionTable::Entry& entry : shared.functions.entries())
+    }
+    for (const detail::FunctionTable::Entry& entry : shared.functions.entries()) {
       node_count += entry.node_count;
+    }
     shared.call_budget = kCallBudget + kCallBudgetPerNode * node_count;
 
     detail::GraphWalk walk(&shared, graph, {});

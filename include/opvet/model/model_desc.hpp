@@ -75,9 +75,10 @@ class ModelDesc {
   /// Names a slot that has no name yet.
   Report TryAddSlot(ModelSlot which, std::string name, IfTaken if_taken = IfTaken::kRefuse) {
     const ModelEntry* holder = slot(which);
-    if (holder == nullptr)
+    if (holder == nullptr) {
       return if_taken == IfTaken::kSkip && !OwnerOf(name).empty() ? Report()
                                                                   : SetSlot(which, std::move(name));
+    }
     if (if_taken == IfTaken::kSkip) return {};
     return detail::Fault(detail::code::kDuplicateName, InfoOf(which).key, "is already `{}`",
                          {holder->name});
@@ -90,8 +91,9 @@ class ModelDesc {
     ModelEntry entry{std::move(name), {DType::kFloat32, Shape{}}};
     if (info.is_output) entry.spec = {DType::kBool, {1}};
     OPVET_RETURN_IF_ERROR(CheckEntry(entry, info.key));
-    if (const std::string owner = OwnerOf(entry.name); !owner.empty() && owner != info.key)
+    if (const std::string owner = OwnerOf(entry.name); !owner.empty() && owner != info.key) {
       return Repeats(info.key, entry.name, owner);
+    }
     slots_[static_cast<size_t>(which)] = std::move(entry);
     return {};
   }
@@ -121,9 +123,10 @@ class ModelDesc {
     Report report;
     const ModelEntry* loss = nullptr;
     for (const detail::EntryList* list : {&inputs_, &outputs_}) {
-      if (list->entries.empty())
+      if (list->entries.empty()) {
         report.Merge(detail::Expected(detail::code::kWrongLength, KeyOf(list), "empty",
                                       "at least one entry"));
+      }
       for (size_t i = 0; i < list->entries.size(); ++i) {
         const ModelEntry& entry = list->entries[i];
         if (!CheckEntry(entry, "").ok()) {  // a path is formatted only for an error
@@ -155,13 +158,15 @@ class ModelDesc {
   std::string ToString() const {
     std::string out;
     for (const detail::EntryList* list : {&inputs_, &outputs_}) {
-      for (size_t i = 0; i < list->entries.size(); ++i)
+      for (size_t i = 0; i < list->entries.size(); ++i) {
         out += PathOf(list, i) + ": " + list->entries[i].ToString() + '\n';
+      }
     }
     out += "learning_rate: " + learning_rate_.ToString();
     for (const detail::SlotInfo& info : detail::kModelSlots) {
-      if (const ModelEntry* entry = slot(info.slot))
+      if (const ModelEntry* entry = slot(info.slot)) {
         out += '\n' + std::string(info.key) + ": " + entry->ToString();
+      }
     }
     return out;
   }
@@ -204,15 +209,17 @@ class ModelDesc {
   std::string OwnerOf(std::string_view name) const {
     if (const std::string_view key = ReservedBy(name); !key.empty()) return std::string(key);
     for (const detail::EntryList* list : {&inputs_, &outputs_}) {
-      if (const uint32_t index = list->Find(name); index != detail::kNotFound)
+      if (const uint32_t index = list->Find(name); index != detail::kNotFound) {
         return PathOf(list, index);
+      }
     }
     return "";
   }
 
   static Report CheckEntry(const ModelEntry& entry, std::string_view path) {
-    if (entry.name.empty())
+    if (entry.name.empty()) {
       return detail::Fault(detail::code::kEmptyName, path, "has an empty name");
+    }
     return ValidateShape(path, entry.spec.shape);
   }
 
@@ -236,11 +243,13 @@ class ModelDesc {
                            "is an input, so it is no loss and has no mixed-precision dtype");
     }
     for (size_t i = 0; entry.is_loss && i < outputs().size(); ++i) {
-      if (outputs()[i].is_loss && outputs()[i].name != entry.name)
+      if (outputs()[i].is_loss && outputs()[i].name != entry.name) {
         return SecondLoss(path, outputs()[i]);
+      }
     }
-    if (const std::string owner = OwnerOf(entry.name); !owner.empty())
+    if (const std::string owner = OwnerOf(entry.name); !owner.empty()) {
       return if_taken == IfTaken::kSkip ? Report() : Repeats(path, entry.name, owner);
+    }
     list->Add(std::move(entry));
     return {};
   }
@@ -258,8 +267,9 @@ class ModelDesc {
     detail::InlineVector<const ModelEntry*, 2> extras;
     if (!is_output) extras.push_back(&learning_rate_);
     for (const detail::SlotInfo& info : detail::kModelSlots) {
-      if (info.is_output == is_output && slot(info.slot) != nullptr)
+      if (info.is_output == is_output && slot(info.slot) != nullptr) {
         extras.push_back(slot(info.slot));
+      }
     }
     return {is_output ? outputs_ : inputs_, extras, is_output ? "output" : "input"};
   }

@@ -52,8 +52,9 @@ class ArgChecker : public detail::CallChecks {
   OPVET_ALWAYS_INLINE bool OptionalTensor(std::string_view name, const T& tensor,
                                           const detail::DTypeRule& dtype, const P& pattern,
                                           const Checkers&... checkers) {
-    if (const auto* present = detail::FindTensor(tensor))
+    if (const auto* present = detail::FindTensor(tensor)) {
       return CheckTensor(name, *present, dtype, pattern, checkers...);
+    }
     return NoteAbsence(name, pattern);
   }
 
@@ -67,8 +68,9 @@ class ArgChecker : public detail::CallChecks {
     }
     bool passed = true;
     for (const std::string_view name : names) {
-      if (given != nullptr && !FindArgument(name)->is_present)
+      if (given != nullptr && !FindArgument(name)->is_present) {
         passed = Merge(detail::MissingBeside(name, store().TextOf(given->name)));
+      }
     }
     return passed;
   }
@@ -143,8 +145,9 @@ class ArgChecker : public detail::CallChecks {
       // Copies, so that what the path in line reads can stay in registers.
       passed = rule.is_variable ? CheckVariable(name, dtype, rule.variable)
                                 : CheckDType(name, dtype, DTypeSet(rule.allowed));
-      if (!CheckShape(name, detail::ViewDims<T>(dims), TextOf(pattern), detail::DeviceOf(tensor)))
+      if (!CheckShape(name, detail::ViewDims<T>(dims), TextOf(pattern), detail::DeviceOf(tensor))) {
         return false;
+      }
     }
     ((passed = Value(name, tensor, checkers) && passed), ...);
     return passed;
@@ -167,8 +170,9 @@ class ArgChecker : public detail::CallChecks {
   OPVET_ALWAYS_INLINE bool AdmitsPlainly(std::string_view name, DType dtype,
                                          const detail::DTypeRule& rule) {
     if (!rule.is_variable) return rule.allowed.contains(dtype);
-    if (OPVET_LIKELY(!variables_.empty() && store().Is(variables_[0].name, rule.variable)))
+    if (OPVET_LIKELY(!variables_.empty() && store().Is(variables_[0].name, rule.variable))) {
       return Unify(&variables_[0], name, dtype);
+    }
     return variables_.size() > 1 && store().Is(variables_[1].name, rule.variable) &&
            Unify(&variables_[1], name, dtype);
   }
@@ -246,9 +250,10 @@ class ArgChecker : public detail::CallChecks {
     const Dim size = Get(name);
     if (size.is_known()) return size.size();
     // After an error, a size that is not known is that error's doing.
-    if (ok())
+    if (ok()) {
       Merge(detail::Expected(detail::code::kDynamicSize, name, size, "a known size")
                 .WithRole("size"));
+    }
     return 0;
   }
 

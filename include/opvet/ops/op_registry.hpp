@@ -167,8 +167,9 @@ class OpRegistry {
     }
     std::vector<Version>& versions = ops_[op].versions;
     versions.push_back(std::move(version));
-    for (size_t i = versions.size() - 1; i > 0 && versions[i - 1].since > versions[i].since; --i)
+    for (size_t i = versions.size() - 1; i > 0 && versions[i - 1].since > versions[i].since; --i) {
       std::swap(versions[i - 1], versions[i]);
+    }
     return {};
   }
 
@@ -196,10 +197,11 @@ class OpRegistry {
   std::string Suggest(std::string_view domain, std::string_view name) const {
     detail::Suggestion suggestion(name);
     for (const Op& op : ops_) {
-      if (op.name == name)
+      if (op.name == name) {
         return detail::Format(
             op.domain.empty() ? "it is in the default domain" : "it is in the domain `{}`",
             {op.domain});
+      }
       if (op.domain == domain) suggestion.Consider(op.name);
     }
     return suggestion.Help();

@@ -51,8 +51,9 @@ class OpSchema {
     /// It stands for `min_count` or more, which share its type variable and the names in its
     /// pattern. Only the last may.
     PortOptions Variadic(size_t min_count = 1) {
-      if (index_ + 1 != ports_->list.size())
+      if (index_ + 1 != ports_->list.size()) {
         schema_->Mistake(ports_->list[index_].name, "is variadic, but is not the last");
+      }
       return Set(&detail::Port::is_variadic, true).Set(&detail::Port::min_count, min_count);
     }
 
@@ -180,13 +181,15 @@ class OpSchema {
   OPVET_COLD Report ValidateDefinition() const {
     Report report = mistakes_;
     for (const detail::TypeVariable& variable : signature_.variables) {
-      if (!variable.is_declared)
+      if (!variable.is_declared) {
         report.Merge(detail::Fault(detail::code::kBadDefinition, variable.name,
                                    "is used as a type variable, but is not declared"));
+      }
     }
     report.Merge(attrs_.ValidateDefinition());
-    if (report.ok() && rules_.empty())
+    if (report.ok() && rules_.empty()) {
       report = detail::FindUnboundNames(signature_, TableOf(attrs_).names);
+    }
     return std::move(report).WithOp(name());
   }
 
@@ -234,8 +237,9 @@ class OpSchema {
   OPVET_NOINLINE Report Apply(const detail::Call& call, const detail::AttrPass& attrs,
                               Report report, SpecList* outputs) const {
     if (OPVET_UNLIKELY(!mistakes_.empty() || undeclared_variables_ > 0 ||
-                       !attrs.table().is_valid()))
+                       !attrs.table().is_valid())) {
       return ValidateDefinition();
+    }
     detail::SchemaPass pass(signature_, call, attrs, outputs);
     if (!pass.Run(rules_, &report)) outputs->clear();
     if (OPVET_UNLIKELY(!report.empty())) pass.FillRoles(&report.WithOp(name()));
@@ -278,8 +282,9 @@ class OpSchema {
   OPVET_NOINLINE PortOptions AddPort(detail::Ports* ports, std::string_view name,
                                      const detail::DTypeRule& dtype, std::string_view pattern) {
     if (name.empty()) Mistake("", "an input or output has an empty name");
-    if (HasPort(name) || TableOf(attrs_).FindName(name) != detail::kNotFound)
+    if (HasPort(name) || TableOf(attrs_).FindName(name) != detail::kNotFound) {
       Mistake(name, "is declared twice");
+    }
     if (ports->is_variadic()) Mistake(ports->list.back().name, "is variadic, but is not the last");
     detail::Port& port = ports->list.emplace_back();
     port.name = name;

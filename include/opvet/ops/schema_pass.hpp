@@ -161,8 +161,9 @@ class SchemaPass : public ShapeContext {
     if (!input.is_present) {
       DeclareNames(index, port);
       const bool may_be_absent = port.is_variadic ? port.is_heterogeneous : port.min_count == 0;
-      if (!may_be_absent)
+      if (!may_be_absent) {
         faults->Merge(Fault(code::kMissingTensor, input_name(index), "is missing"));
+      }
       return may_be_absent;
     }
     Bound alone;
@@ -195,13 +196,15 @@ class SchemaPass : public ShapeContext {
     const DTypeSet* allowed = variable.Allowed(kind);
     if (allowed == nullptr) {
       std::string kinds = variable.tensors.empty() ? "" : "a tensor";
-      for (const auto& container : variable.containers)
+      for (const auto& container : variable.containers) {
         kinds += Format(kinds.empty() ? "{}" : " or {}", {container.first});
+      }
       return Expected(code::kWrongValueKind, name, kind, kinds);
     }
     if (!Admits(*allowed, dtype)) return DTypeNotAllowed(name, dtype, *allowed);
-    if (bound.kind == kind)
+    if (bound.kind == kind) {
       return DTypeMismatch(name, dtype, bound.dtype, input_name(bound.origin));
+    }
     return Mismatch(code::kWrongValueKind, name, "is {}, expected {} from `{}`",
                     {kind, bound.kind, input_name(bound.origin)});
   }
@@ -227,8 +230,9 @@ class SchemaPass : public ShapeContext {
     const Port* end = call_.output_names == nullptr
                           ? ports.list.data() + ports.list.size()
                           : ports.list.data() + call_.output_names->size();
-    for (const Port* port = ports.list.data(); port != end; ++port)
+    for (const Port* port = ports.list.data(); port != end; ++port) {
       StartOutput(*port, &outputs_.emplace_back());
+    }
   }
 
   OPVET_NOINLINE void StartVariadicOutputs() {
@@ -236,8 +240,9 @@ class SchemaPass : public ShapeContext {
     const size_t single = ports.list.size() - 1;
     size_t count = single + ports.list.back().min_count;
     if (call_.output_names != nullptr) count = call_.output_names->size();
-    for (size_t i = 0; i < count && i < single; ++i)
+    for (size_t i = 0; i < count && i < single; ++i) {
       StartOutput(ports.list[i], &outputs_.emplace_back());
+    }
     StartOutput(ports.list.back(), &last_output_.emplace());
     outputs_.resize(count, *last_output_);
   }
@@ -259,8 +264,9 @@ class SchemaPass : public ShapeContext {
       faults->Merge(
           ExplainType(signature_.outputs.NameAt(index), variable, spec.kind, spec.dtype, alone));
     }
-    if (!IsWellFormed(spec.shape))
+    if (!IsWellFormed(spec.shape)) {
       Merge(ExplainMalformed(signature_.outputs.NameAt(index), spec.shape));
+    }
   }
 
   const AttrPass& attr_pass_;

@@ -142,8 +142,9 @@ class ShapeContext : public detail::CallChecks {
 
   /// Sets an output's shape to what a function of `rules/` worked out, or adds its errors.
   bool SetShape(size_t index, Result<Shape>&& shape) {
-    if (OPVET_LIKELY(shape.ok() && index < output_count()))
+    if (OPVET_LIKELY(shape.ok() && index < output_count())) {
       outputs_[index].shape = std::move(*shape);
+    }
     return Merge(std::move(shape).report());
   }
 

@@ -75,8 +75,9 @@ struct StrideChecker : Builtin<StrideChecker<Inner>> {
   template <typename T>
   Report Explain(std::string_view subject, const T& tensor) const {
     return WithLayout(tensor, [&](const ShapeView& shape, const ShapeView& strides) {
-      if (!IsAxisOf(axis, shape.rank()))
+      if (!IsAxisOf(axis, shape.rank())) {
         return WrongRank(subject, shape, Format("one with an axis {}", {axis}));
+      }
       const Dim stride = EffectiveStride(shape, strides, axis < 0 ? axis + shape.rank() : axis);
       return Mismatch(code::kWrongStride, subject, "{2} has stride {0} at axis {3}, expected {1}",
                       {stride, inner.Describe(), shape, axis});

@@ -214,8 +214,9 @@ class Convolution {
     }
     if (spread < 1 && !window.same) {
       int64_t lowest = 1;
-      if (base < 1 && !CheckedAdd(-base / window.stride, 2, &lowest))
+      if (base < 1 && !CheckedAdd(-base / window.stride, 2, &lowest)) {
         return WindowOverflow(x_, axis);
+      }
       return TooSmallForWindow(x_, axis, lowest, window);
     }
     *out = spread;
@@ -246,10 +247,12 @@ OPVET_ALWAYS_INLINE bool InferPlainConv(const ShapeView& x_shape, const ShapeVie
   const int64_t groups = options.groups;
   int64_t channels = 0;
   if (groups != 1 && (groups < 1 || w[0] % groups != 0)) return false;
-  if (!CheckedMul(w[1], groups, &channels) || channels != x[options.channels_last ? rank - 1 : 1])
+  if (!CheckedMul(w[1], groups, &channels) || channels != x[options.channels_last ? rank - 1 : 1]) {
     return false;
-  if (bias != nullptr && bias->has_rank() && (bias->rank() != 1 || bias->size(0) != w[0]))
+  }
+  if (bias != nullptr && bias->has_rank() && (bias->rank() != 1 || bias->size(0) != w[0])) {
     return false;
+  }
 
   const int64_t* spatial = x + (options.channels_last ? 1 : kPlainAxes);
   out->push_back(x[0]);
@@ -274,8 +277,9 @@ OPVET_NOINLINE inline Report InferAnyConv(const ShapeView& x, const ShapeView& w
 OPVET_NOINLINE inline Result<Shape> InferConv(const ShapeView& x, const ShapeView& w,
                                               const ShapeView* bias, const ConvOptions& options) {
   Result<Shape> result(std::in_place);
-  if (OPVET_UNLIKELY(!InferPlainConv(x, w, bias, options, &*result)))
+  if (OPVET_UNLIKELY(!InferPlainConv(x, w, bias, options, &*result))) {
     result.Merge(InferAnyConv(x, w, bias, options, &*result));
+  }
   return result;
 }
 

@@ -47,8 +47,9 @@ class Arithmetic {
       const Node* left = &nodes_[node->left];
       const Node* right = node - 1;
       const bool free_on_left = left->free > 0;
-      if (kind == Solution::kOne)
+      if (kind == Solution::kOne) {
         kind = Undo(node->sign, free_on_left, (free_on_left ? right : left)->value, &target);
+      }
       node = free_on_left ? left : right;
     }
     return {kind == Solution::kOne && target < 0 ? Solution::kNone : kind, node->name, target};
@@ -68,10 +69,12 @@ class Arithmetic {
     const Node& right = nodes_.back();
     const Node& left = nodes_[right.first - 1];
     Node node{0, {}, right.first - 1, left.first, left.free + right.free, sign};
-    if (trouble_ == Trouble::kNone && sign == '/' && right.free == 0 && right.value == 0)
+    if (trouble_ == Trouble::kNone && sign == '/' && right.free == 0 && right.value == 0) {
       trouble_ = Trouble::kDivisionByZero;
-    if (trouble_ == Trouble::kNone && node.free == 0)
+    }
+    if (trouble_ == Trouble::kNone && node.free == 0) {
       trouble_ = Apply(sign, left.value, right.value, &node.value);
+    }
     nodes_.push_back(node);
   }
 

@@ -35,9 +35,10 @@ OPVET_COLD inline Report ExplainRank(int64_t rank) {
 }
 
 OPVET_COLD inline Report ExplainAxis(std::string_view subject, int64_t axis, int64_t rank) {
-  if (rank == 0)
+  if (rank == 0) {
     return Mismatch(code::kAxisOutOfRange, subject, "is {}, but a scalar has {}",
                     {axis, "no axes"});
+  }
   const int64_t count = rank == kUnknownRank ? kMaxRank : rank;
   return Mismatch(code::kAxisOutOfRange, subject,
                   rank == kUnknownRank ? "is {0}, expected {1} for any rank"

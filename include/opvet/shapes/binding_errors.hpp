@@ -85,8 +85,9 @@ OPVET_COLD inline Report LocateSize(const BindingStore& store, std::string_view 
 }
 
 OPVET_COLD inline Report NotASize(const BindingStore& store, std::string_view name) {
-  if (store.Find(name) != nullptr)
+  if (store.Find(name) != nullptr) {
     return Fault(code::kBadPattern, name, "names both one size and several axes");
+  }
   std::string names;
   store.ForEachBinding([&](const Binding& binding) { names += store.TextOf(binding.name) + ' '; });
   Suggestion suggestion(name);

@@ -210,8 +210,9 @@ class BindingStore {
 
   Shape ShapeOf(uint32_t record) const {
     Shape shape;
-    for (int64_t axis = 0; axis < RankOf(record); ++axis)
+    for (int64_t axis = 0; axis < RankOf(record); ++axis) {
       shape.push_back(Decode(records_[record + 2 + axis]));
+    }
     return shape;
   }
 

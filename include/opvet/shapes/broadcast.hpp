@@ -60,8 +60,9 @@ Result<Shape> BroadcastChecked(ShapeListView shapes, const Label& label) {
       report.Merge(ExplainBroadcast(shapes, i, axis, label));
       continue;
     }
-    for (axis = 0; axis < shape.rank(); ++axis)
+    for (axis = 0; axis < shape.rank(); ++axis) {
       out[offset + axis] = BroadcastSizes(out[offset + axis], shape[axis]);
+    }
   }
   return {has_rank ? std::move(out) : Shape::UnknownRank(), std::move(report)};
 }

@@ -83,8 +83,9 @@ inline Report CheckShape(const ShapeView& shape, std::string_view fallback) {
 inline Report CheckShapes(const ShapeListView& shapes) {
   Report report;
   for (size_t i = 0; i < shapes.size(); ++i) {
-    if (OPVET_UNLIKELY(!IsWellFormed(shapes[i])))
+    if (OPVET_UNLIKELY(!IsWellFormed(shapes[i]))) {
       report.Merge(ExplainMalformed(shapes.label(i), shapes[i]));
+    }
   }
   return report;
 }

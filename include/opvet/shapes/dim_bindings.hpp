@@ -66,8 +66,9 @@ class DimBindings {
   Report Where([[maybe_unused]] std::string_view name, [[maybe_unused]] const C& checker) const {
     if constexpr (detail::RequireChecker<C>()) {
       const detail::Binding* binding = store_.Find(name);
-      if (binding == nullptr || binding->state == detail::Binding::kGroup)
+      if (binding == nullptr || binding->state == detail::Binding::kGroup) {
         return detail::NotASize(store_, name);
+      }
       if (binding->state == detail::Binding::kKnown && !detail::Passes(checker, binding->value)) {
         return detail::LocateSize(store_, name, detail::Explain(checker, name, binding->value));
       }
@@ -218,8 +219,9 @@ class DimBindings {
     Dim size = term.kind == Term::kName ? Get(term.text) : Dim();
     if (term.kind == Term::kArithmetic) {
       const detail::Arithmetic arithmetic(term.text, store_);
-      if (arithmetic.trouble() != detail::Arithmetic::Trouble::kNone)
+      if (arithmetic.trouble() != detail::Arithmetic::Trouble::kNone) {
         return detail::ExplainTrouble(store_, subject, term.text, arithmetic.trouble());
+      }
       if (const std::optional<int64_t> value = arithmetic.value()) size = *value;
     }
     if (size.is_known() && size.size() < 0) {

@@ -40,8 +40,9 @@ class Matcher {
     for (TermReader reader(pattern); !done_;) {
       const Layout layout = Measure(&reader);
       if (layout.open_groups > 1 && !layout.has_lost_group) return TwoOpenGroups(subject, pattern);
-      if (layout.open_groups > 0 ? shape.rank() >= layout.rank : shape.rank() == layout.rank)
+      if (layout.open_groups > 0 ? shape.rank() >= layout.rank : shape.rank() == layout.rank) {
         candidates.push_back(layout);
+      }
     }
     if (candidates.empty()) {
       report_ = WrongRanks(subject, shape, pattern);
@@ -49,8 +50,9 @@ class Matcher {
                    candidates.size() == 1 ? candidates.data() : Choose(candidates, record)) {
       MatchTerms(*chosen, record);
     }
-    if (!report_.empty() || candidates.size() != 1 || pattern.find('|') != std::string_view::npos)
+    if (!report_.empty() || candidates.size() != 1 || pattern.find('|') != std::string_view::npos) {
       DeclareNames(&store_, pattern);
+    }
     return Resolve();
   }
 
@@ -59,8 +61,9 @@ class Matcher {
                                    const Shape& pattern) {
     if (!IsWellFormed(shape)) return ExplainMalformed(subject, shape);
     if (!shape.has_rank() || !pattern.has_rank()) return {};
-    if (shape.rank() != pattern.rank())
+    if (shape.rank() != pattern.rank()) {
       return WrongRank(subject, shape, Format("{} for {}", {pattern.rank(), pattern}));
+    }
     const uint32_t record = Record(subject, shape);
     for (int64_t axis = 0; axis < shape.rank(); ++axis) {
       if (pattern[axis].is_named()) {

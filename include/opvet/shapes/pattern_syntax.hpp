@@ -198,8 +198,9 @@ constexpr SyntaxError CheckSyntax(std::string_view text) {
       if (term.kind == Term::kScalar) return {"`()` only on its own", term.offset};
       if (term.kind == Term::kEllipsis && has_ellipsis) return {"at most one `...`", term.offset};
       has_ellipsis = has_ellipsis || term.kind == Term::kEllipsis;
-      if (const SyntaxError error = ForEachName(term, [](std::string_view /*name*/) {}))
+      if (const SyntaxError error = ForEachName(term, [](std::string_view /*name*/) {})) {
         return error;
+      }
     }
   }
   return {};

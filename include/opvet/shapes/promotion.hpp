@@ -69,8 +69,9 @@ inline Result<DType> PromoteTypes(DType a, DType b, Promotion rules = Promotion:
   const DTypeSet& known = torch ? detail::kTorchTypes : detail::kNumpyTypes;
   if (known.contains(a) && known.contains(b)) {
     const bool ordered = detail::InfoOf(a).family <= detail::InfoOf(b).family;
-    if (const auto promoted = detail::PromoteOrdered(ordered ? a : b, ordered ? b : a, rules))
+    if (const auto promoted = detail::PromoteOrdered(ordered ? a : b, ordered ? b : a, rules)) {
       return *promoted;
+    }
   }
   return detail::Fault(detail::code::kNoCommonDType, "b",
                        "has dtype {}, which {} does not promote with {} of `a`",

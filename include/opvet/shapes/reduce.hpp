@@ -59,8 +59,9 @@ OPVET_ALWAYS_INLINE bool ReduceKnown(const ShapeView& x, const IntView& axes, bo
 OPVET_ALWAYS_INLINE Result<Shape> ReduceShape(ShapeView x, IntView axes,
                                               ReduceOptions options = {}) {
   Result<Shape> result(std::in_place);
-  if (!detail::ReduceKnown(x, axes, options.keep_dims, &*result))
+  if (!detail::ReduceKnown(x, axes, options.keep_dims, &*result)) {
     result = detail::ReduceAny(x, axes, options);
+  }
   return result;
 }
 

@@ -45,8 +45,9 @@ inline Report CheckSize(std::string_view subject, const ShapeView& shape, int64_
   if (!dim.is_known() && !limits.allow_dynamic) {
     return WrongSize(code::kDynamicSize, subject, shape, axis, "a known size");
   }
-  if (dim == 0 && !limits.allow_empty)
+  if (dim == 0 && !limits.allow_empty) {
     return WrongSize(code::kEmptyTensor, subject, shape, axis, "> 0");
+  }
   return {};
 }
 
@@ -80,8 +81,9 @@ inline Report ValidateShape(std::string_view subject, ShapeView shape,
     report =
         detail::WrongRank(subject, shape, detail::DescribeRanks(limits.min_rank, limits.max_rank));
   }
-  for (int64_t axis = 0; axis < shape.rank(); ++axis)
+  for (int64_t axis = 0; axis < shape.rank(); ++axis) {
     report.Merge(detail::CheckSize(subject, shape, axis, limits));
+  }
   if (limits.max_elements && count.is_known() && count.size() > *limits.max_elements) {
     report.Merge(
         detail::Mismatch(detail::code::kTooLarge, subject, "{2} has {0} elements, expected {1}",

@@ -35,8 +35,9 @@ struct Statistics {
   std::string ToString() const {
     std::string kinds;
     const auto add = [&kinds](int64_t number, const char* kind) {
-      if (number > 0)
+      if (number > 0) {
         kinds += detail::Format(kinds.empty() ? " ({} {}" : ", {} {}", {number, kind});
+      }
     };
     add(negative_count, "negative");
     add(zero_count, "zero");

@@ -193,8 +193,9 @@ class BasicTensorStore {
     Report report;
     if (key.name.empty()) report = Fault(code::kEmptyName, "name", "is empty");
     if (key.rank < 0) report.Merge(Expected(code::kBadArgument, "rank", key.rank, ">= 0"));
-    if (key.step.value_or(0) < 0)
+    if (key.step.value_or(0) < 0) {
       report.Merge(Expected(code::kBadArgument, "step", *key.step, ">= 0"));
+    }
     return report;
   }
 

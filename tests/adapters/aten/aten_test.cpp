@@ -44,8 +44,9 @@ TEST_CASE("every scalar type is the dtype that has its name in Python") {
 TEST_CASE("every device type has PyTorch's name") {
   REQUIRE(std::size(opvet::detail::kAtenDevices) == c10::COMPILE_TIME_MAX_DEVICE_TYPES);
   int8_t type = 0;
-  for (const std::string_view name : opvet::detail::kAtenDevices)
+  for (const std::string_view name : opvet::detail::kAtenDevices) {
     CHECK(std::string(name) == c10::DeviceTypeName(static_cast<c10::DeviceType>(type++), true));
+  }
 }
 
 TEST_CASE("tensors, optional tensors and sizes are taken as they are") {

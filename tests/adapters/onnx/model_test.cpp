@@ -344,9 +344,10 @@ TEST_CASE("ParseModel says why bytes are no model") {
         "error[malformed-model]: the file is truncated or damaged: its 20 bytes do not hold a "
         "whole ONNX model");
   CHECK(parse(Nested(64).SerializeAsString()) == "ok");
-  for (const int depth : {65, 500})
+  for (const int depth : {65, 500}) {
     CHECK(parse(Nested(depth).SerializeAsString()) ==
           "error[limit-exceeded]: subgraphs nest more than 64 deep");
+  }
 }
 
 }  // namespace onnx_model_test

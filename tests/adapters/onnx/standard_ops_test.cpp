@@ -27,13 +27,15 @@ TEST_CASE("every standard schema is well defined") {
 TEST_CASE("the table has the operators and attributes of the installed ONNX") {
   const opvet::OpRegistry ops = opvet::onnx::StandardOps();
   for (const onnx::OpSchema& theirs : onnx::OpSchemaRegistry::get_all_schemas_with_history()) {
-    if (theirs.Deprecated() || (!theirs.domain().empty() && theirs.domain() != "ai.onnx.ml"))
+    if (theirs.Deprecated() || (!theirs.domain().empty() && theirs.domain() != "ai.onnx.ml")) {
       continue;
+    }
     CAPTURE(theirs.Name());
     const auto ours = ops.Find(theirs.domain(), theirs.Name(), theirs.SinceVersion());
     REQUIRE(ours.ok());
-    for (const opvet::AttrInfo& attr : (*ours)->attrs().attributes())
+    for (const opvet::AttrInfo& attr : (*ours)->attrs().attributes()) {
       CHECK(theirs.attributes().count(attr.name) == 1);
+    }
     CHECK((*ours)->attrs().attributes().size() == theirs.attributes().size());
   }
 }
@@ -62,8 +64,9 @@ std::string OperatorsPage() {
     page += is_first || name != row[-1].name ? fmt::format("| `{}` | ", name) : ", ";
     const std::string_view successor = opvet::onnx::detail::Successor(name);
     page += std::to_string(row->since);
-    if (row->is_deprecated)
+    if (row->is_deprecated) {
       page += successor.empty() ? " (a warning)" : fmt::format(" (an error: use `{}`)", successor);
+    }
     if (row + 1 == std::end(kOpRows) || name != row[1].name) page += " |\n";
   }
   return page;

@@ -65,8 +65,9 @@ TEST_CASE("What the table cannot know is unchecked, not refused") {
         "help: did you mean `sigmoid`?");
   CHECK(Verdict(new_argument)
             .rfind("error[unknown-attribute]: node `y` (relu): attribute `fast`", 0) == 0);
-  for (ProgramJson* program : {&new_op, &new_argument, &old_fault})
+  for (ProgramJson* program : {&new_op, &new_argument, &old_fault}) {
     program->model["torch_version"] = "2.100.0a0+git12";
+  }
   CHECK(Verdict(new_op) == "ok; unchecked aten.sigmiod");
   CHECK(Verdict(new_argument) == "ok; unchecked aten.relu");
   CHECK(
@@ -194,8 +195,9 @@ TEST_CASE("A call is checked against its signature and its shape rule") {
   };
   for (const Case& c : cases) {
     std::string verdict = Verdict(Calling("aten." + c.op, c.args, c.result));
-    if (const size_t node = verdict.find("node `y`"); node != std::string::npos)
+    if (const size_t node = verdict.find("node `y`"); node != std::string::npos) {
       verdict.erase(node, verdict.find("): ") + 3 - node);
+    }
     CHECK(verdict == c.expected);
   }
 }

@@ -27,8 +27,9 @@ inline std::string Verdict(const ProgramJson& json, std::optional<opvet::Dialect
   opvet::Findings findings;
   std::string verdict = Outcome(dialect ? opvet::torch_export::Verify(*program, *dialect, &findings)
                                         : opvet::torch_export::Verify(*program, &findings));
-  for (const auto& node : findings.unchecked)
+  for (const auto& node : findings.unchecked) {
     verdict += "; unchecked " + node.domain + '.' + node.op;
+  }
   return verdict;
 }
 

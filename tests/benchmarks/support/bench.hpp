@@ -17,15 +17,17 @@ void Declare();
 /// Registers `work()` as one iteration. Its allocations are counted, after one warming call.
 template <typename Work>
 benchmark::internal::Benchmark* Add(const std::string& name, Work work) {
-  return benchmark::RegisterBenchmark(name.c_str(), [work](benchmark::State& state) mutable {
-    work();
-    const support::Allocations before = support::AllocationsSoFar();
-    for ([[maybe_unused]] auto iteration : state) work();
-    const support::Allocations after = support::AllocationsSoFar();
-    const auto iterations = static_cast<double>(state.iterations());
-    state.counters["allocations"] = static_cast<double>(after.count - before.count) / iterations;
-    state.counters["bytes"] = static_cast<double>(after.bytes - before.bytes) / iterations;
-  });
+  return benchmark::RegisterBenchmark(
+      name.c_str(), [work = std::move(work)](benchmark::State& state) mutable {
+        work();
+        const support::Allocations before = support::AllocationsSoFar();
+        for ([[maybe_unused]] auto iteration : state) work();
+        const support::Allocations after = support::AllocationsSoFar();
+        const auto iterations = static_cast<double>(state.iterations());
+        state.counters["allocations"] =
+            static_cast<double>(after.count - before.count) / iterations;
+        state.counters["bytes"] = static_cast<double>(after.bytes - before.bytes) / iterations;
+      });
 }
 
 /// `ours` must be at least `times` as fast as `peer`; 0 only reports the ratio.

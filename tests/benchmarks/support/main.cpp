@@ -125,7 +125,8 @@ int main(int argc, char** argv) {
   }
   const auto ran = [](const std::string& name) { return bench::figures.count(name) > 0; };
   for (const bench::Target& target : bench::targets) {
-    if (std::all_of(target.needs.begin(), target.needs.end(), ran))
+    if (std::all_of(target.needs.begin(), target.needs.end(), ran)) {
       fmt::print("{}\n", target.verdict());
+    }
   }
 }

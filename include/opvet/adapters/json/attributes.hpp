@@ -25,8 +25,9 @@ template <typename Json>
 AttrView ViewJson(const Json& value) {
   if (value.is_boolean()) return AttrView(value.template get<bool>());
   if (value.is_number_float()) return AttrView(value.template get<double>());
-  if (value.is_number_unsigned() && !InRange<int64_t>(value.template get<uint64_t>()))
+  if (value.is_number_unsigned() && !InRange<int64_t>(value.template get<uint64_t>())) {
     return AttrView(value.template get<uint64_t>());
+  }
   if (value.is_number()) return AttrView(value.template get<int64_t>());
   if (value.is_string()) return AttrView(value.template get_ref<const std::string&>());
   if (value.is_null()) return {};
@@ -55,8 +56,9 @@ Json MakeJson(const AttrView& value) {
 template <typename Json>
 Report WrongJson(std::string_view path, const Json& value, std::string_view expected) {
   if (value.is_null()) return Expected(code::kWrongType, path, "null", expected);
-  if (value.is_structured())
+  if (value.is_structured()) {
     return Expected(code::kWrongType, path, value.is_array() ? "a list" : "an object", expected);
+  }
   const AttrView view = ViewJson(value);
   return Mismatch(code::kWrongType, path, "is {0} ({2}), expected {1}",
                   {value.is_number() ? value.dump() : view.ToString(), expected, view.type()});
@@ -74,16 +76,18 @@ struct AttrSource<
 
   template <typename Visit>
   static void ForEach(const Json& json, Visit&& visit) {
-    for (auto entry = json.begin(); entry != json.end(); ++entry)
+    for (auto entry = json.begin(); entry != json.end(); ++entry) {
       visit(entry.key(), detail::ViewJson(*entry));
+    }
   }
 
   static bool CanSet(const AttrView& value) {
     for (const AttrView element : value) {
       if (!CanSet(element)) return false;
     }
-    if (value.is_list() || value.kind() == AttrKind::kString || value.kind() == AttrKind::kDType)
+    if (value.is_list() || value.kind() == AttrKind::kString || value.kind() == AttrKind::kDType) {
       return true;
+    }
     if (!detail::IsNumberKind(value.kind())) return false;
     const Scalar number = value.number();
     return number.is_negative() ? number.To<int64_t>().has_value()

@@ -25,8 +25,9 @@ class ModelReader : public JsonReader {
     report.Merge(model_.Validate());
     for (const SlotInfo& slot : kModelSlots) {
       const auto found = json.find(slot.key);
-      if (found != json.end() && !found->is_null())
+      if (found != json.end() && !found->is_null()) {
         report.Merge(model_.SetSlot(slot.slot, ReadName(std::string(slot.key), &*found)));
+      }
     }
     return std::move(model_);
   }
@@ -49,8 +50,9 @@ class ModelReader : public JsonReader {
 
   void ReadList(const std::string& path, const Json* list, bool is_output) {
     if (list != nullptr && list->is_array()) {
-      for (size_t i = 0; i < list->size(); ++i)
+      for (size_t i = 0; i < list->size(); ++i) {
         Add(ReadEntry(Indexed(path, i), (*list)[i], is_output), is_output);
+      }
       return;
     }
     if (list != nullptr) report.Merge(WrongJson(path, *list, "a list"));
@@ -110,10 +112,12 @@ inline std::string DumpEntry(const ModelEntry& entry) {
     return '[' + DumpString(entry.name) + ", " + shape + (entry.is_loss ? ", true]" : "]");
   }
   std::string out = "{\"name\": " + DumpString(entry.name) + ", \"shape\": " + shape;
-  if (entry.spec.dtype != DType::kUnknown)
+  if (entry.spec.dtype != DType::kUnknown) {
     out += ", \"dtype\": " + DumpString(ToString(entry.spec.dtype));
-  if (entry.amp_dtype != DType::kUnknown)
+  }
+  if (entry.amp_dtype != DType::kUnknown) {
     out += ", \"dtype_amp\": " + DumpString(ToString(entry.amp_dtype));
+  }
   return out + (entry.is_loss ? ", \"is_loss\": true}" : "}");
 }
 
@@ -140,8 +144,9 @@ inline std::string ToJson(const ModelDesc& model) {
                     "], \"outputs\": [" + detail::Join(model.outputs(), detail::DumpEntry, kAll) +
                     ']';
   for (const detail::SlotInfo& slot : detail::kModelSlots) {
-    if (const ModelEntry* entry = model.slot(slot.slot))
+    if (const ModelEntry* entry = model.slot(slot.slot)) {
       out += ", " + detail::DumpString(slot.key) + ": " + detail::DumpString(entry->name);
+    }
   }
   return out + '}';
 }

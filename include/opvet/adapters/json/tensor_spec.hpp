@@ -63,8 +63,9 @@ class JsonReader {
       return Shape::UnknownRank();
     }
     Shape shape;
-    for (size_t axis = 0; axis < json.size(); ++axis)
+    for (size_t axis = 0; axis < json.size(); ++axis) {
       shape.push_back(ReadSize(Indexed(path, axis), json[axis]));
+    }
     if (Product(shape)) return shape;
     report.Merge(ValidateShape(path, shape));
     return Shape::OfRank(shape.rank());
@@ -87,8 +88,9 @@ class JsonReader {
   /// Either member may be left out or null.
   TensorSpec ReadSpec(const std::string& path, const Json& object) {
     TensorSpec spec;
-    if (const auto shape = object.find("shape"); shape != object.end() && !shape->is_null())
+    if (const auto shape = object.find("shape"); shape != object.end() && !shape->is_null()) {
       spec.shape = ReadShape(Member(path, "shape"), *shape);
+    }
     spec.dtype = ReadDType(path, object, "dtype");
     return spec;
   }

@@ -48,8 +48,9 @@ OPVET_COLD inline Report ExplainFields(std::string_view name, size_t own, uint32
 /// that is 0, and a string or a list that is empty.
 template <typename AttributeProto>
 Report CheckFields(const AttributeProto& a, int64_t ir_version) {
-  if (a.type() == AttributeProto::UNDEFINED)
+  if (a.type() == AttributeProto::UNDEFINED) {
     return ir_version < 2 ? Report() : Fault(code::kMalformedModel, a.name(), "has no `type`");
+  }
   const auto own = static_cast<size_t>(a.type()) - 1;
   const uint32_t given = PackBits(
       a.has_f(), a.has_i(), a.has_s(), a.has_t(), a.has_g(), a.floats_size() > 0, a.ints_size() > 0,

@@ -84,8 +84,9 @@ class Converter {
     node.version = opsets_->VersionOf(domain, &report);
     if (node.op.empty()) report.Merge(Fault(code::kEmptyName, "", "has no `op_type`"));
     Blame(std::move(report), "");
-    for (const AttributeProto& attribute : proto.attribute())
+    for (const AttributeProto& attribute : proto.attribute()) {
       Blame(AddAttribute(attribute, &node), "attribute");
+    }
     place_ = place.outer;
   }
 
@@ -123,8 +124,9 @@ class Converter {
     std::string path = function_ != nullptr ? function_->name + '/' : "";
     if (place.outer != nullptr) {
       path = Label(*place.outer) + '/';
-      if (!place.outer->node->subgraphs.empty())
+      if (!place.outer->node->subgraphs.empty()) {
         path += place.outer->node->subgraphs.back().name + '/';
+      }
     }
     return Shorten(path, kMaxNameBytes / 2) +
            (name.empty() ? '#' + std::to_string(place.position) : name);
@@ -132,8 +134,9 @@ class Converter {
 
   template <typename Proto>
   void Import(const Proto& importer, Opsets* opsets) {
-    for (const auto& opset : importer.opset_import())
+    for (const auto& opset : importer.opset_import()) {
       report_.Merge(opsets->Import(opset.domain(), opset.version()));
+    }
   }
 
   // Graphs.
@@ -148,10 +151,12 @@ class Converter {
   void AddGraph(const GraphProto& proto, Graph* graph) {
     AddInputsAndConstants(proto, graph);
     for (const NodeProto& node : proto.node()) AddNode(node, graph);
-    for (const auto& value : proto.value_info())
+    for (const auto& value : proto.value_info()) {
       graph->Declare(value.name(), SpecOf(value, "value"));
-    for (const auto& output : proto.output())
+    }
+    for (const auto& output : proto.output()) {
       graph->AddOutput(output.name(), SpecOf(output, "output"));
+    }
     if (depth_ > 0) Blame(CheckOwnOutputs(graph), "output");
   }
 
@@ -171,8 +176,9 @@ class Converter {
       by_name.Reserve(static_cast<size_t>(inputs.size()));
       for (int i = 0; i < inputs.size(); ++i) {
         // Adding a name again and again would take quadratic time.
-        if (find(inputs[i].name()) == kNotFound)
+        if (find(inputs[i].name()) == kNotFound) {
           by_name.Add(HashOf(inputs[i].name()), static_cast<size_t>(i));
+        }
       }
     }
     std::unordered_map<uint32_t, ValueSpec> initialized;  // by the position of the input
@@ -216,8 +222,9 @@ class Converter {
     Function& function =
         graph->AddFunction(std::string(CanonicalDomain(proto.domain())),
                            OpName(proto.name(), Overload(proto, kFunctionOverloadField)));
-    if (proto.name().empty())
+    if (proto.name().empty()) {
       Blame(Fault(code::kEmptyName, "", "the model has an unnamed function"), "");
+    }
     const auto declare = [&](const std::string& name, AttrValue value) {
       if (function.attrs.contains(name)) {
         Blame(Fault(code::kDuplicateAttribute, name, "is declared twice by the function `{}`",
@@ -227,8 +234,9 @@ class Converter {
       function.attrs.Set(name, std::move(value));
     };
     for (const std::string& name : proto.attribute()) declare(name, std::nullopt);
-    for (const AttributeProto* attribute : Defaults(proto, &parsed_defaults_))
+    for (const AttributeProto* attribute : Defaults(proto, &parsed_defaults_)) {
       declare(attribute->name(), ValueOf(*attribute));
+    }
     Opsets opsets(&model_opsets_);
     Import(proto, &opsets);
     opsets_ = &opsets;

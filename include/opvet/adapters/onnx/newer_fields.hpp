@@ -32,8 +32,9 @@ std::vector<std::string_view> UnknownFields([[maybe_unused]] const Proto& proto,
   if constexpr (opvet::detail::kValid<UnknownFieldOf, Proto>) {
     for (int i = 0; i < proto.unknown_fields().field_count(); ++i) {
       const auto& field = proto.unknown_fields().field(i);
-      if (field.number() == number && field.type() == field.TYPE_LENGTH_DELIMITED)
+      if (field.number() == number && field.type() == field.TYPE_LENGTH_DELIMITED) {
         found.emplace_back(field.length_delimited());
+      }
     }
   }
   return found;
@@ -56,12 +57,14 @@ std::vector<const AttributeProto*> Defaults(const FunctionProto& function,
                                             [[maybe_unused]] std::deque<AttributeProto>* storage) {
   std::vector<const AttributeProto*> defaults;
   if constexpr (opvet::detail::kValid<DefaultsOf, FunctionProto>) {
-    for (const AttributeProto& attribute : function.attribute_proto())
+    for (const AttributeProto& attribute : function.attribute_proto()) {
       defaults.push_back(&attribute);
+    }
   } else {
     for (const std::string_view bytes : UnknownFields(function, kFunctionDefaultsField)) {
-      if (storage->emplace_back().ParseFromArray(bytes.data(), static_cast<int>(bytes.size())))
+      if (storage->emplace_back().ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
         defaults.push_back(&storage->back());
+      }
     }
   }
   return defaults;

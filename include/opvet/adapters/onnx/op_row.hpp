@@ -156,11 +156,13 @@ inline OpSchema SchemaOf(const OpRow& row, const TypeRow* type_rows) {
     DeclareVariable(op, name, type_rows[ReadField<size_t>(Take(&rest, ' '))]);
   }
   for (std::string_view rest = row.inputs; !rest.empty();) DeclarePort(op, Take(&rest, ' '), true);
-  for (std::string_view rest = row.outputs; !rest.empty();)
+  for (std::string_view rest = row.outputs; !rest.empty();) {
     DeclarePort(op, Take(&rest, ' '), false);
+  }
   for (std::string_view rest = row.attributes; !rest.empty();) DeclareAttr(op, Take(&rest, ' '));
-  for (std::string_view rest = row.former_attributes; !rest.empty();)
+  for (std::string_view rest = row.former_attributes; !rest.empty();) {
     DeclareFormerAttr(op, Take(&rest, ' '));
+  }
   return op;
 }
 

@@ -26,8 +26,9 @@ template <typename ModelProto>
 Report ExplainUnparsed(std::string_view bytes, const ModelProto& partial) {
   if (DepthOfLast(partial.graph().node()) > kMaxNesting ||
       (!partial.functions().empty() &&
-       DepthOfLast(partial.functions().rbegin()->node()) > kMaxNesting))
+       DepthOfLast(partial.functions().rbegin()->node()) > kMaxNesting)) {
     return NestedTooDeep();
+  }
   // Every writer starts with `ir_version`, whose tag is this byte.
   if (bytes[0] == '\x08' && partial.ir_version() > 0) {
     return Fault(code::kMalformedModel, "",
@@ -65,8 +66,9 @@ Report ParseModel(std::string_view bytes, ModelProto* model) {
   stream.SetRecursionLimit(3 * detail::kMaxNesting + 32);
   ModelProto parsed;
   if (!parsed.ParseFromCodedStream(&stream) || !stream.ConsumedEntireMessage() ||
-      (!parsed.has_graph() && parsed.ir_version() <= 0))
+      (!parsed.has_graph() && parsed.ir_version() <= 0)) {
     return detail::ExplainUnparsed(bytes, parsed);
+  }
   *model = std::move(parsed);
   return {};
 }

@@ -69,8 +69,9 @@ inline Report CheckData(std::string_view name, const TensorSpec& tensor, const D
 /// Element `index` of raw data, which is little-endian.
 inline uint64_t RawBits(std::string_view raw, size_t width, size_t index) {
   uint64_t bits = 0;
-  for (size_t i = width; i-- > 0;)
+  for (size_t i = width; i-- > 0;) {
     bits = bits << 8U | static_cast<unsigned char>(raw[index * width + i]);
+  }
   return bits;
 }
 
@@ -101,19 +102,23 @@ Constant ReadElements(const TensorProto& tensor, DType dtype, int64_t count) {
     std::vector<double> reals(tensor.float_data().begin(), tensor.float_data().end());
     reals.insert(reals.end(), tensor.double_data().begin(), tensor.double_data().end());
     reals.reserve(static_cast<size_t>(count));
-    while (static_cast<int64_t>(reals.size()) < count)
+    while (static_cast<int64_t>(reals.size()) < count) {
       reals.push_back(RawReal(raw, dtype, reals.size()));
+    }
     return Constant::OfReals(std::move(reals));
   }
   if (!kFoldedIntegers.contains(dtype)) return {};
   Shape integers;
   for (const int64_t value : tensor.int64_data()) integers.push_back(value);
-  for (const int32_t value : tensor.int32_data())
+  for (const int32_t value : tensor.int32_data()) {
     integers.push_back(dtype == DType::kBool && value != 0 ? 1 : value);
-  for (const uint64_t value : tensor.uint64_data())
+  }
+  for (const uint64_t value : tensor.uint64_data()) {
     integers.push_back(InRange<int64_t>(value) ? Dim(value) : Dim());
-  while (integers.rank() < count)
+  }
+  while (integers.rank() < count) {
     integers.push_back(RawInteger(raw, dtype, static_cast<size_t>(integers.rank())));
+  }
   return Constant::OfIntegers(integers);
 }
 
@@ -150,8 +155,9 @@ inline Report CheckSideFile(std::string_view name, const TensorSpec& tensor, con
     return Fault(code::kBadTensorData, name, "is stored in a side file, but has data in `{}`",
                  {kDataFieldNames[field]});
   }
-  if (location.empty())
+  if (location.empty()) {
     return Fault(code::kBadTensorData, name, "is stored in a side file, but has no `location`");
+  }
   if (LeavesFolder(location)) {
     return Fault(code::kBadTensorData, name, "is stored in {}, which is outside the model's folder",
                  {Quote(location)});
@@ -181,9 +187,10 @@ Report ReadTensor(std::string_view name, const TensorProto& tensor, bool is_newe
   spec->dtype = ToDType(tensor.data_type());
   OPVET_RETURN_IF_ERROR(CheckDims(name, tensor.dims()));
   spec->shape = Shape(tensor.dims());
-  if (spec->dtype == DType::kUnknown)
+  if (spec->dtype == DType::kUnknown) {
     return is_newer && tensor.data_type() > 0 ? Report()
                                               : UnknownDataType(name, tensor.data_type());
+  }
   const DataSizes sizes = {static_cast<int64_t>(tensor.raw_data().size()),
                            tensor.float_data_size(),
                            tensor.double_data_size(),
@@ -214,8 +221,9 @@ bool IsSmallAndRaw(const TensorProto& tensor) {
 template <typename TensorProto>
 uint64_t HashOfType(const TensorProto& tensor) {
   auto hash = static_cast<uint64_t>(tensor.data_type());
-  for (const int64_t size : tensor.dims())
+  for (const int64_t size : tensor.dims()) {
     hash = hash * 0x100000001b3U + static_cast<uint64_t>(size);
+  }
   return hash;
 }
 
@@ -228,8 +236,9 @@ bool AreAlike(const TensorProto& a, const TensorProto& b) {
 /// The indices are one for each value, into the flattened tensor, or one row for each.
 inline Report CheckSparseIndices(std::string_view name, const Shape& dense, const ValueSpec& values,
                                  const ValueSpec& indices) {
-  if (values.shape.rank() != 1)
+  if (values.shape.rank() != 1) {
     return Fault(code::kBadTensorData, name, "has the values {}, expected rank 1", {values});
+  }
   const Shape flat{values.shape[0]};
   const Shape rows{values.shape[0], dense.rank()};
   if (indices.dtype != DType::kInt64 || (indices.shape != flat && indices.shape != rows)) {

@@ -35,8 +35,9 @@ class TypeReader {
     const auto& tensor = element.tensor_type();
     spec->dtype = ToDType(tensor.elem_type());
     Report report;
-    if (spec->dtype == DType::kUnknown && tensor.elem_type() != 0 && !is_newer_)
+    if (spec->dtype == DType::kUnknown && tensor.elem_type() != 0 && !is_newer_) {
       report = UnknownDataType(name, tensor.elem_type());
+    }
     if (!tensor.has_shape()) return report;
     spec->shape = Shape();
     for (const auto& dim : tensor.shape().dim()) {

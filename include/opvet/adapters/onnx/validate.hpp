@@ -88,8 +88,9 @@ inline Result<SpecList> VerifyNode(const Graph& graph, const OpRegistry& registr
   if (!report.Merge(Verify(graph, registry, &findings)).ok()) return report;
   SpecList outputs;
   size_t next = graph.inputs().size();
-  for (const std::string& name : node.outputs)
+  for (const std::string& name : node.outputs) {
     outputs.push_back(name.empty() ? ValueSpec() : std::move(findings.values[next++].spec));
+  }
   return {std::move(outputs), std::move(report)};
 }
 

@@ -59,8 +59,9 @@ class ArgumentReader {
   /// An argument in a place that has room for one value or literal.
   static Written::Item ReadSingle(const Field& field) {
     const Written written = Read(field);
-    if (!written.is_list && !written.is_nested && !written.graph && written.items.size() == 1)
+    if (!written.is_list && !written.is_nested && !written.graph && written.items.size() == 1) {
       return written.items[0];
+    }
     field.Reject("one value or literal");
     return {};
   }
@@ -72,8 +73,9 @@ class ArgumentReader {
       written_.graph = value;
     } else if (tag == "as_string_to_argument") {
       written_.is_nested = true;
-      if (depth == kMaxNesting)
+      if (depth == kMaxNesting) {
         return field.Reject(Format("at most {} nested maps", {kMaxNesting}));
+      }
       for (const auto& member : value.Members()) ReadAny(member.second, depth + 1);
     } else if (const std::string_view inner = NestedItemTag(tag); !inner.empty()) {
       written_.is_list = written_.is_nested = true;

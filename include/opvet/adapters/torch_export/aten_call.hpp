@@ -34,9 +34,10 @@ class AtenCall {
   std::vector<ShapeView> Tensors(size_t index) const {
     std::vector<ShapeView> shapes;
     if (!Has(index)) return shapes;
-    for (const Argument::Item& item : Find(index)->items)
+    for (const Argument::Item& item : Find(index)->items) {
       shapes.push_back(item.input == kNotFound ? ShapeView()
                                                : context_.shape(item.input).Labelled({}));
+    }
     return shapes;
   }
 

@@ -74,8 +74,9 @@ class Field {
   std::vector<Member> Members() const {
     std::vector<Member> members;
     if (!Is(&Json::is_object, "an object")) return members;
-    for (const auto& [key, value] : value_->get_ref<const Json::object_t&>())
+    for (const auto& [key, value] : value_->get_ref<const Json::object_t&>()) {
       members.emplace_back(key, Child(&value, key));
+    }
     return members;
   }
 
@@ -101,8 +102,9 @@ class Field {
 
   std::optional<int64_t> Integer() const {
     if (!Is(&Json::is_number_integer, "an integer")) return std::nullopt;
-    if (!value_->is_number_unsigned() || InRange<int64_t>(value_->get<uint64_t>()))
+    if (!value_->is_number_unsigned() || InRange<int64_t>(value_->get<uint64_t>())) {
       return value_->get<int64_t>();
+    }
     Reject("an integer below 2^63");
     return std::nullopt;
   }

@@ -41,8 +41,9 @@ class GraphReader {
     const Field outputs = field_["outputs"];
     for (const Field& output : outputs.Items()) ReadOutput(output);
     const Field is_single = field_["is_single_tensor_return"];
-    if (!is_single.is_null() && is_single.Boolean() && graph_.outputs().size() != 1)
+    if (!is_single.is_null() && is_single.Boolean() && graph_.outputs().size() != 1) {
       outputs.Refuse(code::kWrongOutputCount, "1, as `is_single_tensor_return` is true");
+    }
   }
 
   /// The literal inputs, as they are written.
@@ -56,13 +57,16 @@ class GraphReader {
   };
 
   void ReadDeclarations() {
-    for (const auto& [name, meta] : field_["tensor_values"].Members())
+    for (const auto& [name, meta] : field_["tensor_values"].Members()) {
       declared_[name] = {kTensorItem, ReadTensorMeta(meta.Of("value", name)).spec};
-    for (const auto& [name, value] : field_["sym_int_values"].Members())
+    }
+    for (const auto& [name, value] : field_["sym_int_values"].Members()) {
       declared_[name] = {kIntItem, NonTensor(DType::kInt64), ReadSymInt(value.Of("value", name))};
+    }
     ReadSymbols(field_["sym_bool_values"], "as_bool", {kBoolItem, NonTensor(DType::kBool)});
-    if (const Field floats = field_["sym_float_values"]; !floats.is_absent())
+    if (const Field floats = field_["sym_float_values"]; !floats.is_absent()) {
       ReadSymbols(floats, "as_float", {kFloatItem, NonTensor(DType::kFloat64)});
+    }
     if (const Field objects = field_["custom_obj_values"]; !objects.is_absent()) {
       for (const auto& [name, object] : objects.Members()) {
         object.Of("value", name)["class_fqn"].String();
@@ -109,8 +113,9 @@ class GraphReader {
   void ReadOutput(const Field& field) {
     const Written::Item output = ArgumentReader::ReadSingle(field);
     std::string name = output.ToString();
-    if (output.name.empty() && literal_outputs_.insert(name).second)
+    if (output.name.empty() && literal_outputs_.insert(name).second) {
       graph_.AddConstant(name, NonTensor());
+    }
     graph_.AddOutput(name);
   }
 
@@ -125,8 +130,9 @@ class GraphReader {
     if (const Field name = field["name"]; !name.is_null()) node.name = name.String();
     if (node.name.empty() && !node.outputs.empty()) node.name = node.outputs[0];
     SetTarget(field["target"].Name(), field.reading().release, &node);
-    for (const auto& [key, value] : field["metadata"].Members())
+    for (const auto& [key, value] : field["metadata"].Members()) {
       node.metadata.emplace(key, value.String());
+    }
     ReadArguments(field["inputs"], &node);
   }
 

@@ -43,8 +43,9 @@ class HigherOrderCall {
   void WhileLoop() const {
     const SpecList carried = Values(2, 3);
     const SpecList inputs = Values(2, 4);
-    if (const std::optional<SpecList> verdict = Run(0, inputs, 1))
+    if (const std::optional<SpecList> verdict = Run(0, inputs, 1)) {
       CheckPredicate(arguments_[0].graph, (*verdict)[0]);
+    }
     const std::optional<SpecList> next = Run(1, inputs, carried.size(), Runs::kMaybe);
     if (next && Agree(1, *next, carried, "the carried values")) Give(carried);
   }
@@ -63,8 +64,9 @@ class HigherOrderCall {
     const SpecList scanned = Values(2, 3);
     std::optional<SpecList> results = Run(0, Joined(Joined(initial, Sliced(scanned)), Values(3, 4)),
                                           (std::max)(context_.output_count(), initial.size()));
-    if (results && Agree(0, *results, initial, "the initial values"))
+    if (results && Agree(0, *results, initial, "the initial values")) {
       Give(Stacked(std::move(*results), initial.size(), scanned));
+    }
   }
 
   /// associative_scan(body, scanned, additional)
@@ -81,8 +83,9 @@ class HigherOrderCall {
     const std::optional<SpecList> results =
         context_.CheckSubgraph(arguments_[kGraph].graph, Values(kFirst, kLast), Runs::kAlways);
     // A region that gives nothing is written as giving None.
-    if (!results || (results->empty() && context_.output_count() == 1 && !context_.has_output(0)))
+    if (!results || (results->empty() && context_.output_count() == 1 && !context_.has_output(0))) {
       return;
+    }
     if (HasOutputs(kGraph, *results, context_.output_count())) Give(*results);
   }
 
@@ -91,8 +94,9 @@ class HigherOrderCall {
   SpecList Values(size_t first, size_t last) const {
     SpecList values;
     for (size_t i = first; i < last && i < arguments_.size(); ++i) {
-      for (const Argument::Item& item : arguments_[i].items)
+      for (const Argument::Item& item : arguments_[i].items) {
         values.push_back(item.input == kNotFound ? ValueSpec() : context_.input(item.input));
+      }
     }
     return values;
   }
@@ -143,8 +147,9 @@ class HigherOrderCall {
     for (size_t i = 0; i < expected.size(); ++i) {
       const bool types_differ = TypesConflict(results[i], expected[i]);
       if (!types_differ &&
-          !ShapesConflict(results[i].shape, Shape::OfRank(expected[i].shape.rank())))
+          !ShapesConflict(results[i].shape, Shape::OfRank(expected[i].shape.rank()))) {
         continue;
+      }
       return context_.Merge(Mismatch(types_differ ? code::kDTypeMismatch : code::kRankMismatch,
                                      arguments_[graph].graph,
                                      "gives {0} as output {2}, expected {1} from {3}",

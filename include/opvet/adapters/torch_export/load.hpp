@@ -47,8 +47,9 @@ inline bool ReadVersions(const Field& model) {
     return false;
   }
   reading.is_newer = *second > kSchemaMinor;
-  if (const Field torch = model["torch_version"]; !torch.is_absent())
+  if (const Field torch = model["torch_version"]; !torch.is_absent()) {
     reading.release = ParseRelease(torch.String());
+  }
   for (const auto& opset : model["opset_version"].Members()) opset.second.Integer();
   return true;
 }

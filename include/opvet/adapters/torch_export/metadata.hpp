@@ -36,8 +36,9 @@ inline std::string SpellExpression(std::string_view text) {
       separators.emplace_back(text[0] == 'A' ? " + " : "*");
       length = 4;
     } else if (text[0] == ')' && !separators.empty()) {
-      if (separators.back() == ", " || (separators.back() == " + " && separators.size() > 1))
+      if (separators.back() == ", " || (separators.back() == " + " && separators.size() > 1)) {
         out += ')';
+      }
       separators.pop_back();
     } else if (StartsWith(text, ", ") && !separators.empty()) {
       out += separators.back();
@@ -74,8 +75,9 @@ inline Dim ReadExtent(const Field& field) {
 /// Checks a member of an enum that runs from 1 to `last`.
 inline std::optional<int64_t> ReadEnum(const Field& field, int64_t last, std::string_view noun) {
   const std::optional<int64_t> number = field.Integer();
-  if (number && (*number < 1 || (*number > last && !field.reading().is_newer)))
+  if (number && (*number < 1 || (*number > last && !field.reading().is_newer))) {
     field.Refuse(code::kBadMetadata, Format("{} from 1 to {}", {noun, last}));
+  }
   return number;
 }
 
@@ -134,15 +136,17 @@ inline TensorMeta ReadTensorMeta(const Field& field) {
   for (const Field& stride : strides.Items()) meta.strides.push_back(ReadExtent(stride));
   const bool is_strided = ReadEnum(field["layout"], kStridedLayout, "a layout") == kStridedLayout;
   const bool ranks_agree = meta.strides.rank() == meta.spec.shape.rank();
-  if (is_strided && !ranks_agree && field.reading().malformed.error_count() == errors)
+  if (is_strided && !ranks_agree && field.reading().malformed.error_count() == errors) {
     strides.Refuse(code::kBadMetadata, Format("{}, one for each size", {meta.spec.shape.rank()}));
+  }
   // Each mention of a value copies its shape, so one past the limit is not kept.
   if (meta.spec.shape.rank() > kMaxRank) {
     sizes.Refuse(code::kLimitExceeded, Format("at most {}", {kMaxRank}));
     meta.spec.shape = Shape::UnknownRank();
   }
-  if (!is_strided || !ranks_agree || !meta.spec.shape.has_rank())
+  if (!is_strided || !ranks_agree || !meta.spec.shape.has_rank()) {
     meta.strides = Shape::UnknownRank();
+  }
   field["requires_grad"].Boolean();
   CheckDevice(field["device"]);
   return meta;

@@ -65,8 +65,9 @@ inline bool Takes(const Parameter& parameter, bool takes_numbers, const Argument
 
 /// `given` is null if the call leaves the argument out.
 inline Report CheckArgument(const Parameter& parameter, bool takes_numbers, const Argument* given) {
-  if (given != nullptr && given->is_positional && parameter.Has("*"))
+  if (given != nullptr && given->is_positional && parameter.Has("*")) {
     return Expected(code::kWrongType, parameter.name, "positional", "a keyword argument");
+  }
   if (given == nullptr ? parameter.Has("=") : Takes(parameter, takes_numbers, *given)) return {};
   Argument expected;
   expected.kinds = TypeOf(parameter).named;
@@ -100,8 +101,9 @@ inline OpSchema OperatorSchema(const std::string& name, const OpEntry& entry) {
   if (const std::string_view results = entry.results; results != "*") {
     schema.AddShapeRule([results](ShapeContext& context) {
       if (!context.SetOutputCount(results.size())) return;
-      for (size_t i = 0; i < results.size(); ++i)
+      for (size_t i = 0; i < results.size(); ++i) {
         context.output(i).kind = results[i] == 'T' ? ValueKind::kTensor : ValueKind::kOther;
+      }
     });
   }
   return schema;
@@ -110,10 +112,12 @@ inline OpSchema OperatorSchema(const std::string& name, const OpEntry& entry) {
 inline OpSchema AtenSchema(const std::string& name, const OpEntry& entry) {
   OpSchema schema = OperatorSchema(name, entry);
   // The default decompositions leave these in. They give nothing, so a runtime may skip them.
-  if (name.rfind("_assert_", 0) == 0 || name.rfind("sym_constrain_range", 0) == 0)
+  if (name.rfind("_assert_", 0) == 0 || name.rfind("sym_constrain_range", 0) == 0) {
     schema.AddTag(kAssertionTag);
-  if (const AtenRule rule = FindAtenRule(name, entry))
+  }
+  if (const AtenRule rule = FindAtenRule(name, entry)) {
     schema.AddShapeRule([rule, &entry](ShapeContext& context) { rule(AtenCall(&context, entry)); });
+  }
   return schema;
 }
 
@@ -127,8 +131,9 @@ inline OpSchema SchemaOfArgumentList(const std::string& name) {
 
 inline OpSchema HigherOrderSchema(const std::string& name, const OpEntry& /*entry*/) {
   OpSchema schema = SchemaOfArgumentList(name);
-  if (const HigherOrderRule* rule = FindHigherOrderRule(name))
+  if (const HigherOrderRule* rule = FindHigherOrderRule(name)) {
     schema.AddShapeRule([rule](ShapeContext& context) { rule->Apply(&context); });
+  }
   return schema;
 }
 

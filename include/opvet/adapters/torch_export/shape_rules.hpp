@@ -111,8 +111,9 @@ inline void ReshapeRule(const AtenCall& call) {
 
 /// (self, dims)
 inline void PermuteRule(const AtenCall& call) {
-  if (const std::optional<IntList> dims = call.Ints(1))
+  if (const std::optional<IntList> dims = call.Ints(1)) {
     call.GiveView(TransposeShape(call.Tensor(0), IntView(*dims).Labelled("dims")));
+  }
 }
 
 /// (self, dim0, dim1)
@@ -121,21 +122,23 @@ inline void TransposeRule(const AtenCall& call) {
   if (!call.Int(1) || !call.Int(2)) return;
   const Result<int64_t> a = AxisOf("dim0", *call.Int(1), shape);
   const Result<int64_t> b = AxisOf("dim1", *call.Int(2), shape);
-  if (!call.Merge(std::move(Report(a.report()).Merge(b.report())))) return;
+  if (!call.Merge(Report(a.report()).Merge(b.report()))) return;
   if (shape.rank() > 0) std::swap(shape[*a], shape[*b]);
   call.GiveView(std::move(shape));
 }
 
 /// (self, dim)
 inline void UnsqueezeRule(const AtenCall& call) {
-  if (const std::optional<IntList> dim = call.Ints(1))
+  if (const std::optional<IntList> dim = call.Ints(1)) {
     call.GiveView(UnsqueezeShape(call.Tensor(0), IntView(*dim).Labelled("dim")));
+  }
 }
 
 /// (self, start_dim, end_dim)
 inline void FlattenRule(const AtenCall& call) {
-  if (call.Int(1) && call.Int(2))
+  if (call.Int(1) && call.Int(2)) {
     call.GiveView(FlattenShape(call.Tensor(0), *call.Int(1), *call.Int(2, -1)));
+  }
 }
 
 /// (tensors, dim)

@@ -44,10 +44,12 @@ inline constexpr SpecForm<OutputKind> kOutputForms[] = {
 class SignatureReader {
  public:
   SignatureReader(const Field& field, ProgramSignature* signature) : reading_(field.reading()) {
-    for (const Field& spec : field["input_specs"].Items())
+    for (const Field& spec : field["input_specs"].Items()) {
       signature->inputs.push_back(ReadInput(spec));
-    for (const Field& spec : field["output_specs"].Items())
+    }
+    for (const Field& spec : field["output_specs"].Items()) {
       signature->outputs.push_back(ReadOutput(spec));
+    }
   }
 
   const std::vector<std::string>& literal_names() const { return literal_names_; }
@@ -90,8 +92,9 @@ class SignatureReader {
       return {InputKind::kUserInput, std::string(item.name)};
     }
     auto input = ReadForm<ProgramSignature::Input>(kInputForms, tag, spec);
-    if (input.kind == InputKind::kBuffer)
+    if (input.kind == InputKind::kBuffer) {
       input.is_persistent = spec.Of("buffer", input.target)["persistent"].Boolean();
+    }
     return input;
   }
 

@@ -44,8 +44,9 @@ inline void CheckAttentionMask(ShapeContext& c, int version) {
   Shape scores{c.Get("batch"), c.Get("q_heads"), c.Get("q_length"), c.Get("total")};
   const ShapeView mask = c.shape(3);
   // From version 24 a short mask is padded.
-  if (version >= 24 && mask.rank() > 0 && mask.size(mask.rank() - 1) < scores[3].size())
+  if (version >= 24 && mask.rank() > 0 && mask.size(mask.rank() - 1) < scores[3].size()) {
     scores[3] = Dim();
+  }
   Stretches(c, 3, ShapeView(scores).Labelled("qk_matmul_output"));
 }
 
@@ -68,9 +69,10 @@ inline void Attention(OpSchema& op, int since) {
     if (!c.ok()) return;
     c.Bind("total", AddSizes(c.has_input(4) ? c.Get("past") : 0, c.Get("length")).value_or(Dim()));
     CheckAttentionMask(c, version);
-    if (rank != kUnknownRank)
+    if (rank != kUnknownRank) {
       c.SetPattern(0,
                    rank == 3 ? "batch q_length q_heads*v_head" : "batch q_heads q_length v_head");
+    }
     c.SetPattern(1, "batch kv_heads total head");
     c.SetPattern(2, "batch kv_heads total v_head");
     c.SetPattern(3, "batch q_heads q_length total");
@@ -103,8 +105,9 @@ inline void RotaryEmbedding(OpSchema& op, int /*since*/) {
   IntsAtLeast(op, {"num_heads", "rotary_embedding_dim"}, 0);
   SetRule(op, [](ShapeContext& c) {
     if (!c.Match(0, "batch length hidden | batch heads length head")) return;
-    if (c.shape(0).rank() == 3 && HasHeadCount(c, "num_heads"))
+    if (c.shape(0).rank() == 3 && HasHeadCount(c, "num_heads")) {
       BindHeadSize(c, 0, "num_heads", "head");
+    }
     const int64_t part = IntAttr(c, "rotary_embedding_dim");
     const Dim head = c.Get("head");
     c.Where(part > 0 ? "rotary_embedding_dim" : "head", MultipleOf(Dim(2)));
@@ -123,8 +126,9 @@ inline void TensorScatter(OpSchema& op, int /*since*/) {
   SetRule(op, [](ShapeContext& c) {
     KeepShape(c);
     const std::optional<int64_t> axis = RankAtLeast(c, 0, 2) ? Axis(c) : std::nullopt;
-    if (!axis || !c.Require(*axis != 0, "axis", "names the batch axis, expected a later one"))
+    if (!axis || !c.Require(*axis != 0, "axis", "names the batch axis, expected a later one")) {
       return;
+    }
     Shape update(c.shape(0));
     update[*axis] = Dim();
     if (!ShapeIs(c, 1, update, 0) || !ShapeIs(c, 2, {update[0]}, 0)) return;

@@ -64,8 +64,9 @@ inline void ConstantOfShape(OpSchema& op, int /*since*/) {
     if (!RankIs(c, 0, 1) || !c.Merge(CheckAtLeast(sizes.values(), {}, 0))) return;
     ValueSpec& output = c.output(0);
     output = ValueSpec(value != nullptr ? value->dtype : DType::kFloat32, Shape(sizes.values()));
-    if (value != nullptr && value->constant.is_known() && CanFold(c))
+    if (value != nullptr && value->constant.is_known() && CanFold(c)) {
       Rearrange(value->constant, Layout::Stretched({}, output.shape), &output);
+    }
   });
 }
 
@@ -167,8 +168,9 @@ inline Dim RealRangeLength(double start, double limit, double delta) {
   if (!InRange<float>(distance) || !InRange<int32_t>(distance / delta)) return {};
   const double length = std::ceil(distance / delta);
   const double rounded = double{static_cast<float>(distance)} / delta;
-  if (std::ceil(rounded) != length || double{std::ceil(static_cast<float>(rounded))} != length)
+  if (std::ceil(rounded) != length || double{std::ceil(static_cast<float>(rounded))} != length) {
     return {};
+  }
   return (std::max)(static_cast<int64_t>(length), int64_t{0});
 }
 
@@ -182,8 +184,9 @@ inline void Range(OpSchema& op, int /*since*/) {
     }
     const Dim start = SoleInteger(c, 0);
     const Dim delta = SoleInteger(c, 2);
-    if (delta == 0 || reals[2] == 0.0)
+    if (delta == 0 || reals[2] == 0.0) {
       c.Merge(Expected(code::kDivisionByZero, "delta", 0, "non-zero"));
+    }
     if (!c.ok()) return;
     ValueSpec& output = c.output(0);
     output.shape = {reals[0] && reals[1] && reals[2]
@@ -191,8 +194,9 @@ inline void Range(OpSchema& op, int /*since*/) {
                         : IntegerRangeLength(start, SoleInteger(c, 1), delta)};
     if (!AreKnown(start, delta) || !CanFold(c)) return;
     Shape elements;
-    for (int64_t i = 0; i < output.shape[0].size(); ++i)
+    for (int64_t i = 0; i < output.shape[0].size(); ++i) {
       elements.push_back(start.size() + i * delta.size());
+    }
     output.constant = Constant::OfIntegers(elements);
   });
 }

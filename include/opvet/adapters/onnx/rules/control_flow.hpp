@@ -101,8 +101,9 @@ inline void Loop(OpSchema& op, int /*since*/) {
       // A state that starts as an optional may come back as its element.
       ValueSpec initial = c.input(i + 2);
       if (WithoutOptional(initial.kind) == WithoutOptional(output.kind)) initial.kind = output.kind;
-      if (HasTypeOf(c, "body", i + 1, output, initial, "that the state starts as"))
+      if (HasTypeOf(c, "body", i + 1, output, initial, "that the state starts as")) {
         c.output(i) = Either(output, initial);
+      }
     }
   });
 }
@@ -151,15 +152,18 @@ class SharedSize {
 inline void InferScan(ShapeContext& c, bool is_batched) {
   const size_t first = is_batched ? 1 : 0;
   const int64_t batch_axes = is_batched ? 1 : 0;
-  if (!c.Value("num_scan_inputs", IntAttr(c, "num_scan_inputs"), AtMost(c.input_count() - first)))
+  if (!c.Value("num_scan_inputs", IntAttr(c, "num_scan_inputs"), AtMost(c.input_count() - first))) {
     return;
+  }
   const auto scanned = static_cast<size_t>(IntAttr(c, "num_scan_inputs"));
   const size_t states = c.input_count() - first - scanned;
   if (!HasOutputsForStates(c, states)) return;
-  for (const std::string_view attr : {"directions", "scan_input_axes", "scan_input_directions"})
+  for (const std::string_view attr : {"directions", "scan_input_axes", "scan_input_directions"}) {
     HasOneForEach(c, attr, scanned, "scanned input");
-  for (const std::string_view attr : {"scan_output_axes", "scan_output_directions"})
+  }
+  for (const std::string_view attr : {"scan_output_axes", "scan_output_directions"}) {
     HasOneForEach(c, attr, c.output_count() - states, "scanned output");
+  }
 
   SharedSize batch;
   SharedSize length;
@@ -195,8 +199,9 @@ inline void InferScan(ShapeContext& c, bool is_batched) {
       }
     } else if (IsTensorOutput(c, i, given) && given.shape.has_rank()) {
       if (const std::optional<int64_t> axis =
-              ScanAxis(c, "scan_output_axes", i - states, given.shape.rank() + 1))
+              ScanAxis(c, "scan_output_axes", i - states, given.shape.rank() + 1)) {
         output.shape = WithAxis(given.shape, *axis, length.size());
+      }
     }
     if (is_batched) output.shape = WithAxis(output.shape, 0, batch.size());
   }

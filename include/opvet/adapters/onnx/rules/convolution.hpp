@@ -33,8 +33,9 @@ inline bool ReadConv(ShapeContext& c, size_t weight, ConvOptions* options, Shape
     if (c.ok()) Divide(c, weight, 0, options->groups, "group");
   }
   if (!ReadWindow(c, count, options)) return false;
-  if (options->auto_pad != AutoPad::kExplicit && !options->pads_begin.empty())
+  if (options->auto_pad != AutoPad::kExplicit && !options->pads_begin.empty()) {
     return c.Merge(PadsWithAutoPad(c));
+  }
 
   *w = Shape(c.shape(weight));
   if (!w->has_rank() && !kernel.empty()) *w = Shape::OfRank(count + kPlainAxes);
@@ -91,8 +92,9 @@ inline bool IsSameDisputed(const ConvOptions& options, const Shape& w) {
   if (options.auto_pad == AutoPad::kExplicit || options.auto_pad == AutoPad::kValid) return false;
   for (int64_t i = 0; i < w.rank() - kPlainAxes; ++i) {
     if (EntryOr(options.strides, i, 1) > w[kPlainAxes + i].size() ||
-        EntryOr(options.output_padding, i, 0) > 0)
+        EntryOr(options.output_padding, i, 0) > 0) {
       return true;
+    }
   }
   return false;
 }
@@ -117,10 +119,12 @@ inline void ConvTranspose(OpSchema& op, int /*since*/) {
     if (is_disputed || is_overpadded) ForgetSpatialSizes(&out);
     if (!c.ok() || sizes.empty() || !out.has_rank()) return;
     Report length = CheckLength(sizes, "output_shape", out.rank() - kPlainAxes, "spatial axis");
-    if (!c.Merge(IsWholeShape(sizes, out) ? Tolerate(std::move(length)) : std::move(length)))
+    if (!c.Merge(IsWholeShape(sizes, out) ? Tolerate(std::move(length)) : std::move(length))) {
       return;
-    for (int64_t axis = kPlainAxes; axis < out.rank(); ++axis)
+    }
+    for (int64_t axis = kPlainAxes; axis < out.rank(); ++axis) {
       out[axis] = sizes[Length(sizes) - out.rank() + axis];
+    }
   });
 }
 

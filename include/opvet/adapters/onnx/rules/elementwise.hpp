@@ -154,8 +154,9 @@ inline void Mod(OpSchema& op, int since) {
   DeclareBinary(op, since, kNoFolder);
   op.AddShapeRule(CheckDivisor).AddShapeRule([](ShapeContext& c) {
     const bool is_fmod = IntAttr(c, "fmod") == 1;
-    if (!is_fmod && kFloatingTypes.contains(c.dtype(0)))
+    if (!is_fmod && kFloatingTypes.contains(c.dtype(0))) {
       c.Merge(Mismatch(code::kNotEqual, "fmod", "is {}, expected {} for {}", {0, 1, c.dtype(0)}));
+    }
     FoldElementwise(c, {is_fmod ? Remainder : Modulus});
   });
 }
@@ -194,8 +195,9 @@ inline void Where(OpSchema& op, int /*since*/) {
       chosen.push_back(Choose(operands[0].integers()[i], EntryOf(operands[1].integers(), i),
                               EntryOf(operands[2].integers(), i)));
     }
-    if (kFoldedIntegers.contains(output.dtype) && operands[0].is_known())
+    if (kFoldedIntegers.contains(output.dtype) && operands[0].is_known()) {
       output.constant = Constant::OfIntegers(chosen);
+    }
   });
 }
 

@@ -64,8 +64,9 @@ class Elements {
 
   /// Copies an element of another constant.
   void Add(const Constant& source, int64_t index) {
-    if (const std::vector<double>* reals = source.reals())
+    if (const std::vector<double>* reals = source.reals()) {
       return AddReal((*reals)[static_cast<size_t>(index)]);
+    }
     integers_.push_back(source.is_known() ? source.integers()[index] : Dim());
   }
 
@@ -80,8 +81,9 @@ class Elements {
   /// Unlike an integer, one real that is unknown makes all of them so.
   Constant Finish() {
     if (kFoldedIntegers.contains(dtype_) && reals_.empty()) return Constant::OfIntegers(integers_);
-    if (kFoldedReals.contains(dtype_) && integers_.rank() == 0)
+    if (kFoldedReals.contains(dtype_) && integers_.rank() == 0) {
       return Constant::OfReals(std::move(reals_));
+    }
     return {};
   }
 
@@ -98,8 +100,9 @@ struct Layout {
   explicit Layout(ShapeView shape) : sizes(shape) {
     strides.resize(static_cast<size_t>(shape.rank()));
     int64_t stride = FoldedCount(shape) > 0 ? 1 : 0;
-    for (int64_t axis = shape.rank(); axis-- > 0; stride *= shape.size(axis))
+    for (int64_t axis = shape.rank(); axis-- > 0; stride *= shape.size(axis)) {
       strides[axis] = stride;
+    }
   }
 
   /// `shape`, stretched to `target`.
@@ -107,16 +110,18 @@ struct Layout {
     const Layout own(shape);
     Layout layout(target);
     for (int64_t axis = 0, from = shape.rank() - target.rank(); axis < target.rank();
-         ++axis, ++from)
+         ++axis, ++from) {
       layout.strides[axis] = from < 0 || shape.size(from) == 1 ? 0 : own.strides[from];
+    }
     return layout;
   }
 
   /// Where the view's element `index` is in the tensor.
   int64_t operator[](int64_t index) const {
     int64_t position = offset;
-    for (int64_t axis = sizes.rank(); axis-- > 0; index /= sizes[axis].size())
+    for (int64_t axis = sizes.rank(); axis-- > 0; index /= sizes[axis].size()) {
       position += index % sizes[axis].size() * strides[axis];
+    }
     return position;
   }
 
@@ -136,8 +141,9 @@ inline void Rearrange(const Constant& source, const Layout& layout, ValueSpec* o
 /// For an op that changes the shape of its first input, and not the order of its elements.
 inline void KeepElements(ShapeContext& c) {
   if (c.constant(0).is_known() && CanFold(c) &&
-      FoldedCount(c.shape(0)) == FoldedCount(c.output(0).shape))
+      FoldedCount(c.shape(0)) == FoldedCount(c.output(0).shape)) {
     c.output(0).constant = c.constant(0);
+  }
 }
 
 /// What an elementwise op does to its operands. Either may be null; a unary op ignores `b`.
@@ -154,8 +160,9 @@ inline void FoldElementwise(ShapeContext& c, const Folder& folder) {
   const Constant& b = c.constant(last);
   const bool is_real = a.reals() != nullptr;
   if (is_real != (b.reals() != nullptr) ||
-      (is_real ? folder.reals == nullptr : folder.integers == nullptr))
+      (is_real ? folder.reals == nullptr : folder.integers == nullptr)) {
     return;
+  }
   ValueSpec& output = c.output(0);
   const Layout in_a = Layout::Stretched(c.shape(0), output.shape);
   const Layout in_b = Layout::Stretched(c.shape(last), output.shape);

@@ -62,8 +62,9 @@ inline void ScatterElements(OpSchema& op, int since) {
 inline Shape PickedSlices(ShapeContext& c, int64_t batch, int64_t shortest) {
   const ShapeView data = c.shape(0);
   const ShapeView indices = c.shape(1);
-  if (!RankAtLeast(c, 0, 1) || !RankAtLeast(c, 1, 1) || !data.has_rank() || !indices.has_rank())
+  if (!RankAtLeast(c, 0, 1) || !RankAtLeast(c, 1, 1) || !data.has_rank() || !indices.has_rank()) {
     return Shape::UnknownRank();
+  }
   Shape shared = Shape::OfRank(indices.rank());
   for (int64_t axis = 0; axis < batch; ++axis) shared[axis] = data[axis];
   const int64_t last = indices.rank() - 1;
@@ -101,8 +102,9 @@ inline void ScatterNd(OpSchema& op, int since) {
     const ShapeView updates = c.shape(2);
     bool fits = !slices.has_rank() || !updates.has_rank() || slices.rank() == updates.rank();
     const std::string_view fault = fits ? code::kDimMismatch : code::kRankMismatch;
-    for (int64_t axis = 0; fits && axis < slices.rank(); ++axis)
+    for (int64_t axis = 0; fits && axis < slices.rank(); ++axis) {
       fits = !Conflict(slices[axis], EntryOf(updates, axis));
+    }
     if (!fits) {
       c.Merge(Mismatch(fault, "updates",
                        "has shape {}, expected {} from `indices` {} and `data` {}",
@@ -116,8 +118,9 @@ inline void OneHot(OpSchema& op, int /*since*/) {
   SetRule(op, [](ShapeContext& c) {
     Dim depth = IntOperand(c, 1, 1);
     const std::optional<double> real = c.ok() ? RealOperand(c, 1) : std::nullopt;
-    if (real && c.Value("depth", *real, AtLeast(1)) && c.Value("depth", *real, LessThan(0x1p63)))
+    if (real && c.Value("depth", *real, AtLeast(1)) && c.Value("depth", *real, LessThan(0x1p63))) {
       depth = static_cast<int64_t>(*real);
+    }
     c.Match(2, "2");
     const ShapeView indices = c.shape(0);
     if (!indices.has_rank()) return;

@@ -40,10 +40,11 @@ inline Column RequiredColumn(ShapeContext& c, std::initializer_list<Column> choi
   const Column found = ColumnOf(c, choices);
   if (found.length > 0) return found;
   Report report = Fault(code::kMissingAttribute, found.name, "is missing or empty");
-  if (choices.size() > 1)
+  if (choices.size() > 1) {
     report.WithHelp("give one of " + Join(choices, [](const Column& choice) {
                       return Format("`{}`", {choice.name});
                     }));
+  }
   c.Merge(std::move(report));
   return found;
 }
@@ -60,8 +61,9 @@ inline bool HasLength(ShapeContext& c, const Column& column, const Dim& length,
 /// The first input must have the dtype of the keys that it is looked up in.
 inline void MatchesKeys(ShapeContext& c, const Column& keys) {
   if (c.ok() && c.dtype(0) != DType::kUnknown && keys.dtype != DType::kUnknown &&
-      keys.dtype != c.dtype(0))
+      keys.dtype != c.dtype(0)) {
     c.Merge(DTypeMismatch(c.input_name(0), c.dtype(0), keys.dtype, keys.name));
+  }
 }
 
 /// The features of `X`, which is one row or a batch of them.
@@ -77,8 +79,9 @@ inline Dim RowCount(const ShapeContext& c, size_t index = 0) {
 /// For the ops that map strings to integers, and integers to strings.
 inline void SwapStringsAndIntegers(ShapeContext& c) {
   KeepShape(c);
-  if (c.dtype(0) != DType::kUnknown)
+  if (c.dtype(0) != DType::kUnknown) {
     c.output(0).dtype = c.dtype(0) == DType::kString ? DType::kInt64 : DType::kString;
+  }
 }
 
 inline void ArrayFeatureExtractor(OpSchema& op, int /*since*/) {
@@ -96,8 +99,9 @@ inline void CastMap(OpSchema& op, int /*since*/) {
   op.attrs().GetAttrChecker<std::string>("cast_to").InEnum({"TO_FLOAT", "TO_STRING", "TO_INT64"});
   op.attrs().GetAttrChecker<std::string>("map_form").InEnum({"DENSE", "SPARSE"});
   op.SetShapeRule([](ShapeContext& c) {
-    if (c.attrs().View("map_form").string() == "SPARSE")
+    if (c.attrs().View("map_form").string() == "SPARSE") {
       c.Value("max_map", IntAttr(c, "max_map"), GreaterThan(0));
+    }
     const std::string_view to = c.attrs().View("cast_to").string();
     c.output(0).dtype = to == "TO_FLOAT"   ? DType::kFloat32
                         : to == "TO_INT64" ? DType::kInt64
@@ -125,8 +129,9 @@ inline void FeatureVectorizer(OpSchema& op, int /*since*/) {
   op.SetShapeRule([](ShapeContext& c) {
     if (!HasLength(c, ColumnOf(c, {{"inputdimensions"}}), c.input_count(), "input")) return;
     Dim total = 0;
-    for (const AttrView size : c.attrs().View("inputdimensions"))
+    for (const AttrView size : c.attrs().View("inputdimensions")) {
       total = AddSizes(total, size.integer()).value_or(Dim());
+    }
     c.output(0).shape = {RowCount(c), total};
   });
 }
@@ -158,8 +163,9 @@ inline void LabelEncoder(OpSchema& op, int since) {
     HasLength(c, values, keys.length, "key");
     if (const Column fallback = ColumnOf(c, {{"default_tensor"}}); fallback.length > 0) {
       HasLength(c, fallback, 1, "default");
-      if (fallback.dtype != values.dtype)
+      if (fallback.dtype != values.dtype) {
         c.Merge(DTypeMismatch(fallback.name, fallback.dtype, values.dtype, values.name));
+      }
     }
     c.output(0) = ValueSpec(values.dtype, Shape(c.shape(0)));
   });
@@ -188,8 +194,9 @@ inline void Scaler(OpSchema& op, int /*since*/) {
     for (const Column& column : {ColumnOf(c, {{"scale"}}), ColumnOf(c, {{"offset"}})}) {
       if (column.length > 1) HasLength(c, column, FeatureCount(c), "feature");
     }
-    if (c.ok())
+    if (c.ok()) {
       HasLength(c, ColumnOf(c, {{"offset"}}), ColumnOf(c, {{"scale"}}).length, "of `scale`");
+    }
     KeepShape(c);
   });
 }

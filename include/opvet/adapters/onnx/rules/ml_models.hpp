@@ -46,8 +46,9 @@ inline void LinearClassifier(OpSchema& op, int /*since*/) {
   op.SetShapeRule([](ShapeContext& c) {
     SetClassOutputs(c, "classlabels_ints");
     const int64_t rows = ColumnOf(c, {{"intercepts"}}).length;
-    if (c.Match(0, "C | N C") && rows > 0)
+    if (c.Match(0, "C | N C") && rows > 0) {
       HasWeightsFor(c, "coefficients", rows, "intercept and feature");
+    }
   });
 }
 
@@ -57,8 +58,9 @@ inline void LinearRegressor(OpSchema& op, int /*since*/) {
   op.SetShapeRule([](ShapeContext& c) {
     const int64_t targets = IntAttr(c, "targets");
     if (c.Match(0, "C | N C")) HasWeightsFor(c, "coefficients", targets, "target and feature");
-    if (const Column intercepts = ColumnOf(c, {{"intercepts"}}); intercepts.length > 0)
+    if (const Column intercepts = ColumnOf(c, {{"intercepts"}}); intercepts.length > 0) {
       HasLength(c, intercepts, targets, "target");
+    }
     c.output(0).shape = {RowCount(c), targets};
   });
 }
@@ -70,8 +72,9 @@ inline void DeclareKernel(OpSchema& op) {
       .InEnum({"LINEAR", "POLY", "RBF", "SIGMOID"});
   op.SetShapeRule([](ShapeContext& c) {
     c.Match(0, "C | N C");
-    if (const Column params = ColumnOf(c, {{"kernel_params"}}); params.length > 0)
+    if (const Column params = ColumnOf(c, {{"kernel_params"}}); params.length > 0) {
       HasLength(c, params, 3, "of gamma, coef0 and degree");
+    }
   });
 }
 
@@ -83,8 +86,9 @@ inline void SvmClassifier(OpSchema& op, int /*since*/) {
     c.output(1).shape = {RowCount(c), Dim()};  // a score for each class, or for each pair of them
     HasLength(c, ColumnOf(c, {{"prob_b"}}), ColumnOf(c, {{"prob_a"}}).length, "of `prob_a`");
     Dim vectors = 0;
-    for (const AttrView count : c.attrs().View("vectors_per_class"))
+    for (const AttrView count : c.attrs().View("vectors_per_class")) {
       vectors = AddSizes(vectors, count.integer()).value_or(Dim());
+    }
     if (vectors != 0) HasWeightsFor(c, "support_vectors", vectors, "vector and feature");
   });
 }
@@ -147,8 +151,9 @@ inline void TreeEnsembleClassifier(OpSchema& op, int /*since*/) {
   DeclareListedTrees(op);
   op.SetShapeRule([](ShapeContext& c) {
     CheckListedTrees(c, "class");
-    if (const int64_t classes = SetClassOutputs(c, "classlabels_int64s"); classes > 0)
+    if (const int64_t classes = SetClassOutputs(c, "classlabels_int64s"); classes > 0) {
       IndexesInto(c, "class_ids", classes);
+    }
   });
 }
 
@@ -176,8 +181,9 @@ inline void CheckBranches(ShapeContext& c, std::string_view targets, std::string
   const AttrView is_leaf = c.attrs().View(to_leaf);
   for (size_t i = 0; i < positions.size() && c.ok(); ++i) {
     const auto in_range = Between(0, (is_leaf[i].integer() != 0 ? leaves : nodes) - 1);
-    if (!in_range(positions[i].integer()))
+    if (!in_range(positions[i].integer())) {
       c.Value(Indexed(targets, i), positions[i].integer(), in_range);
+    }
   }
 }
 
@@ -194,8 +200,9 @@ inline void CheckAcyclic(ShapeContext& c, size_t nodes) {
   };
   std::vector<size_t> parents(nodes);
   std::vector<size_t> taken;
-  for (size_t node = 0; node < nodes; ++node)
+  for (size_t node = 0; node < nodes; ++node) {
     for_children(node, [&](size_t child) { ++parents[child]; });
+  }
   for (size_t node = 0; node < nodes; ++node) {
     if (parents[node] == 0) taken.push_back(node);
   }
@@ -214,23 +221,27 @@ inline void TreeEnsemble(OpSchema& op, int /*since*/) {
   attrs.GetAttrChecker<int64_t>("post_transform").Between(0, 4);
   attrs.GetAttrChecker<int64_t>("n_targets").GreaterThan(0);
   for (const char* name :
-       {"nodes_trueleafs", "nodes_falseleafs", "nodes_missing_value_tracks_true"})
+       {"nodes_trueleafs", "nodes_falseleafs", "nodes_missing_value_tracks_true"}) {
     attrs.GetAttrChecker<Ints>(name).Between(0, 1);
+  }
   op.SetShapeRule([](ShapeContext& c) {
     const Column nodes = ColumnOf(c, {{"nodes_splits"}});
     const Column leaves = ColumnOf(c, {{"leaf_weights"}});
     const Column modes = ColumnOf(c, {{"nodes_modes"}});
-    for (const Column& reals : {nodes, leaves, ColumnOf(c, {{"membership_values"}})})
+    for (const Column& reals : {nodes, leaves, ColumnOf(c, {{"membership_values"}})}) {
       MatchesKeys(c, reals);
+    }
     c.Merge(ValidateDType(modes.name, modes.dtype, DType::kUInt8));
     constexpr int64_t kBranchMember = 6;
     const IntList known_modes =
         TensorIn(c.attrs(), modes.name)->constant.ToInts().value_or(IntList());
     c.Value(modes.name, known_modes, Each(Between(0, kBranchMember)));
-    if (std::find(known_modes.begin(), known_modes.end(), kBranchMember) != known_modes.end())
+    if (std::find(known_modes.begin(), known_modes.end(), kBranchMember) != known_modes.end()) {
       RequiredColumn(c, {{"membership_values"}});
-    if (!c.attrs().Has("n_targets"))
+    }
+    if (!c.attrs().Has("n_targets")) {
       c.Merge(Fault(code::kMissingAttribute, "n_targets", "is missing"));
+    }
     AreAsLongAs(c, nodes,
                 {modes, ColumnOf(c, {{"nodes_featureids"}}), ColumnOf(c, {{"nodes_truenodeids"}}),
                  ColumnOf(c, {{"nodes_falsenodeids"}}), ColumnOf(c, {{"nodes_trueleafs"}}),

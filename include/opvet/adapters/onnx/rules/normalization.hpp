@@ -17,12 +17,14 @@ inline void BatchNormalization(OpSchema& op, int since) {
     if (!RankAtLeast(c, 0, 1)) return;
     if (version >= 14) c.SetOutputCount(IntAttr(c, "training_mode") != 0 ? 3 : 1);
     Shape statistics{x.rank() == 1 ? 1 : SizeAt(c, 0, 1)};  // a vector is a batch of one channel
-    if (version == 7 && IntAttr(c, "spatial") == 0 && x.rank() != 1)
+    if (version == 7 && IntAttr(c, "spatial") == 0 && x.rank() != 1) {
       statistics = x.has_rank() ? Shape(x.Axes(1, x.rank())) : Shape::UnknownRank();
+    }
     size_t origin = 0;
     for (size_t i = 1; i < c.input_count(); ++i) {
-      if (!ShapeIs(c, i, statistics, origin) || statistics.is_static() || !c.shape(i).has_rank())
+      if (!ShapeIs(c, i, statistics, origin) || statistics.is_static() || !c.shape(i).has_rank()) {
         continue;
+      }
       statistics = Shape(c.shape(i));
       origin = i;
     }

@@ -64,8 +64,9 @@ inline void ForgetDroppedWindows(ShapeView x, const IntList& kernel, const PoolO
     int64_t last_start = 0;
     if (size.is_known() && !window.same && window.Overhang(&overhang) &&
         CheckedMul(size.size() - 1, window.stride, &last_start) &&
-        last_start < x.size(kPlainAxes + i) - overhang)
+        last_start < x.size(kPlainAxes + i) - overhang) {
       size = Dim();
+    }
   }
 }
 
@@ -83,8 +84,9 @@ inline void SlidePool(ShapeContext& c, int version) {
     c.Merge(Tolerate(PadsWithAutoPad(c)));
     for (const int64_t pad : ListAttr(c, "pads")) is_disputed = is_disputed || pad != 0;
   }
-  if (options.auto_pad == AutoPad::kValid)
+  if (options.auto_pad == AutoPad::kValid) {
     options.auto_pad = AutoPad::kExplicit;  // for `ceil_mode`
+  }
   WarnOfWidePads(c, kernel, options);
   Result<Shape> out = PoolShape(x, IntView(kernel).Labelled("kernel_shape"), options);
   if (!out.ok()) return PoolTooSmall(c, kernel, std::move(options), std::move(out).report());
@@ -129,9 +131,10 @@ inline void MaxUnpool(OpSchema& op, int /*since*/) {
       c.Merge(CheckLength(sizes, "output_shape", count + kPlainAxes, "axis of `X`"));
       c.Merge(CheckAtLeast(sizes, "output_shape", 0));
       out = sizes.has_rank() ? sizes : Shape::OfRank(count + kPlainAxes);
-      for (int64_t axis = 0; axis < kPlainAxes && c.ok(); ++axis)
+      for (int64_t axis = 0; axis < kPlainAxes && c.ok(); ++axis) {
         c.Value(axis == 0 ? "output_shape[0]" : "output_shape[1]", out[axis],
                 EqualTo(EntryOf(x, axis)));
+      }
     } else {
       Shape w = Shape::OfRank(kPlainAxes);
       w.Append(kernel);

@@ -15,8 +15,9 @@ inline bool MayBeOneElement(const ShapeView& shape) {
 
 /// A zero point has the shape of its scale, though a scalar and a vector of one are alike.
 inline void CheckZeroPoint(ShapeContext& c, size_t zero_point, size_t scale) {
-  if (!MayBeOneElement(c.shape(zero_point)) || !MayBeOneElement(c.shape(scale)))
+  if (!MayBeOneElement(c.shape(zero_point)) || !MayBeOneElement(c.shape(scale))) {
     SameShape(c, zero_point, scale);
+  }
 }
 
 /// An input holds one value, or one for each place along `axis` of the input `origin`.

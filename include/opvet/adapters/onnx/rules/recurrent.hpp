@@ -37,8 +37,9 @@ inline void Recur(ShapeContext& c, int64_t gates, int64_t functions) {
                      "has {2}, expected {1}, {3} for each direction",
                      {listed, functions * directions, Count(listed, "element"), functions}));
   }
-  for (size_t i = 0; i < activations.size() && c.ok(); ++i)
+  for (size_t i = 0; i < activations.size() && c.ok(); ++i) {
     c.Merge(CheckActivation(i, activations[i].string()));
+  }
 
   const bool batch_first = IntAttr(c, "layout") == 1;
   const Pattern state =

@@ -19,11 +19,13 @@ inline IntList DistinctAxes(ShapeContext& c, const IntList& axes) {
     in_range = in_range && IsAxisOf(given, rank);
     if (!in_range) break;
     const int64_t axis = given < 0 && rank != kUnknownRank ? given + rank : given;
-    if (std::find(distinct.begin(), distinct.end(), axis) == distinct.end())
+    if (std::find(distinct.begin(), distinct.end(), axis) == distinct.end()) {
       distinct.push_back(axis);
+    }
   }
-  if (distinct.size() != axes.size())
+  if (distinct.size() != axes.size()) {
     c.Merge(in_range ? Tolerate(CheckAxes(axes, rank)) : CheckAxes(axes, rank));
+  }
   return distinct;
 }
 
@@ -64,8 +66,9 @@ inline void ArgReduce(OpSchema& op, int /*since*/) {
     ReduceOptions options;
     options.keep_dims = IntAttr(c, "keepdims") == 1;
     options.needs_elements = true;
-    if (const std::optional<int64_t> axis = Axis(c))
+    if (const std::optional<int64_t> axis = Axis(c)) {
       c.SetShape(0, ReduceShape(c.shape(0), {*axis}, options));
+    }
   });
 }
 
@@ -106,8 +109,9 @@ inline void CheckLabels(ShapeContext& c) {
   const std::optional<int64_t> ignored = c.attrs().Find<int64_t>("ignore_index");
   for (int64_t i = 0; i < labels.rank() && classes.is_known(); ++i) {
     if (labels.size(i) != ignored &&
-        !ElementsBetween(c, 1, 0, classes.size() - 1, i, labels.rank()))
+        !ElementsBetween(c, 1, 0, classes.size() - 1, i, labels.rank())) {
       return;
+    }
   }
 }
 

@@ -46,8 +46,9 @@ inline void SqueezeAxes(ShapeContext& c, IntView axes) {
     IntList distinct;
     for (const int64_t given : axes) {
       const int64_t axis = given < 0 && data.has_rank() ? given + data.rank() : given;
-      if (std::find(distinct.begin(), distinct.end(), axis) == distinct.end())
+      if (std::find(distinct.begin(), distinct.end(), axis) == distinct.end()) {
         distinct.push_back(axis);
+      }
     }
     squeezed = SqueezeShape(data, distinct);
   }
@@ -62,8 +63,9 @@ inline void Squeeze(OpSchema& op, int since) {
     if (axes.length() == 0) {
       // Given an empty list, ONNX removes no axis, and ONNX Runtime each of size 1.
       Result<Shape> squeezed = SqueezeShape(data);
-      if (!axes.is_given() || (squeezed.ok() && squeezed->rank() == data.rank()))
+      if (!axes.is_given() || (squeezed.ok() && squeezed->rank() == data.rank())) {
         c.SetShape(0, std::move(squeezed));
+      }
     } else if (axes.is_known()) {
       SqueezeAxes(c, axes.numbers());
     } else if (axes.length() > 0 && data.has_rank() && RankAtLeast(c, 0, axes.length())) {
@@ -96,9 +98,10 @@ inline void Transpose(OpSchema& op, int /*since*/) {
     if (!IsFolded(c, 0) || !CanFold(c)) return;
     const Layout source(data);
     Layout layout(c.output(0).shape);
-    for (int64_t axis = 0; axis < data.rank(); ++axis)
+    for (int64_t axis = 0; axis < data.rank(); ++axis) {
       layout.strides[axis] =
           source.strides[perm.is_given() ? perm[axis].size() : data.rank() - 1 - axis];
+    }
     Rearrange(c.constant(0), layout, &c.output(0));
   });
 }
@@ -109,8 +112,9 @@ inline void Expand(OpSchema& op, int /*since*/) {
     if (!IsListOrScalar(c, 1)) return;
     if (!c.Merge(CheckAtLeast(sizes.values(), {}, 0).WithHelp("1, not -1, keeps a size"))) return;
     Stretch(c, c.shape(0), sizes.values());
-    if (IsFolded(c, 0) && CanFold(c))
+    if (IsFolded(c, 0) && CanFold(c)) {
       Rearrange(c.constant(0), Layout::Stretched(c.shape(0), c.output(0).shape), &c.output(0));
+    }
   });
 }
 

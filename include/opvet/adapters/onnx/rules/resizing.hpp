@@ -59,8 +59,9 @@ inline void ScaleAxis(ShapeContext& c, int64_t axis, float scale, bool to_neares
 
 /// `scales` has one for each of `axes`.
 inline void ScaleAxes(ShapeContext& c, const IntList& axes, const std::vector<double>& scales) {
-  for (size_t i = 0; i < axes.size() && i < scales.size(); ++i)
+  for (size_t i = 0; i < axes.size() && i < scales.size(); ++i) {
     ScaleAxis(c, axes[i], static_cast<float>(scales[i]));
+  }
 }
 
 inline void ResizeByScales(ShapeContext& c, size_t input, const std::optional<IntList>& axes) {
@@ -70,8 +71,10 @@ inline void ResizeByScales(ShapeContext& c, size_t input, const std::optional<In
   if (!LengthIs(c, input, Length(*axes), "resized axis")) return;
   OpenAxes(c, *axes);
   // The specification scales the crop, and runtimes the whole input.
-  if (scales != nullptr && StringAttr(c, "coordinate_transformation_mode") != "tf_crop_and_resize")
+  if (scales != nullptr &&
+      StringAttr(c, "coordinate_transformation_mode") != "tf_crop_and_resize") {
     ScaleAxes(c, *axes, *scales);
+  }
 }
 
 /// Scales all of `axes` alike, so that none is larger than its entry of `sizes`, or none smaller.
@@ -123,8 +126,9 @@ inline void CheckEmptyAxes(ShapeContext& c) {
 inline void ResizeRule(ShapeContext& c) {
   const std::optional<IntList> axes = ChosenAxes(c);
   if (StringAttr(c, "coordinate_transformation_mode") == "tf_crop_and_resize") {
-    if (!c.has_input(1))
+    if (!c.has_input(1)) {
       c.Merge(Warn(code::kMissingTensor, "roi", R"(is missing, but "tf_crop_and_resize" uses it)"));
+    }
     if (axes) LengthIs(c, 1, 2 * Length(*axes), "end of a resized axis");
   }
   const int64_t scales = OperandSize(c, 2);
@@ -162,8 +166,9 @@ inline void Upsample(OpSchema& op, int since) {
   OneOf(op, "mode", {"nearest", since == 1 ? "bilinear" : "linear"});
   SetRule(op, since, [](ShapeContext& c, int version) {
     std::vector<double> scales = c.attrs().GetOr("scales", std::vector<double>());
-    if (version == 1)
+    if (version == 1) {
       scales = {1, 1, c.attrs().GetOr("height_scale", 1.0), c.attrs().GetOr("width_scale", 1.0)};
+    }
     if (c.constant(1).reals() != nullptr) scales = *c.constant(1).reals();
     if (!c.Value("scales", scales, Each(AtLeast(1)))) return;
     const std::optional<IntList> axes = ChosenAxes(c);
@@ -209,8 +214,9 @@ inline void PadRule(ShapeContext& c, int version) {
   PadOptions options;
   options.allow_negative = true;
   if (c.SetShape(0, PadShape(x, all.has_rank() ? all.Axes(0, count) : all,
-                             all.has_rank() ? all.Axes(count, 2 * count) : all, axes, options)))
+                             all.has_rank() ? all.Axes(count, 2 * count) : all, axes, options))) {
     CheckPadSource(c);
+  }
 }
 
 inline void Pad(OpSchema& op, int since) {

@@ -51,8 +51,9 @@ inline void SequenceConstruct(OpSchema& op, int /*since*/) {
 
 inline void SequenceInsert(OpSchema& op, int /*since*/) {
   op.SetShapeRule([](ShapeContext& c) {
-    if (TypesConflict(TensorOf(c, 0), TensorOf(c, 1)))
+    if (TypesConflict(TensorOf(c, 0), TensorOf(c, 1))) {
       c.Merge(DTypeMismatch("tensor", c.dtype(1), c.dtype(0), "input_sequence"));
+    }
     CheckPosition(c, 2, /*may_append=*/true);
     const Dim length = SoleInteger(c, 0);
     c.output(0) = SequenceOf(length == 0 ? TensorOf(c, 1) : Either(TensorOf(c, 0), TensorOf(c, 1)),
@@ -112,14 +113,17 @@ inline void SplitToSequence(OpSchema& op, int /*since*/) {
     const std::optional<int64_t> axis = AxisOf(c, "axis", IntAttr(c, "axis"), element.shape.rank());
     if (!axis) return;
     Parts parts{EntryOf(element.shape, *axis), 1};
-    if (c.has_input(1))
+    if (c.has_input(1)) {
       parts = c.shape(1).rank() == 0 ? PartsOfSize(c, parts.count) : ListedParts(c, *axis);
+    }
     if (element.shape.has_rank()) element.shape[*axis] = parts.size;
-    if (IntAttr(c, "keepdims") == 0 && !c.has_input(1))
+    if (IntAttr(c, "keepdims") == 0 && !c.has_input(1)) {
       element.shape = WithoutAxis(element.shape, *axis);
+    }
     // Beside a scalar `split` the specification ignores `keepdims`, and ONNX Runtime does not.
-    if (IntAttr(c, "keepdims") == 0 && c.has_input(1) && c.shape(1).rank() < 1)
+    if (IntAttr(c, "keepdims") == 0 && c.has_input(1) && c.shape(1).rank() < 1) {
       element.shape = Shape::UnknownRank();
+    }
     c.output(0) = SequenceOf(element, parts.count);
   });
 }

@@ -18,8 +18,9 @@ inline Dim Bins(const Dim& length, bool onesided) {
 
 /// `IntOperand`, where ONNX refuses a vector of one element if it is an initializer.
 inline Dim ScalarOperand(ShapeContext& c, size_t input, int64_t lowest = kLowest<int64_t>) {
-  if (c.shape(input).rank() == 1 && c.shape(input).size(0) == 1)
+  if (c.shape(input).rank() == 1 && c.shape(input).size(0) == 1) {
     c.Merge(Tolerate(WrongRank(NameOf(c, input), c.shape(input), "0")));
+  }
   return IntOperand(c, input, lowest);
 }
 
@@ -51,8 +52,9 @@ inline void DftRule(ShapeContext& c, int version) {
   }
   if (!c.has_input(1)) {
     length = out[*axis];
-    if (to_real)
+    if (to_real) {
       length = length.size() > 0 ? MultiplySizes(length.size() - 1, 2).value_or(Dim()) : Dim();
+    }
   }
   out[*axis] = Bins(length, onesided && !to_real);
 }

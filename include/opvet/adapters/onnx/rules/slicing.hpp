@@ -65,9 +65,10 @@ inline Result<Shape> SplitSizes(ShapeContext& c, int since, int64_t axis) {
   const List split = since < 13 ? List(c, "split") : List(c, 1);
   const std::optional<int64_t> wanted = c.attrs().Find<int64_t>("num_outputs");
   if (wanted && split.is_given()) return Excludes("num_outputs", "the input `split`");
-  if (since >= 18 && !wanted && !split.is_given())
+  if (since >= 18 && !wanted && !split.is_given()) {
     return Fault(code::kMissingAttribute, "num_outputs", "is missing")
         .WithHelp("give it, or the input `split`");
+  }
   // Outside a graph there is one output, until a rule says how many.
   if (const int64_t given = wanted.value_or(split.length());
       c.output_count() == 1 && given > 1 && given <= Constant::kMaxElements) {
@@ -130,8 +131,9 @@ inline void Slice(OpSchema& op, int since) {
     List steps(c, 4);
     // Going backwards to the greatest integer, ONNX takes nothing and ONNX Runtime all.
     for (int64_t i = 0; i < ends.length() && i < steps.length(); ++i) {
-      if (steps[i].size() < 0 && (ends[i] == kHighest<int64_t> || ends[i] == kHighest<int32_t>))
+      if (steps[i].size() < 0 && (ends[i] == kHighest<int64_t> || ends[i] == kHighest<int32_t>)) {
         ends[i] = Dim();
+      }
     }
     const IntView known_axes = axes.is_known() ? axes.numbers() : IntView();
     c.SetShape(0, SliceShape(data, starts.values(), ends.values(), known_axes, steps.values(),
@@ -146,11 +148,13 @@ inline void Slice(OpSchema& op, int since) {
       const int64_t axis = ListedAxis(known_axes, i, data.rank());
       const bool is_prefix =
           starts[i] == 0 && (steps.length() == 0 || EntryOf(steps.values(), i) == 1);
-      if (is_prefix && ends[i].is_named() && data.size(axis) > 0)
+      if (is_prefix && ends[i].is_named() && data.size(axis) > 0) {
         c.output(0).shape[axis] = PrefixSize(ends[i], data.size(axis));
+      }
     }
-    if (IsFolded(c, 0) && starts.is_known() && steps.is_known() && CanFold(c))
+    if (IsFolded(c, 0) && starts.is_known() && steps.is_known() && CanFold(c)) {
       FoldSlice(c, starts.numbers(), known_axes, steps.numbers());
+    }
   });
 }
 

@@ -58,8 +58,9 @@ class List {
       : values_(c.constant(index).integers()),
         name_(c.shape(index).label_or({})),
         is_given_(c.has_input(index)) {
-    if (!values_.has_rank() && c.shape(index).rank() <= 1)
+    if (!values_.has_rank() && c.shape(index).rank() <= 1) {
       values_ = Shape::OfRank(FoldedCount(c.shape(index)));
+    }
   }
 
   List(const ShapeContext& c, std::string_view attr) : name_(attr), is_given_(c.attrs().Has(attr)) {

@@ -71,8 +71,9 @@ inline void TfIdfRule(ShapeContext& c) {
 
   const IntList indexes = ListAttr(c, "ngram_indexes");
   const int64_t count = CountNGrams(c, length(has_strings ? "pool_strings" : "pool_int64s"));
-  if (!c.ok() || !c.Merge(CheckLength(indexes, "ngram_indexes", count, "n-gram of the pool")))
+  if (!c.ok() || !c.Merge(CheckLength(indexes, "ngram_indexes", count, "n-gram of the pool"))) {
     return;
+  }
   if (length("weights") > 0 && length("weights") != count) {
     c.Merge(Mismatch(code::kWrongLength, "weights",
                      "has {2}, expected {1}, one for each n-gram of the pool",

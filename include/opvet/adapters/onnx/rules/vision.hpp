@@ -15,8 +15,9 @@ inline void DepthToSpace(OpSchema& op, int /*since*/) {
   SetRule(op, [](ShapeContext& c) {
     const int64_t side = IntAttr(c, "blocksize");
     int64_t area = 0;
-    if (!CheckedMul(side, side, &area))
+    if (!CheckedMul(side, side, &area)) {
       c.Merge(Fault(code::kOverflow, "blocksize", "is {}, whose square overflows int64", {side}));
+    }
     if (!c.Match(0, "N C H W") || !c.ok()) return;
     c.Bind("depth", Divide(c, 0, 1, area, "blocksize*blocksize"));
     c.SetPattern(0, "N depth H*blocksize W*blocksize");
@@ -40,8 +41,9 @@ inline void GridSample(OpSchema& op, int since) {
   Flags(op, {"align_corners"});
   SetRule(op, since, [](ShapeContext& c, int version) {
     if (!RankAtLeast(c, 0, 3) || !RankAtLeast(c, 1, 3) || !SameRank(c, 1, 0)) return;
-    if (version < 20 && c.shape(0).has_rank() && c.shape(0).rank() != 4)
+    if (version < 20 && c.shape(0).has_rank() && c.shape(0).rank() != 4) {
       c.Merge(Tolerate(WrongRank("X", c.shape(0), "4 before opset 20")));
+    }
     if (c.shape(1).has_rank()) c.Bind("spatial", c.shape(1).rank() - kPlainAxes);
     c.Match(0, "N C ...");
     c.Match(1, "N *out spatial");
@@ -59,8 +61,9 @@ inline void AffineGrid(OpSchema& op, int /*since*/) {
     const Dim spatial = c.Get("spatial");
     if (!spatial.is_known() ||
         !c.Merge(CheckLength(size, "size", spatial.size() + kPlainAxes, "axis of the image")) ||
-        !c.Value("size[0]", EntryOf(size, 0), EqualTo(c.Get("N"))))
+        !c.Value("size[0]", EntryOf(size, 0), EqualTo(c.Get("N")))) {
       return;
+    }
     Shape& out = c.output(0).shape = {c.Get("N")};
     for (int64_t i = 0; i < spatial.size(); ++i) out.push_back(EntryOf(size, kPlainAxes + i));
     out.push_back(spatial);
@@ -99,8 +102,9 @@ inline void NonMaxSuppression(OpSchema& op, int /*since*/) {
     c.Match(0, "batch count 4");
     c.Match(1, "batch classes count");
     OneElement(c, 2);
-    if (const std::optional<double> overlap = RealOperand(c, 3))
+    if (const std::optional<double> overlap = RealOperand(c, 3)) {
       c.Value("iou_threshold", *overlap, Between(0, 1));
+    }
     OneElement(c, 4);
     c.output(0).shape = {Dim(), 3};
   });
