@@ -173,6 +173,17 @@ TEST_CASE("a subgraph has the inputs that its op gives it") {
         "error[wrong-input-count]: node `w` (when): subgraph `body` has 0 inputs, expected 1");
 }
 
+TEST_CASE("a long chain is walked without recursion, and a repeat at its end is found") {
+  Graph graph = Start();
+  const auto value = [](int i) { return i == 0 ? "x" : "v" + std::to_string(i); };
+  for (int i = 0; i < 12'000; ++i)
+    graph.AddNode("n" + std::to_string(i), "op", {value(i)}, {value(i + 1)});
+  graph.AddNode("n0", "op", {value(12'000)}, {value(1)});
+  CHECK(Verified(graph, Dialect("any")) ==
+        "error[duplicate-name]: node `n0` (op): `n0` is already the name of an earlier node\n"
+        "error[duplicate-name]: node `n0` (op): value `v1` is already made by node `n0`");
+}
+
 TEST_CASE("nesting past the limit is one quick error") {
   Graph graph;
   Graph* level = &graph;

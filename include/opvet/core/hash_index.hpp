@@ -59,6 +59,9 @@ class HashIndex {
     Place({Mix(hash), static_cast<uint32_t>(position)});
   }
 
+  /// Starts to load what `Find` and `Add` will read. Requires room for at least one.
+  void Prefetch(uint64_t hash) const { __builtin_prefetch(&slots_[Mix(hash) & mask_]); }
+
   void Reserve(size_t count) {
     if (2 * count > slots_.size()) Grow(count);
   }

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -29,6 +30,25 @@ struct Verification {
   size_t call_budget = 0;  ///< how many more nodes of functions may be checked for a new signature
   bool is_too_deep = false;
   ValueSpec unknown;
+};
+
+/// Runs a few nodes ahead of a loop over a graph whose tables of names outgrow the cache, so that
+/// the loop can prefetch from them.
+class Lookahead {
+ public:
+  explicit Lookahead(const Graph& graph) : next_(graph.nodes().end()), end_(next_) {
+    if (graph.nodes().size() > kSmallGraph) next_ = std::next(graph.nodes().begin(), kDistance);
+  }
+
+  /// Null near the end, and in a small graph.
+  const Node* Next() { return next_ == end_ ? nullptr : &*next_++; }
+
+ private:
+  static constexpr size_t kSmallGraph = 10'000;
+  static constexpr int kDistance = 8;
+
+  StableList<Node>::const_iterator next_;
+  StableList<Node>::const_iterator end_;
 };
 
 /// Where a graph stands.
@@ -105,7 +125,10 @@ class Frame {
     for (const NamedValue& input : graph_.inputs()) scope_.Add(input.name, kNotFound);
     for (const NamedValue& constant : graph_.constants()) scope_.Add(constant.name, kNotFound);
     uint32_t position = 0;
+    Lookahead ahead(graph_);
     for (const Node& node : graph_.nodes()) {
+      if (const Node* later = ahead.Next(); later != nullptr && !later->outputs.empty())
+        scope_.Prefetch(later->outputs[0]);
       for (const std::string& name : node.outputs) scope_.Add(name, position);
       ++position;
     }
@@ -187,7 +210,7 @@ class Frame {
 
   /// What is known of a value that is read now; null if it is absent.
   const ValueSpec* Use(const std::string& name, std::string_view role) {
-    const ScopedValue* value = scope_.Find(name);
+    const ScopedValue* value = scope_.FindBefore(name, next_value_);
     if (OPVET_LIKELY(value != nullptr && value->state == ScopedValue::kReady)) {
       return &SpecOf(*value);
     }

@@ -27,9 +27,13 @@ class GraphWalk : public Frame {
     HashIndex node_names;
     if (shared_.rules.needs_unique_node_names) node_names.Reserve(graph_.nodes().size());
     position_ = 0;
+    Lookahead ahead(graph_);
     for (const Node& node : graph_.nodes()) {
       node_ = &node;
-      if (shared_.rules.needs_unique_node_names && !node.name.empty()) CheckNodeName(&node_names);
+      if (shared_.rules.needs_unique_node_names) {
+        if (const Node* later = ahead.Next()) node_names.Prefetch(HashOf(later->name));
+        if (!node.name.empty()) CheckNodeName(&node_names);
+      }
       CheckNode();
       ++position_;
     }

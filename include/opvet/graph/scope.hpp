@@ -59,6 +59,17 @@ class Scope {
     return late;
   }
 
+  /// `Find`, before the value at `position` is defined. Most nodes read what was made just before.
+  ScopedValue* FindBefore(std::string_view name, size_t position) {
+    for (size_t back = 1; back <= position && back <= 2; ++back) {
+      ScopedValue& value = values_[position - back];
+      if (value.name == name && !value.is_repeat && !name.empty()) return &value;
+    }
+    return Find(name);
+  }
+
+  void Prefetch(std::string_view name) const { index_.Prefetch(HashOf(name)); }
+
   bool IsVisibleOutside(std::string_view name) {
     const ScopedValue* value = outer_ != nullptr ? outer_->Find(name) : nullptr;
     return value != nullptr && value->state == ScopedValue::kReady;
