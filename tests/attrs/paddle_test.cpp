@@ -46,18 +46,23 @@ std::string Stored(Attribute given, bool strict = false) {
 }
 
 TEST_CASE("Paddle: types") {
+  // An opaque type goes by the compiler's own spelling of it.
+#if defined(__clang__)
+  const std::string a_block = "a `paddle_like::Block *`";
+#else
+  const std::string a_block = "a `paddle_like::Block*`";
+#endif
   Block block;
   Var var;
   CHECK(Stored<vector<bool>>(vector{true, false}) == "[true, false]");
   CHECK(Stored<vector<std::string>>(vector<std::string>{"a"}) == "[\"a\"]");
-  CHECK(Stored<Block*>(&block) == "a `paddle_like::Block*`");
-  CHECK(Stored<vector<Block*>>(vector{&block}) == "[a `paddle_like::Block*`]");
+  CHECK(Stored<Block*>(&block) == a_block);
+  CHECK(Stored<vector<Block*>>(vector{&block}) == '[' + a_block + ']');
   CHECK(Stored<Var*>(&var) == "a tensor");
-  CHECK(Stored<Block*>(1) == "wrong-type: a is 1 (an integer), expected a `paddle_like::Block*`");
+  CHECK(Stored<Block*>(1) == "wrong-type: a is 1 (an integer), expected " + a_block);
   CHECK(Stored<int>(std::monostate()) == "missing-attribute: a is missing, expected an integer");
   CHECK(Stored<Block*>(std::make_shared<paddle_like::Program>()) ==
-        "wrong-type: a is a `std::shared_ptr<paddle_like::Program>`, expected a "
-        "`paddle_like::Block*`");
+        "wrong-type: a is a `std::shared_ptr<paddle_like::Program>`, expected " + a_block);
 }
 
 TEST_CASE("Paddle: conversions, wherever nothing is lost") {
