@@ -45,7 +45,7 @@ struct Binding {
   State state;
 };
 
-/// Arithmetic, or a `#name`, that waits for its names.
+/// Arithmetic that waits for its names.
 struct Deferred {
   Label term;
   uint32_t origin;
