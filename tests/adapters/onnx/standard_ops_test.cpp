@@ -60,7 +60,7 @@ std::string OperatorsPage() {
                           row->domain == OpRow::kMl ? "ai.onnx.ml" : "The default domain");
     }
     const std::string_view name = row->name;
-    CHECK_MESSAGE(opvet::onnx::detail::FindRule(name) != nullptr, row->name, " has no rule");
+    CHECK_MESSAGE(opvet::onnx::detail::rules::FindRule(name) != nullptr, row->name, " has no rule");
     page += is_first || name != row[-1].name ? fmt::format("| `{}` | ", name) : ", ";
     const std::string_view successor = opvet::onnx::detail::Successor(name);
     page += std::to_string(row->since);

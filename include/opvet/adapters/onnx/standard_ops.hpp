@@ -4,22 +4,15 @@
 
 #include "opvet/adapters/onnx/codes.hpp"
 #include "opvet/adapters/onnx/op_table.hpp"
-#include "opvet/adapters/onnx/rules/compute_rules.hpp"
-#include "opvet/adapters/onnx/rules/structure_rules.hpp"
+#include "opvet/adapters/onnx/rules/families.hpp"
 #include "opvet/ops/op_registry.hpp"
 
 namespace opvet::onnx {
 namespace detail {
 
-/// Null for an operator of which only the table's part is checked.
-inline const Rule* FindRule(std::string_view op) {
-  const Rule* rule = FindStructureRule(op);
-  return rule != nullptr ? rule : FindComputeRule(op);
-}
-
 inline OpSchema BuildSchema(const OpRow& row) {
   OpSchema op = SchemaOf(row, kTypeRows);
-  if (const Rule* rule = FindRule(row.name)) rule->declare(op, row.since);
+  if (const rules::Rule* rule = rules::FindRule(row.name)) rule->declare(op, row.since);
   if (row.is_deprecated) {
     op.AddShapeRule([next = int{(&row + 1)->since}](ShapeContext& c) {
       c.Merge(Warn(code::kDeprecatedOp, "", "ONNX has withdrawn this version of the op")

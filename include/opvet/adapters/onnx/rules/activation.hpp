@@ -7,7 +7,7 @@
 
 #include "opvet/adapters/onnx/rules/operands.hpp"
 
-namespace opvet::onnx::detail::compute {
+namespace opvet::onnx::detail::rules {
 
 inline void Activation(OpSchema& op, int /*since*/) {
   OneOf(op, "approximate", {"none", "tanh"});
@@ -53,4 +53,4 @@ inline constexpr Rule kActivationRules[] = {
     {"Selu", Activation},      {"Shrink", Activation},         {"Softmax", Softmax},
     {"Swish", Activation},     {"ThresholdedRelu", Activation}};
 
-}  // namespace opvet::onnx::detail::compute
+}  // namespace opvet::onnx::detail::rules

@@ -9,7 +9,7 @@
 
 #include "opvet/adapters/onnx/rules/operands.hpp"
 
-namespace opvet::onnx::detail::compute {
+namespace opvet::onnx::detail::rules {
 
 /// Binds `name` to the size of one head of an input [batch, sequence, heads * size].
 inline void BindHeadSize(ShapeContext& c, size_t input, std::string_view heads,
@@ -149,4 +149,4 @@ inline constexpr Rule kAttentionRules[] = {{"Attention", Attention},
                                            {"RotaryEmbedding", RotaryEmbedding},
                                            {"TensorScatter", TensorScatter}};
 
-}  // namespace opvet::onnx::detail::compute
+}  // namespace opvet::onnx::detail::rules

@@ -10,7 +10,7 @@
 
 #include "opvet/adapters/onnx/rules/rule.hpp"
 
-namespace opvet::onnx::detail::compute {
+namespace opvet::onnx::detail::rules {
 
 using Names = std::vector<std::string_view>;
 
@@ -85,4 +85,4 @@ inline void Precision(OpSchema& op, std::string_view attr) {
       "the number of a floating type");
 }
 
-}  // namespace opvet::onnx::detail::compute
+}  // namespace opvet::onnx::detail::rules

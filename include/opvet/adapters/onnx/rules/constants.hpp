@@ -11,7 +11,7 @@
 
 #include "opvet/adapters/onnx/rules/elementwise.hpp"
 
-namespace opvet::onnx::detail::structure {
+namespace opvet::onnx::detail::rules {
 
 /// The tensor that a plain attribute, or a list of them, stands for.
 inline ValueSpec SpecOfAttr(const AttrView& value, DType dtype) {
@@ -128,7 +128,7 @@ inline void CastElements(ShapeContext& c) {
 
 inline void DeclareRounding(OpSchema& op) {
   Flags(op, {"saturate"});
-  compute::OneOf(op, "round_mode", {"up", "down", "nearest"});
+  OneOf(op, "round_mode", {"up", "down", "nearest"});
 }
 
 inline void Cast(OpSchema& op, int /*since*/) {
@@ -175,7 +175,7 @@ inline Dim RealRangeLength(double start, double limit, double delta) {
 }
 
 inline void Range(OpSchema& op, int /*since*/) {
-  compute::Precision(op, "stash_type");
+  Precision(op, "stash_type");
   op.SetShapeRule([](ShapeContext& c) {
     std::optional<double> reals[3];
     for (size_t i = 0; i < 3; ++i) {
@@ -211,4 +211,4 @@ inline constexpr Rule kConstantRules[] = {{"BitCast", BitCast},
                                           {"Shape", ShapeOp},
                                           {"Size", Size}};
 
-}  // namespace opvet::onnx::detail::structure
+}  // namespace opvet::onnx::detail::rules

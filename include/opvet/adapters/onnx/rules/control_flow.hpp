@@ -10,7 +10,7 @@
 
 #include "opvet/adapters/onnx/rules/sequences.hpp"
 
-namespace opvet::onnx::detail::structure {
+namespace opvet::onnx::detail::rules {
 
 inline Runs RunsIf(bool is_certain) { return is_certain ? Runs::kAlways : Runs::kMaybe; }
 
@@ -239,4 +239,4 @@ inline void SequenceMap(OpSchema& op, int /*since*/) {
 inline constexpr Rule kControlFlowRules[] = {
     {"If", If}, {"Loop", Loop}, {"Scan", Scan}, {"SequenceMap", SequenceMap}};
 
-}  // namespace opvet::onnx::detail::structure
+}  // namespace opvet::onnx::detail::rules

@@ -9,7 +9,7 @@
 
 #include "opvet/adapters/onnx/rules/window_attrs.hpp"
 
-namespace opvet::onnx::detail::compute {
+namespace opvet::onnx::detail::rules {
 
 inline void ConvAttrs(OpSchema& op) {
   WindowAttrs(op);
@@ -162,4 +162,4 @@ inline constexpr Rule kConvolutionRules[] = {{"CausalConvWithState", CausalConvW
                                              {"ConvTranspose", ConvTranspose},
                                              {"DeformConv", DeformConv}};
 
-}  // namespace opvet::onnx::detail::compute
+}  // namespace opvet::onnx::detail::rules

@@ -8,7 +8,7 @@
 
 #include "opvet/adapters/onnx/rules/structure_operands.hpp"
 
-namespace opvet::onnx::detail::structure {
+namespace opvet::onnx::detail::rules {
 
 // Integers that may be named or unknown. A name is a size, and so is never negative.
 
@@ -259,4 +259,4 @@ inline constexpr Rule kElementwiseRules[] = {{"Abs", Unary<kAbs>},
                                              {"Where", Where},
                                              {"Xor", Binary<kXor>}};
 
-}  // namespace opvet::onnx::detail::structure
+}  // namespace opvet::onnx::detail::rules

@@ -10,7 +10,7 @@
 
 #include "opvet/adapters/onnx/rules/rule.hpp"
 
-namespace opvet::onnx::detail::structure {
+namespace opvet::onnx::detail::rules {
 
 /// How many elements a constant of this shape has; -1 if none of this shape is held.
 inline int64_t FoldedCount(ShapeView shape) {
@@ -183,4 +183,4 @@ inline void FoldElementwise(ShapeContext& c, const Folder& folder) {
   output.constant = elements.Finish();
 }
 
-}  // namespace opvet::onnx::detail::structure
+}  // namespace opvet::onnx::detail::rules

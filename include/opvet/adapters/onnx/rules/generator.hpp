@@ -3,7 +3,7 @@
 
 #include "opvet/adapters/onnx/rules/operands.hpp"
 
-namespace opvet::onnx::detail::compute {
+namespace opvet::onnx::detail::rules {
 
 inline void Random(OpSchema& op, int /*since*/) {
   ListsAtLeast(op, {"shape"}, 0);
@@ -43,4 +43,4 @@ inline constexpr Rule kGeneratorRules[] = {
     {"RandomNormalLike", RandomLike}, {"RandomUniform", Random},
     {"RandomUniformLike", RandomLike}};
 
-}  // namespace opvet::onnx::detail::compute
+}  // namespace opvet::onnx::detail::rules

@@ -8,7 +8,7 @@
 
 #include "opvet/adapters/onnx/rules/operands.hpp"
 
-namespace opvet::onnx::detail::compute {
+namespace opvet::onnx::detail::rules {
 
 /// The constant elements of the second input are tuples of indices into axes of these sizes.
 inline void CheckIndexTuples(ShapeContext& c, ShapeView sizes) {
@@ -202,4 +202,4 @@ inline constexpr Rule kIndexingRules[] = {{"Compress", Compress},
                                           {"Trilu", Trilu},
                                           {"Unique", Unique}};
 
-}  // namespace opvet::onnx::detail::compute
+}  // namespace opvet::onnx::detail::rules

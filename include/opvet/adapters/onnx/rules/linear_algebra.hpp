@@ -9,7 +9,7 @@
 
 #include "opvet/adapters/onnx/rules/operands.hpp"
 
-namespace opvet::onnx::detail::compute {
+namespace opvet::onnx::detail::rules {
 
 inline void Gemm(OpSchema& op, int /*since*/) {
   SetRule(op, [](ShapeContext& c) {
@@ -60,4 +60,4 @@ inline void Det(OpSchema& op, int /*since*/) {
 inline constexpr Rule kLinearAlgebraRules[] = {
     {"Det", Det}, {"Einsum", Einsum}, {"Gemm", Gemm}, {"MatMul", MatMul}};
 
-}  // namespace opvet::onnx::detail::compute
+}  // namespace opvet::onnx::detail::rules

@@ -9,7 +9,7 @@
 
 #include "opvet/adapters/onnx/rules/elementwise.hpp"
 
-namespace opvet::onnx::detail::structure {
+namespace opvet::onnx::detail::rules {
 
 /// One of the attributes by which an op may be given the same list.
 struct Column {
@@ -89,7 +89,7 @@ inline void ArrayFeatureExtractor(OpSchema& op, int /*since*/) {
     const ShapeView x = c.shape(0);
     if (!RankAtLeast(c, 0, 1) || !x.has_rank()) return;
     const int64_t last = x.rank() - 1;
-    compute::ElementsUpTo(c, 1, x[last], -1);
+    ElementsUpTo(c, 1, x[last], -1);
     if (last == 0) return;  // ONNX gives a list, and ONNX Runtime a matrix of one row
     c.output(0).shape = WithAxis(x.Axes(0, last), last, Product(c.shape(1)).value_or(Dim()));
   });
@@ -221,4 +221,4 @@ inline constexpr Rule kMlFeatureRules[] = {{"ArrayFeatureExtractor", ArrayFeatur
                                            {"Scaler", Scaler},
                                            {"ZipMap", ZipMap}};
 
-}  // namespace opvet::onnx::detail::structure
+}  // namespace opvet::onnx::detail::rules

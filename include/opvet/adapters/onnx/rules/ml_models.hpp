@@ -12,7 +12,7 @@
 
 #include "opvet/adapters/onnx/rules/ml_features.hpp"
 
-namespace opvet::onnx::detail::structure {
+namespace opvet::onnx::detail::rules {
 
 inline void DeclarePostTransform(OpSchema& op) {
   op.attrs()
@@ -271,4 +271,4 @@ inline constexpr Rule kMlModelRules[] = {{"LinearClassifier", LinearClassifier},
                                          {"TreeEnsembleClassifier", TreeEnsembleClassifier},
                                          {"TreeEnsembleRegressor", TreeEnsembleRegressor}};
 
-}  // namespace opvet::onnx::detail::structure
+}  // namespace opvet::onnx::detail::rules

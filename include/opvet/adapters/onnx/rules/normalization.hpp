@@ -7,7 +7,7 @@
 
 #include "opvet/adapters/onnx/rules/operands.hpp"
 
-namespace opvet::onnx::detail::compute {
+namespace opvet::onnx::detail::rules {
 
 inline void BatchNormalization(OpSchema& op, int since) {
   Flags(op, {"spatial"});
@@ -103,4 +103,4 @@ inline constexpr Rule kNormalizationRules[] = {
     {"MeanVarianceNormalization", MeanVarianceNormalization},
     {"RMSNormalization", LayerNormalization}};
 
-}  // namespace opvet::onnx::detail::compute
+}  // namespace opvet::onnx::detail::rules

@@ -11,7 +11,7 @@
 
 #include "opvet/adapters/onnx/rules/attr_limits.hpp"
 
-namespace opvet::onnx::detail::compute {
+namespace opvet::onnx::detail::rules {
 
 // Rules are plain functions, so that all of them share two instantiations of `std::function`.
 
@@ -189,4 +189,4 @@ OPVET_COLD inline Report Excludes(std::string_view subject, Text other) {
   return Fault(code::kMutuallyExclusive, subject, "cannot be given with {}", {other});
 }
 
-}  // namespace opvet::onnx::detail::compute
+}  // namespace opvet::onnx::detail::rules

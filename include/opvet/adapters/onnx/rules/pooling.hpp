@@ -8,7 +8,7 @@
 
 #include "opvet/adapters/onnx/rules/window_attrs.hpp"
 
-namespace opvet::onnx::detail::compute {
+namespace opvet::onnx::detail::rules {
 
 /// The kernel has a size for each spatial axis of `X`. If not, the other lists say which is wrong.
 inline bool CheckKernelRank(ShapeContext& c, const IntList& kernel) {
@@ -181,4 +181,4 @@ inline constexpr Rule kPoolingRules[] = {{"AveragePool", Pool},
                                          {"MaxPool", Pool},
                                          {"MaxUnpool", MaxUnpool}};
 
-}  // namespace opvet::onnx::detail::compute
+}  // namespace opvet::onnx::detail::rules

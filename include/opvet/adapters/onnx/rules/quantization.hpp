@@ -7,7 +7,7 @@
 
 #include "opvet/adapters/onnx/rules/convolution.hpp"
 
-namespace opvet::onnx::detail::compute {
+namespace opvet::onnx::detail::rules {
 
 inline bool MayBeOneElement(const ShapeView& shape) {
   return shape.rank() < 1 || (shape.rank() == 1 && !Conflict(shape[0], 1));
@@ -134,4 +134,4 @@ inline constexpr Rule kQuantizationRules[] = {{"ConvInteger", ConvInteger},
                                               {"QLinearMatMul", QLinearMatMul},
                                               {"QuantizeLinear", QuantizeLinear}};
 
-}  // namespace opvet::onnx::detail::compute
+}  // namespace opvet::onnx::detail::rules

@@ -9,7 +9,7 @@
 
 #include "opvet/adapters/onnx/rules/operands.hpp"
 
-namespace opvet::onnx::detail::compute {
+namespace opvet::onnx::detail::rules {
 
 /// ONNX Runtime reads these names in any case.
 inline Report CheckActivation(size_t index, std::string_view name) {
@@ -90,4 +90,4 @@ inline void Lstm(OpSchema& op, int /*since*/) {
 
 inline constexpr Rule kRecurrentRules[] = {{"GRU", Gru}, {"LSTM", Lstm}, {"RNN", Rnn}};
 
-}  // namespace opvet::onnx::detail::compute
+}  // namespace opvet::onnx::detail::rules

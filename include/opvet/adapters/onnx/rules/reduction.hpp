@@ -8,7 +8,7 @@
 
 #include "opvet/adapters/onnx/rules/operands.hpp"
 
-namespace opvet::onnx::detail::compute {
+namespace opvet::onnx::detail::rules {
 
 /// `axes` of the first input, each once. Naming one twice is harmless, and so only a warning.
 inline IntList DistinctAxes(ShapeContext& c, const IntList& axes) {
@@ -145,4 +145,4 @@ inline constexpr Rule kReductionRules[] = {{"ArgMax", ArgReduce},
                                            {"SoftmaxCrossEntropyLoss", Loss},
                                            {"TopK", TopK}};
 
-}  // namespace opvet::onnx::detail::compute
+}  // namespace opvet::onnx::detail::rules

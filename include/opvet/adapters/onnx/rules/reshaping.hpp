@@ -7,7 +7,7 @@
 
 #include "opvet/adapters/onnx/rules/structure_operands.hpp"
 
-namespace opvet::onnx::detail::structure {
+namespace opvet::onnx::detail::rules {
 
 inline void Reshape(OpSchema& op, int since) {
   Flags(op, {"allowzero"});
@@ -141,4 +141,4 @@ inline constexpr Rule kReshapingRules[] = {
     {"Expand", Expand}, {"Flatten", Flatten},     {"Reshape", Reshape},    {"Squeeze", Squeeze},
     {"Tile", Tile},     {"Transpose", Transpose}, {"Unsqueeze", Unsqueeze}};
 
-}  // namespace opvet::onnx::detail::structure
+}  // namespace opvet::onnx::detail::rules

@@ -12,7 +12,7 @@
 
 #include "opvet/adapters/onnx/rules/operands.hpp"
 
-namespace opvet::onnx::detail::compute {
+namespace opvet::onnx::detail::rules {
 
 /// The axes that the attribute `axes` names, or else all. Empty if the first input has no rank or
 /// they are at fault.
@@ -229,4 +229,4 @@ inline void Pad(OpSchema& op, int since) {
 inline constexpr Rule kResizingRules[] = {
     {"CenterCropPad", CenterCropPad}, {"Pad", Pad}, {"Resize", Resize}, {"Upsample", Upsample}};
 
-}  // namespace opvet::onnx::detail::compute
+}  // namespace opvet::onnx::detail::rules

@@ -1,4 +1,5 @@
-// What the rules of all operator families share.
+// What the rules of all operator families share. They have a namespace of their own because each is
+// named after its operator, and would hide such names as the checker `Unique`.
 #pragma once
 
 #include <cstddef>
@@ -13,7 +14,7 @@
 #include "opvet/ops/op_schema.hpp"
 #include "opvet/rules.hpp"
 
-namespace opvet::onnx::detail {
+namespace opvet::onnx::detail::rules {
 
 /// Adds an operator's value constraints and shape rule to the schema that the table declared for
 /// its version `since`.
@@ -41,4 +42,4 @@ inline bool SetDTypeFrom(ShapeContext& c, std::string_view attr, size_t output =
          c.Merge(Expected(code::kUnknownDType, attr, *number, "the number of an ONNX data type"));
 }
 
-}  // namespace opvet::onnx::detail
+}  // namespace opvet::onnx::detail::rules

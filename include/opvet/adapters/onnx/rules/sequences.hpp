@@ -10,7 +10,7 @@
 #include "opvet/adapters/onnx/rules/structure_operands.hpp"
 #include "opvet/graph/reconcile.hpp"
 
-namespace opvet::onnx::detail::structure {
+namespace opvet::onnx::detail::rules {
 
 inline ValueSpec SequenceOf(const TensorSpec& element, const Dim& length) {
   ValueSpec sequence(element.dtype, element.shape,
@@ -187,4 +187,4 @@ inline constexpr Rule kSequenceRules[] = {{"ConcatFromSequence", ConcatFromSeque
                                           {"SequenceLength", SequenceLength},
                                           {"SplitToSequence", SplitToSequence}};
 
-}  // namespace opvet::onnx::detail::structure
+}  // namespace opvet::onnx::detail::rules

@@ -8,7 +8,7 @@
 
 #include "opvet/adapters/onnx/rules/operands.hpp"
 
-namespace opvet::onnx::detail::compute {
+namespace opvet::onnx::detail::rules {
 
 /// How many bins a transform of `length` samples has.
 inline Dim Bins(const Dim& length, bool onesided) {
@@ -111,4 +111,4 @@ inline constexpr Rule kSignalRules[] = {
     {"HammingWindow", CosineWindow},      {"HannWindow", CosineWindow},
     {"MelWeightMatrix", MelWeightMatrix}, {"STFT", Stft}};
 
-}  // namespace opvet::onnx::detail::compute
+}  // namespace opvet::onnx::detail::rules

@@ -9,7 +9,7 @@
 
 #include "opvet/adapters/onnx/rules/structure_operands.hpp"
 
-namespace opvet::onnx::detail::structure {
+namespace opvet::onnx::detail::rules {
 
 /// An input that is not known adds unknown integers, so the sizes beside it stay known.
 inline void FoldConcat(ShapeContext& c, int64_t axis) {
@@ -187,4 +187,4 @@ inline void Gather(OpSchema& op, int /*since*/) {
 inline constexpr Rule kSlicingRules[] = {
     {"Concat", Concat}, {"Gather", Gather}, {"Slice", Slice}, {"Split", Split}};
 
-}  // namespace opvet::onnx::detail::structure
+}  // namespace opvet::onnx::detail::rules

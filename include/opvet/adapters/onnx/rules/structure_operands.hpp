@@ -13,17 +13,7 @@
 #include "opvet/adapters/onnx/rules/folding.hpp"
 #include "opvet/adapters/onnx/rules/operands.hpp"
 
-namespace opvet::onnx::detail::structure {
-
-using compute::ElementsBetween;
-using compute::Excludes;
-using compute::Flags;
-using compute::IntAttr;
-using compute::IntBetween;
-using compute::KeepShape;
-using compute::RankAtLeast;
-using compute::RankIs;
-using compute::Tolerate;
+namespace opvet::onnx::detail::rules {
 
 using Ints = std::vector<int64_t>;
 
@@ -181,4 +171,4 @@ inline const ValueSpec* TensorIn(const AttrValues& attrs, std::string_view name)
   return tensor != nullptr ? &tensor->spec : nullptr;
 }
 
-}  // namespace opvet::onnx::detail::structure
+}  // namespace opvet::onnx::detail::rules

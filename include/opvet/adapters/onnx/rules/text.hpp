@@ -7,7 +7,7 @@
 
 #include "opvet/adapters/onnx/rules/operands.hpp"
 
-namespace opvet::onnx::detail::compute {
+namespace opvet::onnx::detail::rules {
 
 inline void StringConcat(OpSchema& op, int /*since*/) {
   SetRule(op, [](ShapeContext& c) { c.SetShape(0, Broadcast(c.shape(0), c.shape(1))); });
@@ -98,4 +98,4 @@ inline constexpr Rule kTextRules[] = {{"RegexFullMatch", RegexFullMatch},
                                       {"StringSplit", StringSplit},
                                       {"TfIdfVectorizer", TfIdfVectorizer}};
 
-}  // namespace opvet::onnx::detail::compute
+}  // namespace opvet::onnx::detail::rules

@@ -7,7 +7,7 @@
 
 #include "opvet/adapters/onnx/rules/operands.hpp"
 
-namespace opvet::onnx::detail::compute {
+namespace opvet::onnx::detail::rules {
 
 inline void DepthToSpace(OpSchema& op, int /*since*/) {
   IntsAtLeast(op, {"blocksize"}, 1);
@@ -124,4 +124,4 @@ inline constexpr Rule kVisionRules[] = {
     {"MaxRoiPool", MaxRoiPool}, {"NonMaxSuppression", NonMaxSuppression},
     {"RoiAlign", RoiAlign},     {"SpaceToDepth", SpaceToDepth}};
 
-}  // namespace opvet::onnx::detail::compute
+}  // namespace opvet::onnx::detail::rules

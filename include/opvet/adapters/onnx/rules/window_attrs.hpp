@@ -7,7 +7,7 @@
 
 #include "opvet/adapters/onnx/rules/operands.hpp"
 
-namespace opvet::onnx::detail::compute {
+namespace opvet::onnx::detail::rules {
 
 inline void WindowAttrs(OpSchema& op) {
   OneOf(op, "auto_pad", {"NOTSET", "SAME_UPPER", "SAME_LOWER", "VALID"}, /*tolerated=*/{""});
@@ -62,4 +62,4 @@ inline void ForgetSpatialSizes(Shape* shape) {
   for (int64_t axis = kPlainAxes; axis < shape->rank(); ++axis) (*shape)[axis] = Dim();
 }
 
-}  // namespace opvet::onnx::detail::compute
+}  // namespace opvet::onnx::detail::rules
