@@ -30,7 +30,7 @@ inline Shape ToShape(c10::SymIntArrayRef sizes) {
   return shape;
 }
 
-/// `kUnknown` for `Undefined`, and for a type that is newer than opvet.
+/// The dtype of a `ScalarType`; `kUnknown` for `Undefined` and for one that is newer than opvet.
 constexpr DType ToDType(c10::ScalarType type) {
   using Type = c10::ScalarType;
   // clang-format off

@@ -124,6 +124,7 @@ struct detail::ManagedDLPackSource {
   static const void* data(const Managed& managed) { return Plain::data(managed.dl_tensor); }
 };
 
+/// It is the `DLTensor` that it holds.
 template <>
 struct TensorSource<DLManagedTensor> : detail::ManagedDLPackSource<DLManagedTensor> {};
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "opvet/adapters/torch_export/dialects.hpp"
-#include "opvet/adapters/torch_export/load.hpp"
+#include "opvet/adapters/torch_export/parse.hpp"
 #include "opvet/adapters/torch_export/program.hpp"
-#include "opvet/adapters/torch_export/verify.hpp"
+#include "opvet/adapters/torch_export/validate.hpp"
 #include "opvet/graph.hpp"

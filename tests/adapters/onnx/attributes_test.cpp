@@ -1,4 +1,4 @@
-#include "opvet/adapters/onnx/attributes.hpp"
+#include "opvet/adapters/onnx_attributes.hpp"
 
 #include "support/allocations.hpp"
 #include "support/onnx_builder.hpp"

@@ -17,7 +17,7 @@ TEST_CASE("A shape past the limit is refused once, and not copied for each menti
   CHECK(Verdict(OfRank(65)) ==
         "error[limit-exceeded]: value `x` has a list of 65 items at "
         "`graph_module.graph.tensor_values.x.sizes`, expected at most 64");
-  CHECK(Load(OfRank(65))->graph.inputs()[0].spec.ToString() == "float32 [...]");
+  CHECK(Parse(OfRank(65))->graph.inputs()[0].spec.ToString() == "float32 [...]");
 }
 
 }  // namespace support::pt2::hard_input_test

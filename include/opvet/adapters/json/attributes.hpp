@@ -66,6 +66,7 @@ Report WrongJson(std::string_view path, const Json& value, std::string_view expe
 
 }  // namespace detail
 
+/// An object is an attribute map, and `null` an empty one. A member that is `null` is unset.
 template <typename Json>
 struct AttrSource<
     Json, std::enable_if_t<detail::kIsOneOf<Json, nlohmann::json, nlohmann::ordered_json>>> {

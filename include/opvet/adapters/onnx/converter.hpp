@@ -13,12 +13,12 @@
 #include <vector>
 
 #include "opvet/adapters/onnx/attribute_fields.hpp"
-#include "opvet/adapters/onnx/attributes.hpp"
 #include "opvet/adapters/onnx/newer_fields.hpp"
 #include "opvet/adapters/onnx/op_table.hpp"
 #include "opvet/adapters/onnx/opsets.hpp"
 #include "opvet/adapters/onnx/tensors.hpp"
 #include "opvet/adapters/onnx/type_reader.hpp"
+#include "opvet/adapters/onnx_attributes.hpp"
 #include "opvet/graph/graph.hpp"
 #include "opvet/graph/reconcile.hpp"
 
@@ -313,7 +313,7 @@ class Converter {
     }
     // A graph that is a function's default has no node whose values it could see.
     return AttrValue::Borrow(attribute.has_g() ? AttrView::Deferred()
-                                               : AttrSource<NodeProto>::View(attribute));
+                                               : OnnxAttribute::View(attribute));
   }
 
   int64_t ir_version_;

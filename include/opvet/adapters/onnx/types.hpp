@@ -12,16 +12,16 @@ namespace opvet::onnx {
 
 /// What a schema declares for an attribute of the type TENSOR or SPARSE_TENSOR.
 struct TensorAttr {
-  static constexpr std::string_view kAttrName = "tensor";
+  static constexpr std::string_view kAttrName = "tensor";  ///< what messages call it
 
-  ValueSpec spec;
+  ValueSpec spec;  ///< its dtype and shape, and its elements if they are few
 };
 
 /// What a schema declares for an attribute of the type TYPE_PROTO.
 struct TypeAttr {
-  static constexpr std::string_view kAttrName = "type";
+  static constexpr std::string_view kAttrName = "type";  ///< what messages call it
 
-  ValueSpec spec;
+  ValueSpec spec;  ///< a value of that type
 };
 
 namespace detail {

@@ -130,8 +130,7 @@ Report ValidateModel(const ModelProto& model, Findings* findings = nullptr) {
 /// node that `registry` has no rule for, nothing is known.
 template <typename NodeProto>
 Result<SpecList> ValidateNode(const NodeProto& node, int64_t opset,
-                              const std::vector<ValueSpec>& inputs,
-                              const OpRegistry& registry = detail::SharedStandardOps()) {
+                              const std::vector<ValueSpec>& inputs, const OpRegistry& registry) {
   if (inputs.size() != static_cast<size_t>(node.input_size())) {
     return detail::Mismatch(
         opvet::detail::code::kBadArgument, "inputs",
@@ -146,6 +145,13 @@ Result<SpecList> ValidateNode(const NodeProto& node, int64_t opset,
   if (converter.is_too_deep()) return std::move(converter.report());
   detail::AddFreeValues(inputs, &graph);
   return detail::VerifyNode(graph, registry, std::move(converter.report()));
+}
+
+/// The same, by the standard operators.
+template <typename NodeProto>
+Result<SpecList> ValidateNode(const NodeProto& node, int64_t opset,
+                              const std::vector<ValueSpec>& inputs) {
+  return ValidateNode(node, opset, inputs, detail::SharedStandardOps());
 }
 
 }  // namespace opvet::onnx

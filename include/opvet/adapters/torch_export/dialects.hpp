@@ -1,7 +1,6 @@
 #pragma once
 
 #include "opvet/adapters/torch_export/catalog.hpp"
-#include "opvet/adapters/torch_export/program.hpp"
 #include "opvet/graph/dialect.hpp"
 
 namespace opvet::torch_export {
@@ -32,12 +31,6 @@ inline Dialect CoreAtenDialect() {
   return AtenDialect()
       .Extend("core_aten")
       .RequireAnyTag({"core", "view_copy", detail::pt2::kAssertionTag});
-}
-
-/// One of the three.
-inline Dialect MakeDialect(DialectKind kind) {
-  if (kind == DialectKind::kTraining) return TrainingDialect();
-  return kind == DialectKind::kAten ? AtenDialect() : CoreAtenDialect();
 }
 
 }  // namespace opvet::torch_export

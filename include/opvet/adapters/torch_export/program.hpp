@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "opvet/adapters/torch_export/dialects.hpp"
 #include "opvet/graph/graph.hpp"
 #include "opvet/graph/signature.hpp"
 
@@ -22,19 +23,16 @@ struct Files {
   std::function<std::optional<uint64_t>(std::string_view path)> payload_size = nullptr;
 };
 
-/// Each allows less than the one before.
-enum class DialectKind : uint8_t { kTraining, kAten, kCoreAten };
-
 /// An exported program, which owns all that it holds.
 struct Program {
   /// A node's `domain` is its library ("aten") and its `op` the rest ("add.Tensor", or "relu" for
   /// a default overload). A Python function is in the domain "python". A literal output is a
   /// constant, named as it is written.
   Graph graph;
-  ProgramSignature signature;
-  std::vector<StoredValue> stored;
-  DialectKind dialect = DialectKind::kAten;  ///< the one that it claims; never Core ATen
-  Report faults;  ///< in what the other fields leave out, such as ranges and payloads
+  ProgramSignature signature;       ///< what each input and output of `graph` stands for
+  std::vector<StoredValue> stored;  ///< the weights and constants, without their data
+  Dialect dialect = AtenDialect();  ///< the one that it claims: training or ATen
+  Report faults;  ///< in ranges, payloads and the like; `ValidateProgram` includes them
 };
 
 }  // namespace opvet::torch_export

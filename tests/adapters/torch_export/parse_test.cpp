@@ -5,21 +5,21 @@
 
 #include "verdict.hpp"
 
-namespace support::pt2::load_test {
+namespace support::pt2::parse_test {
 
 namespace torch_export = opvet::torch_export;
 
-TEST_CASE("Load gives the graph, the signature and the stored state") {
-  const auto program = Load(Perceptron());
+TEST_CASE("ParseProgram gives the graph, the signature and the stored state") {
+  const auto program = Parse(Perceptron());
   REQUIRE(program.ok());
-  CHECK(program->dialect == torch_export::DialectKind::kAten);
+  CHECK(program->dialect.name() == "aten");
   const opvet::Node& linear = program->graph.nodes()[0];
   CHECK(linear.domain + ' ' + linear.op == "aten linear");
   CHECK(linear.inputs == Strings{"x", "w"});
   CHECK(program->signature.inputs[0].target == "fc.weight");
   CHECK(program->stored[0].spec.ToString() == "float32 [4, 3]");
   opvet::Findings findings;
-  CHECK(Outcome(torch_export::Verify(*program, &findings)) == "ok");
+  CHECK(Outcome(torch_export::ValidateProgram(*program, &findings)) == "ok");
   CHECK(findings.node_count == 2);
   CHECK(findings.Find("relu")->ToString() == "float32 [2, 4]");
 }
@@ -138,7 +138,7 @@ TEST_CASE("A field of any other type is refused, and nothing throws") {
 }
 
 TEST_CASE("Text that is not JSON is refused with the name of its part") {
-  const auto loaded = torch_export::Load({"{}", "{", "{}"});
+  const auto loaded = torch_export::ParseProgram({"{}", "{", "{}"});
   REQUIRE(loaded.report().size() == 1);
   CHECK(loaded.report()[0].code == "bad-json");
   CHECK(loaded.report()[0].op == "weights_config");
@@ -189,4 +189,4 @@ TEST_CASE("A symbolic size is named as people write it") {
   for (const auto& [text, name] : cases) CHECK(opvet::detail::pt2::SpellExpression(text) == name);
 }
 
-}  // namespace support::pt2::load_test
+}  // namespace support::pt2::parse_test

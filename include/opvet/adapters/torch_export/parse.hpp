@@ -55,7 +55,7 @@ inline bool ReadVersions(const Field& model) {
 }
 
 /// The strictest of the verifiers that the program names. With none, PyTorch takes ATen.
-inline torch_export::DialectKind ReadDialect(const Field& verifiers) {
+inline Dialect ReadDialect(const Field& verifiers) {
   bool is_training = false;
   bool is_aten = false;
   for (const Field& verifier : verifiers.is_absent() ? std::vector<Field>() : verifiers.Items()) {
@@ -66,8 +66,7 @@ inline torch_export::DialectKind ReadDialect(const Field& verifiers) {
         Fault(code::kUnknownDialect, name, "is not known, expected `TRAINING` or `ATEN`")
             .WithRole("dialect"));
   }
-  return is_training && !is_aten ? torch_export::DialectKind::kTraining
-                                 : torch_export::DialectKind::kAten;
+  return is_training && !is_aten ? torch_export::TrainingDialect() : torch_export::AtenDialect();
 }
 
 inline void CheckRanges(const Field& ranges) {
@@ -142,8 +141,8 @@ inline Result<Field::Json> ParseDocument(std::string_view text, std::string_view
 namespace opvet::torch_export {
 
 /// Reads a program. It fails if a text is not JSON, a field is missing or mistyped, or the schema
-/// is of another major version. Any other fault is left for `Verify` to report.
-inline Result<Program> Load(const Files& files) {
+/// is of another major version. Any other fault is left for `ValidateProgram` to report.
+inline Result<Program> ParseProgram(const Files& files) {
   namespace pt2 = detail::pt2;
   OPVET_ASSIGN_OR_RETURN(const auto model_json, pt2::ParseDocument(files.model, "model"));
   OPVET_ASSIGN_OR_RETURN(const auto weights,

@@ -9,27 +9,28 @@
 #include "opvet/attrs.hpp"
 
 namespace opvet {
+namespace detail {
 
-/// A tensor, a graph or a type is opaque: declare it as the host's `TensorProto`, `GraphProto`, ...
-/// A reference to an attribute of the enclosing function is a placeholder.
-template <typename NodeProto>
-struct AttrSource<NodeProto, decltype(void(std::declval<const NodeProto&>().attribute(0).ints()))> {
-  template <typename Visit>
-  OPVET_ALWAYS_INLINE static void ForEach(const NodeProto& node, Visit&& visit) {
-    for (const auto& attribute : node.attribute()) {
-      // The commonest kinds get a call each, in which the kind is a constant.
-      const int type = attribute.has_ref_attr_name() ? int{kUndefined} : int{attribute.type()};
-      if (type == kInts) {
-        visit(attribute.name(), AttrView(attribute.ints()));
-      } else if (type == kInt) {
-        visit(attribute.name(), AttrView(attribute.i()));
-      } else if (type == kString) {
-        visit(attribute.name(), AttrView(attribute.s()));
-      } else {
-        visit(attribute.name(), View(attribute));
-      }
-    }
-  }
+class OnnxAttribute {
+ public:
+  // AttributeProto.AttributeType. The numbers are part of the file format.
+  enum : int {
+    kUndefined,
+    kFloat,
+    kInt,
+    kString,
+    kTensor,
+    kGraph,
+    kFloats,
+    kInts,
+    kStrings,
+    kTensors,
+    kGraphs,
+    kSparseTensor,
+    kSparseTensors,
+    kTypeProto,
+    kTypeProtos
+  };
 
   template <typename AttributeProto>
   static AttrView View(const AttributeProto& attribute) {
@@ -62,25 +63,6 @@ struct AttrSource<NodeProto, decltype(void(std::declval<const NodeProto&>().attr
   }
 
  private:
-  // AttributeProto.AttributeType. The numbers are part of the file format.
-  enum : int {
-    kUndefined,
-    kFloat,
-    kInt,
-    kString,
-    kTensor,
-    kGraph,
-    kFloats,
-    kInts,
-    kStrings,
-    kTensors,
-    kGraphs,
-    kSparseTensor,
-    kSparseTensors,
-    kTypeProto,
-    kTypeProtos
-  };
-
   /// IR version 1 had no `type` field.
   template <typename AttributeProto>
   static int TypeByContent(const AttributeProto& a) {
@@ -122,6 +104,33 @@ struct AttrSource<NodeProto, decltype(void(std::declval<const NodeProto&>().attr
   template <typename AttributeProto>
   static AttrView ViewNewer(const AttributeProto& attribute, long /*fallback*/) {
     return AttrView(attribute);
+  }
+};
+
+}  // namespace detail
+
+/// A `NodeProto` is an attribute map. A tensor, a graph or a type is opaque: declare it as the
+/// host's `TensorProto`, `GraphProto`, ... A reference to an attribute of the enclosing function is
+/// a placeholder.
+template <typename NodeProto>
+struct AttrSource<NodeProto, decltype(void(std::declval<const NodeProto&>().attribute(0).ints()))> {
+  template <typename Visit>
+  OPVET_ALWAYS_INLINE static void ForEach(const NodeProto& node, Visit&& visit) {
+    using Attribute = detail::OnnxAttribute;
+    for (const auto& attribute : node.attribute()) {
+      // The commonest kinds get a call each, in which the kind is a constant.
+      const int type =
+          attribute.has_ref_attr_name() ? int{Attribute::kUndefined} : int{attribute.type()};
+      if (type == Attribute::kInts) {
+        visit(attribute.name(), AttrView(attribute.ints()));
+      } else if (type == Attribute::kInt) {
+        visit(attribute.name(), AttrView(attribute.i()));
+      } else if (type == Attribute::kString) {
+        visit(attribute.name(), AttrView(attribute.s()));
+      } else {
+        visit(attribute.name(), Attribute::View(attribute));
+      }
+    }
   }
 };
 
