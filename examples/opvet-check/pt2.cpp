@@ -71,7 +71,7 @@ opvet::Result<torch_export::Program> LoadProgram(const Archive& archive, const s
     const auto found = archive.sizes().find(root + std::string(path));
     return found == archive.sizes().end() ? std::nullopt : std::optional(found->second);
   };
-  auto program = torch_export::Load({model, weights, constants, payload_size});
+  auto program = torch_export::ParseProgram({model, weights, constants, payload_size});
   *is_readable = program.ok() || (program.report()[0].code != "bad-json" &&
                                   program.report()[0].code != "limit-exceeded");
   return program;
@@ -81,7 +81,7 @@ opvet::Dialect Choose(const std::string& dialect, const torch_export::Program& p
   if (dialect == "training") return torch_export::TrainingDialect();
   if (dialect == "aten") return torch_export::AtenDialect();
   if (dialect == "core_aten") return torch_export::CoreAtenDialect();
-  return torch_export::MakeDialect(program.dialect);
+  return program.dialect;
 }
 
 }  // namespace
@@ -101,7 +101,7 @@ Checked CheckPt2(const std::string& path, const std::string& dialect) {
     const auto program = LoadProgram(*archive, *root, name, &is_readable);
     opvet::Findings findings;
     opvet::Report report =
-        program.ok() ? torch_export::Verify(*program, Choose(dialect, *program), &findings)
+        program.ok() ? torch_export::ValidateProgram(*program, Choose(dialect, *program), &findings)
                      : program.report();
     const std::string prefix = names->size() > 1 ? name + '/' : "";
     if (!prefix.empty()) report.WithHelp("this is in the program `" + name + '`');

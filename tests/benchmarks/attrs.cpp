@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "benchmarks/support/bench.hpp"
-#include "opvet/adapters/onnx/attributes.hpp"
+#include "opvet/adapters/onnx_attributes.hpp"
 #include "support/onnx_builder.hpp"
 #include "support/onnx_checkers.hpp"
 

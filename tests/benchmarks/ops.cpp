@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "benchmarks/support/bench.hpp"
-#include "opvet/adapters/onnx/attributes.hpp"
+#include "opvet/adapters/onnx_attributes.hpp"
 #include "opvet/ops.hpp"
 #include "opvet/rules.hpp"
 #include "support/host_tensor.hpp"

@@ -8,7 +8,7 @@
 #include <string>
 
 #include "conformance/support/corpus.hpp"
-#include "opvet/adapters/onnx/attributes.hpp"
+#include "opvet/adapters/onnx_attributes.hpp"
 #include "support/onnx_checkers.hpp"
 
 namespace {

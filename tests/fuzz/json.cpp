@@ -63,10 +63,10 @@ void TorchExport(std::string_view input) {
   const auto payload_size = [](std::string_view path) {
     return path == "data/weights/weight_0" ? std::optional<uint64_t>(48) : std::nullopt;
   };
-  const auto program = torch_export::Load({in.Text(), in.Text(), in.Text(), payload_size});
+  const auto program = torch_export::ParseProgram({in.Text(), in.Text(), in.Text(), payload_size});
   if (!CheckReport(program.report())) return;
   Findings findings;
-  if (!CheckReport(torch_export::Verify(*program, &findings))) return;
+  if (!CheckReport(torch_export::ValidateProgram(*program, &findings))) return;
   for (const NamedValue& value : findings.values) fuzz::CheckShape(value.spec.shape);
 }
 
