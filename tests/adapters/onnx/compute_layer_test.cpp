@@ -96,8 +96,10 @@ TEST_CASE("ONNX rules: recurrent layers") {
       {R"(GRU-22 [5,2,4] [1,9,4] [1,9,3] <activations=["Tanh"]>)",
        "error[wrong-length]: `activations` has 1 element, expected 2, 2 for each direction"},
       {R"(RNN-22 [5,2,4] [1,3,4] [1,3,3] <activations=["Tanh","Tanh"]>)", "float32 [5, 1, 2, 3]"},
-      {R"(RNN-22 [5,2,4] [1,3,4] [1,3,3] <direction="backward",clip=0.0>)",
-       "error[out-of-range]: `clip` is 0, expected > 0\n"
+      {"RNN-22 [5,2,4] [1,3,4] [1,3,3] <clip=0.0>",
+       "float32 [5, 1, 2, 3]\nwarning[out-of-range]: `clip` is 0, expected > 0"},
+      {R"(RNN-22 [5,2,4] [1,3,4] [1,3,3] <direction="backward",clip=-1.0>)",
+       "error[out-of-range]: `clip` is -1, expected >= 0\n"
        "error[not-in-enum]: `direction` is \"backward\", expected one of \"forward\", \"reverse\", "
        "\"bidirectional\""},
   });
@@ -118,6 +120,8 @@ TEST_CASE("ONNX rules: attention") {
        "3"},
       {"Attention-23 [1,2,3,8] [1,2,5,8] [1,2,5,8] - [1,2,7,8]",
        "error[missing-tensor]: `past_value` is missing, but `past_key` needs it"},
+      {"Attention-23 [1,2,3,8] [1,2,5,8] [1,2,5,8] - [1,2,7,8] [1,2,7,8] ->2",
+       "error[missing-tensor]: `present_value` is missing, but `present_key` needs it"},
       {"Attention-23 [1,2,3,8] [1,2,5,8] [1,2,5,8] [3,4]",
        "error[not-broadcastable]: `attn_mask` [3, 4] has 4 at axis 1, expected 1 or 5 from "
        "`qk_matmul_output` [1, 2, 3, 5]"},

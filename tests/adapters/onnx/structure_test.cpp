@@ -90,6 +90,15 @@ TEST_CASE("ops of the newest opsets") {
               {"float[2] x", "y = Cast <to = 24, round_mode = \"even\"> (x)",
                "error[not-in-enum]: node `#0` (Cast): attribute `round_mode` is \"even\", expected "
                "one of \"up\", \"down\", \"nearest\""},
+              {"float[2] x", "y = Cast <to = 11, round_mode = \"even\"> (x)",
+               "float64 [2]\nwarning[not-in-enum]: node `#0` (Cast): attribute `round_mode` is "
+               "\"even\", expected one of \"up\", \"down\", \"nearest\""},
+              {"float[2] x", "y = CastLike <round_mode = \"even\"> (x, x)",
+               "float32 [2]\nwarning[not-in-enum]: node `#0` (CastLike): attribute `round_mode` is "
+               "\"even\", expected one of \"up\", \"down\", \"nearest\""},
+              {"float[2] x", "e = Cast <to = 24> (x) y = CastLike <round_mode = \"even\"> (x, e)",
+               "error[not-in-enum]: node `#1` (CastLike): attribute `round_mode` is \"even\", "
+               "expected one of \"up\", \"down\", \"nearest\""},
               {"float[7] x", "a, b, c = Split <num_outputs = 3> (x)",
                "float32 [3]; float32 [3]; float32 [1]"},
               {"float[5] x", "a, b, c, d = Split <num_outputs = 4> (x)",

@@ -58,6 +58,10 @@ inline void Attention(OpSchema& op, int since) {
   SetRule(op, since, [](ShapeContext& c, int version) {
     Needs(c, c.has_input(4) || !c.has_input(5), "past_key", "`past_value`");
     Needs(c, c.has_input(5) || !c.has_input(4), "past_value", "`past_key`");
+    if (c.has_input(4)) {
+      Needs(c, c.has_output(1) || !c.has_output(2), "present_key", "`present_value`");
+      Needs(c, c.has_output(2) || !c.has_output(1), "present_value", "`present_key`");
+    }
     if (c.has_input(4) && c.has_input(6)) c.Merge(Excludes("nonpad_kv_seqlen", "`past_key`"));
     for (size_t i = 0; i < 3; ++i) RankBetween(c, i, 3, 4);
     if (!c.ok() || !SameRank(c, 1, 0) || !SameRank(c, 2, 0) || !SameRank(c, 2, 1)) return;

@@ -40,7 +40,7 @@ inline void IntBetween(OpSchema& op, std::string_view attr, int64_t low, int64_t
   if (Declares(op, attr)) op.attrs().GetAttrChecker<int64_t>(attr).Between(low, high);
 }
 
-/// Each is 0 or 1. Runtimes read any other number as one of the two, so it is only a warning.
+/// Each is 0 or 1. Runtimes mostly read any other number as one of the two, so it only warns.
 inline void Flags(OpSchema& op, const Names& attrs) {
   for (const std::string_view attr : attrs) {
     if (!Declares(op, attr)) continue;

@@ -126,21 +126,26 @@ inline void CastElements(ShapeContext& c) {
   output.constant = elements.Finish();
 }
 
+/// Follows the rule that sets the output's dtype.
 inline void DeclareRounding(OpSchema& op) {
   Flags(op, {"saturate"});
-  OneOf(op, "round_mode", {"up", "down", "nearest"});
-}
-
-inline void Cast(OpSchema& op, int /*since*/) {
-  DeclareRounding(op);
-  op.SetShapeRule([](ShapeContext& c) {
-    if (SetDTypeFrom(c, "to")) CastElements(c);
+  if (!Declares(op, "round_mode")) return;
+  op.AddShapeRule([](ShapeContext& c) {
+    static constexpr auto kMode = InEnum({"up", "down", "nearest"});
+    CheckIfUsed(c, "round_mode", kMode, c.output(0).dtype == DType::kFloat8E8M0FNU);
   });
 }
 
-inline void CastLike(OpSchema& op, int /*since*/) {
+inline void Cast(OpSchema& op, int /*since*/) {
+  op.SetShapeRule([](ShapeContext& c) {
+    if (SetDTypeFrom(c, "to")) CastElements(c);
+  });
   DeclareRounding(op);
+}
+
+inline void CastLike(OpSchema& op, int /*since*/) {
   op.SetShapeRule(CastElements);
+  DeclareRounding(op);
 }
 
 inline void BitCast(OpSchema& op, int /*since*/) {

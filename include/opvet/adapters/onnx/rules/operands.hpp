@@ -185,6 +185,16 @@ inline bool Needs(ShapeContext& c, bool is_present, std::string_view subject,
   return is_present || c.Merge(Fault(fault, subject, "is missing, but {} needs it", {cause}));
 }
 
+/// A string attribute meets `allowed`. If the specification has the node ignore it, any other value
+/// is only a warning.
+template <typename Allowed>
+void CheckIfUsed(ShapeContext& c, std::string_view attr, const Allowed& allowed, bool is_used) {
+  const AttrView value = c.attrs().View(attr);
+  if (value.kind() != AttrKind::kString || allowed(value.string())) return;
+  Report report = Validate(attr, value.string(), allowed);
+  c.Merge(is_used ? std::move(report) : Tolerate(std::move(report)));
+}
+
 OPVET_COLD inline Report Excludes(std::string_view subject, Text other) {
   return Fault(code::kMutuallyExclusive, subject, "cannot be given with {}", {other});
 }

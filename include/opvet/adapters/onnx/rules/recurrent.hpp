@@ -61,12 +61,18 @@ inline void Recur(ShapeContext& c, int64_t gates, int64_t functions) {
   c.SetPattern(2, state);
 }
 
+/// Clipping to 0 is defined, but ONNX Runtime refuses it in a GRU or an LSTM.
+inline Report CheckClip(float threshold) {
+  if (threshold == 0) return Tolerate(Validate("", threshold, GreaterThan(0)));
+  return Validate("", threshold, AtLeast(0));
+}
+
 inline void RecurrentAttrs(OpSchema& op, const Names& misspelt = {}) {
   OneOf(op, "direction", {"forward", "reverse", "bidirectional"}, misspelt);
   IntsAtLeast(op, {"hidden_size"}, 1);
   IntBetween(op, "layout", 0, 1);
   Flags(op, {"input_forget"});
-  PositiveReals(op, {"clip"});
+  op.attrs().GetAttrChecker<float>("clip").AddCustomChecker(CheckClip, ">= 0");
 }
 
 inline void Rnn(OpSchema& op, int /*since*/) {

@@ -73,8 +73,7 @@ inline void ArgReduce(OpSchema& op, int /*since*/) {
 }
 
 inline void Cumulate(OpSchema& op, int /*since*/) {
-  IntBetween(op, "exclusive", 0, 1);
-  IntBetween(op, "reverse", 0, 1);
+  Flags(op, {"exclusive", "reverse"});
   SetRule(op, [](ShapeContext& c) {
     const Dim axis = IntOperand(c, 1);
     if (RankAtLeast(c, 0, 1) && axis.is_known()) Axis(c, axis.size(), c.shape(0).rank());

@@ -26,10 +26,9 @@ inline std::optional<IntList> ChosenAxes(ShapeContext& c) {
   return std::move(*axes);
 }
 
-/// A vector input has `expected` elements.
+/// An input has `expected` elements.
 inline bool LengthIs(ShapeContext& c, size_t input, int64_t expected, std::string_view each) {
-  if (!RankIs(c, input, 1)) return false;
-  const Dim length = SizeAt(c, input, 0);
+  const Dim length = Product(c.shape(input)).value_or(Dim());
   return !Conflict(length, expected) ||
          c.Merge(Mismatch(code::kWrongLength, NameOf(c, input),
                           "has {2}, expected {1}, one for each {3}",
@@ -67,8 +66,12 @@ inline void ScaleAxes(ShapeContext& c, const IntList& axes, const std::vector<do
 inline void ResizeByScales(ShapeContext& c, size_t input, const std::optional<IntList>& axes) {
   const std::vector<double>* scales = c.constant(input).reals();
   if (scales != nullptr && !c.Value("scales", *scales, Each(GreaterThan(0)))) return;
-  if (!axes) return void(RankIs(c, input, 1));
-  if (!LengthIs(c, input, Length(*axes), "resized axis")) return;
+  if (axes && !LengthIs(c, input, Length(*axes), "resized axis")) return;
+  // The specification says how many scales there are, and not in what rank.
+  if (const ShapeView shape = c.shape(input); shape.has_rank() && shape.rank() != 1) {
+    c.Merge(Tolerate(WrongRank("scales", shape, "1")));
+  }
+  if (!axes) return;
   OpenAxes(c, *axes);
   // The specification scales the crop, and runtimes the whole input.
   if (scales != nullptr &&
@@ -124,12 +127,15 @@ inline void CheckEmptyAxes(ShapeContext& c) {
 }
 
 inline void ResizeRule(ShapeContext& c) {
+  static constexpr auto kRounding =
+      InEnum({"round_prefer_floor", "round_prefer_ceil", "floor", "ceil"});
+  CheckIfUsed(c, "nearest_mode", kRounding, StringAttr(c, "mode") == "nearest");
   const std::optional<IntList> axes = ChosenAxes(c);
   if (StringAttr(c, "coordinate_transformation_mode") == "tf_crop_and_resize") {
     if (!c.has_input(1)) {
       c.Merge(Warn(code::kMissingTensor, "roi", R"(is missing, but "tf_crop_and_resize" uses it)"));
     }
-    if (axes) LengthIs(c, 1, 2 * Length(*axes), "end of a resized axis");
+    if (axes && RankIs(c, 1, 1)) LengthIs(c, 1, 2 * Length(*axes), "end of a resized axis");
   }
   const int64_t scales = OperandSize(c, 2);
   const int64_t sizes = OperandSize(c, 3);
@@ -149,7 +155,6 @@ inline void Resize(OpSchema& op, int since) {
     return SetRule(op, [](ShapeContext& c) { ResizeByScales(c, 1, ChosenAxes(c)); });
   }
   OneOf(op, "mode", {"nearest", "linear", "cubic"});
-  OneOf(op, "nearest_mode", {"round_prefer_floor", "round_prefer_ceil", "floor", "ceil"});
   OneOf(op, "keep_aspect_ratio_policy", {"stretch", "not_larger", "not_smaller"});
   // ONNX Runtime takes each version's modes in every version.
   Names modes = {"half_pixel", "pytorch_half_pixel", "align_corners", "asymmetric",

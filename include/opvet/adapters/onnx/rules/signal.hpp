@@ -71,6 +71,10 @@ inline void Stft(OpSchema& op, int /*since*/) {
     // PyTorch's exporter leaves out the last axis of a real signal.
     if (c.shape(0).rank() == 2) c.Merge(Tolerate(WrongRank("signal", c.shape(0), "3")));
     if (c.Match(0, "batch samples parts | batch samples")) c.Where("parts", Between(1, 2));
+    if (!c.has_input(2) && !c.has_input(3)) {
+      c.Merge(Warn(code::kMissingTensor, "frame_length", "is missing, and so is `window`")
+                  .WithHelp("ONNX Runtime needs one of them"));
+    }
     const Dim step = IntOperand(c, 1, 1);
     c.Bind("frame_length", ScalarOperand(c, 3, 1));
     if (!c.Match(2, "frame_length") || !c.ok()) return;
@@ -97,7 +101,7 @@ inline void MelWeightMatrix(OpSchema& op, int /*since*/) {
   SetRule(op, [](ShapeContext& c) {
     SetDTypeFrom(c, "output_datatype");
     if (!RankIs(c, 0, 0) || !RankIs(c, 1, 0)) return;
-    const Dim bands = IntOperand(c, 0, 1);
+    const Dim bands = IntOperand(c, 0, 0);
     c.output(0).shape = {Bins(IntOperand(c, 1, 1), /*onesided=*/true), bands};
     IntOperand(c, 2, 1);
     const double lower = RealOperand(c, 3).value_or(0);
