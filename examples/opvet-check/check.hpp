@@ -1,8 +1,7 @@
 // What opvet-check asks of each file format.
 #pragma once
 
-#include <opvet/core.hpp>
-#include <opvet/graph/findings.hpp>
+#include <opvet/graph.hpp>
 #include <string>
 #include <utility>
 

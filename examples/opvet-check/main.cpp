@@ -8,7 +8,8 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
-#include <map>
+#include <nlohmann/json.hpp>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -18,9 +19,12 @@ namespace opvet_check {
 namespace {
 
 // Names come from the file, so each is escaped as a report's own text is.
-using opvet::detail::Count;
-using opvet::detail::Escape;
-using opvet::detail::JsonString;
+using opvet::Printable;
+
+std::string JsonString(const std::string& text) {
+  return nlohmann::json(text).dump(-1, ' ', /*ensure_ascii=*/true,
+                                   nlohmann::json::error_handler_t::replace);
+}
 
 enum ExitStatus { kValid, kInvalid, kUnusable };
 
@@ -52,9 +56,25 @@ void PrintShapes(const opvet::Findings& findings) {
   fmt::print("{:{}}  {:10}  shape\n", "value", width, "dtype");
   for (const auto& [name, spec] : findings.values) {
     const bool is_tensor = spec.kind <= opvet::ValueKind::kTensor;
-    fmt::print("{:{}}  {:10}  {}\n", Escape(name), width, spec.dtype,
+    fmt::print("{:{}}  {:10}  {}\n", Printable(name), width, spec.dtype,
                is_tensor ? spec.shape.ToString() : fmt::format("({})", spec.kind));
   }
+}
+
+/// " (acme.Gelu, acme.Swish)", or nothing.
+std::string ListUnchecked(const opvet::Findings& findings) {
+  constexpr size_t kMostListed = 16;
+  std::set<std::string> ops;
+  for (const opvet::Findings::Unchecked& node : findings.unchecked) {
+    ops.insert(node.domain.empty() ? node.op : node.domain + '.' + node.op);
+  }
+  std::vector<std::string> words;
+  for (auto op = ops.begin(); op != ops.end() && words.size() < kMostListed; ++op) {
+    words.push_back(fmt::format("{:.64}", Printable(*op)));
+  }
+  if (ops.size() > kMostListed)
+    words.push_back(fmt::format("and {} more", ops.size() - kMostListed));
+  return words.empty() ? "" : fmt::format(" ({})", fmt::join(words, ", "));
 }
 
 void PrintForPeople(const std::string& file, const Checked& checked, bool with_shapes) {
@@ -68,19 +88,13 @@ void PrintForPeople(const std::string& file, const Checked& checked, bool with_s
                line.substr(colon));
   }
   if (report.omitted_count() > 0) fmt::print("and {} more\n", report.omitted_count());
-  if (!is_readable) return fmt::print("{}: {}\n", Escape(file), Paint("unreadable", kRed));
+  if (!is_readable) return fmt::print("{}: {}\n", Printable(file), Paint("unreadable", kRed));
   if (with_shapes && !findings.values.empty()) PrintShapes(findings);
 
-  std::map<std::string, size_t> ops;
-  for (const opvet::Findings::Unchecked& node : findings.unchecked) {
-    ++ops[node.domain.empty() ? node.op : node.domain + '.' + node.op];
-  }
-  const auto op_name = [](const auto& op) { return Escape(opvet::detail::Shorten(op.first, 64)); };
-  fmt::print("{}: {}; {} checked, {} had no rule{}\n", Escape(file),
-             report.ok() ? Paint("valid", kGreen) : Paint("invalid", kRed),
-             Count(findings.node_count - findings.unchecked.size(), "node"),
-             findings.unchecked.size(),
-             ops.empty() ? "" : " (" + opvet::detail::Join(ops, op_name) + ')');
+  const size_t checked_count = findings.node_count - findings.unchecked.size();
+  fmt::print("{}: {}; {} node{} checked, {} had no rule{}\n", Printable(file),
+             report.ok() ? Paint("valid", kGreen) : Paint("invalid", kRed), checked_count,
+             checked_count == 1 ? "" : "s", findings.unchecked.size(), ListUnchecked(findings));
 }
 
 void PrintJson(const std::string& file, const Checked& checked, bool with_shapes) {
@@ -121,7 +135,7 @@ int Run(int argc, char** argv) {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0) return app.exit(error);
-    fmt::print(stderr, "opvet-check: {}\nRun with --help for more.\n", Escape(error.what()));
+    fmt::print(stderr, "opvet-check: {}\nRun with --help for more.\n", Printable(error.what()));
     return kUnusable;
   }
 

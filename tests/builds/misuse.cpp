@@ -65,6 +65,18 @@ void Misuse(opvet::OpAttrChecker& op, opvet::AttributeMap& attrs, ReadOnlyMap& r
   // opvet: a custom checker returns bool, opvet::Report or nothing
   op.AddAttrChecker<int>("n").AddCustomChecker([](int n) { return n % 2; });
 
+  // opvet: threads may share a checker, so its function cannot be `mutable`; capture by reference
+  // what it changes
+  op.AddAttrChecker<int>("n").AddCustomChecker([last = 0](int n) mutable { return n > last++; });
+
+  // opvet: threads may share a checker, so its function cannot be `mutable`; capture by reference
+  // what it changes
+  opvet::Validate("n", 1,
+                  opvet::Satisfies([last = 0](int n) mutable { return n > last++; }, "new"));
+
+  // opvet: this function is `mutable`, or lacks the signature that is asked for
+  op.AddRule({"n"}, [](const opvet::AttrValues&) { return true; });
+
   // opvet: a list attribute's type needs push_back; use std::vector or opvet::IntList
   attrs.Find<std::array<int, 2>>("strides");
 

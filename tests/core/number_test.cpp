@@ -15,7 +15,7 @@ TEST_CASE("numbers of any two types compare as long double does") {
     const Order expected =
         detail::CompareAlike(static_cast<long double>(a), static_cast<long double>(b));
     CHECK(detail::CompareExactly(a, b) == expected);
-    CHECK(CompareScalars(Scalar(b), Scalar(a)) == detail::Reverse(expected));
+    CHECK(detail::CompareScalars(Scalar(b), Scalar(a)) == detail::Reverse(expected));
   };
   const int64_t signeds[] = {INT64_MIN, INT64_MIN + 1, -1, 0, 1, (int64_t{1} << 53) + 1, INT64_MAX};
   const uint64_t unsigneds[] = {0, 1, uint64_t{1} << 63U, UINT64_MAX};

@@ -65,6 +65,11 @@ TEST_CASE("a model's text stays text on a terminal and in JSON") {
   CHECK(detail::MarkdownText("<b>|[x](y)\n") == R"(\<b\>\|\[x\](y)\n)");
 }
 
+TEST_CASE("Printable spells out controls and stray bytes, and leaves all else") {
+  CHECK(Printable("\x1b[2J\n\xff\xe2\x80\x8b caf\xc3\xa9 \\") ==
+        "\\x1b[2J\\n\\xff\\u200b caf\xc3\xa9 \\");
+}
+
 TEST_CASE("overlong fields are cut between characters") {
   std::string huge;
   for (int i = 0; i < 500'000; ++i) huge += "\xc3\xa9";

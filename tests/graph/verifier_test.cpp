@@ -28,7 +28,10 @@ const OpRegistry& Ops() {
     OpSchema zeros("zeros");
     zeros.AddInput("shape", DType::kInt64, "_");
     zeros.AddOutput("y", kF32);
-    zeros.SetShapeRule([](ShapeContext& c) { return Shape(c.constant(0).integers()); });
+    zeros.SetShapeRule([](ShapeContext& c) {
+      const Result<Shape> sizes = Shape(c.constant(0).integers());
+      c.SetShape(0, sizes);
+    });
     OpSchema when("when");
     when.AddInput("x", kAllTypes);
     when.AddOutput("y", kAllTypes);
@@ -196,7 +199,8 @@ TEST_CASE("nesting past the limit is one quick error") {
 
 TEST_CASE("dialects extend one another") {
   Graph graph = Start();
-  graph.AddNode("a", "add", {"x", "x"}, {"y"}, {{"alpha", 0.5}}).metadata["trace"] = "model.py:1";
+  graph.AddNode("a", "add", {"x", "x"}, {"y"}, {{"alpha", 0.5}})
+      .metadata.Set("trace", "model.py:1");
   graph.AddNode("b", "fill_", {"y"}, {});
   graph.AddNode("c", "shape", {"y"}, {"s"}).kind = "call_method";
   CHECK(Verified(graph) == "ok");
@@ -232,13 +236,14 @@ TEST_CASE("dialects extend one another") {
 }
 
 /// Adds f(a, b) = add(a, b, alpha = scale).
-void AddScaled(Graph* graph) {
+Function& AddScaled(Graph* graph) {
   Function& function = graph->AddFunction("", "f");
   function.attrs.Set("scale", 1.0);
   function.body.AddInput("a");
   function.body.AddInput("b");
   function.body.AddNode("inner", "add", {"a", "b"}, {"c"}, {{"alpha", AttrRef{"scale"}}});
   function.body.AddOutput("c");
+  return function;
 }
 
 TEST_CASE("a function is checked for each signature, with the caller's attributes") {
@@ -259,8 +264,7 @@ TEST_CASE("a function is checked for each signature, with the caller's attribute
 
 TEST_CASE("a faulty call hides no later one, and a fault of the body itself is reported once") {
   Graph graph = Start();
-  AddScaled(&graph);
-  graph.functions()[0]->body.AddNode("loop", "add", {"a", "own"}, {"own"});
+  AddScaled(&graph).body.AddNode("loop", "add", {"a", "own"}, {"own"});
   graph.AddNode("first", "f", {"x", "wide"}, {"p"});
   graph.AddNode("second", "f", {"wide", "x"}, {"q"});
   CHECK(Verified(graph) ==
@@ -279,6 +283,29 @@ TEST_CASE("a function cannot stand in for a forbidden op") {
   CHECK(Verified(graph, Base().AllowOps({"add"})) == "ok");
   CHECK(Verified(graph, Base().ForbidOps({"f"})) ==
         "error[op-not-allowed]: node `call` (f): op `f` is not allowed in the dialect `base`");
+}
+
+TEST_CASE("a copy of a graph has functions of its own") {
+  Graph graph = Start();
+  Function& function = AddScaled(&graph);
+  Graph copy;
+  copy = graph;
+  function.body.AddOutput("nothing");
+  CHECK(Verified(copy) == "ok");
+  CHECK(copy.functions().front().name == "f");
+}
+
+TEST_CASE("two specs of values are equal only with their kinds and constants") {
+  const TensorSpec tensor{DType::kInt64, {2}};
+  const ValueSpec plain = tensor;
+  ValueSpec sequence = plain;
+  sequence.kind = ValueKind::kSequence;
+  const ValueSpec known(DType::kInt64, {2}, Constant::OfIntegers({3, 4}));
+  CHECK(plain == ValueSpec(tensor));
+  CHECK(plain != sequence);
+  CHECK(plain != known);
+  CHECK(known == tensor);
+  CHECK(tensor == known);
 }
 
 TEST_CASE("a copy of a graph has subgraphs of its own") {

@@ -197,8 +197,8 @@ TEST_CASE("a registry finds a schema by domain, name and version") {
   OpRegistry registry;
   int builds = 0;
   REQUIRE(registry.Add(OpSchema("linear"), "", 9).ok());
-  REQUIRE(registry.AddLazy("linear", [&builds] { return ++builds, Linear(); }, "", 3).ok());
-  REQUIRE(registry.Retire("linear", "use `dense`", "", 12).ok());
+  REQUIRE(registry.AddLazy("", "linear", 3, [&builds] { return ++builds, Linear(); }).ok());
+  REQUIRE(registry.Retire("", "linear", 12, "use `dense`").ok());
   REQUIRE(registry.Add(Concat(), "acme").ok());
   CHECK(builds == 0);
   CHECK(registry.Find("", "linear", 8).OrThrow() == registry.Find("", "linear", 3).OrThrow());

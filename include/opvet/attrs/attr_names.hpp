@@ -6,7 +6,6 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "opvet/attrs/name_key.hpp"
 #include "opvet/core/hash_index.hpp"
@@ -36,7 +35,7 @@ class AttrNames {
   }
 
   /// Requires a new name.
-  void Add(AttrName name) {
+  OPVET_LAZY void Add(AttrName name) {
     names_.push_back(std::move(name));
     const bool has_room = 4 * names_.size() <= slots_.size();
     if (has_room && (Place(names_.size() - 1) || names_.size() > kMaxTuned)) return;
@@ -80,10 +79,10 @@ class AttrNames {
     return all_at_home;
   }
 
-  std::vector<Slot> slots_ = std::vector<Slot>(1);
+  HeapVector<Slot> slots_ = {Slot()};
   uint64_t multiplier_ = 0x9e3779b97f4a7c15U;
   size_t mask_ = 0;
-  std::vector<AttrName> names_;
+  HeapVector<AttrName> names_;
 };
 
 }  // namespace opvet::detail

@@ -1,12 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string_view>
-#include <vector>
 
 #include "opvet/attrs/op_attr_checker.hpp"
+#include "opvet/core/callable.hpp"
 #include "opvet/core/result.hpp"
 
 namespace opvet {
@@ -35,7 +34,7 @@ class AttrParser : public OpAttrChecker {
   /// tensor or a placeholder for one is an error.
   template <typename Host = AttributeMap>
   Result<Struct> Parse(const Host& attrs) const {
-    detail::AttrPass pass(TableOf(*this));
+    detail::AttrPass pass(detail::TableOf(*this));
     Report report = pass.Run(attrs);
     if (!report.ok()) return report;
     Struct parsed{};
@@ -55,19 +54,19 @@ class AttrParser : public OpAttrChecker {
  private:
   struct Field {
     uint32_t attr;
-    std::function<void(Struct&, const AttrView&)> assign;
+    detail::Callable<void(Struct&, const AttrView&)> assign;
   };
 
   template <typename T, typename Member>
   TypedAttrChecker<T>& Add(std::string_view name, Member field, std::string_view doc) {
-    fields_.push_back({static_cast<uint32_t>(TableOf(*this).attrs.size()),
+    fields_.push_back({static_cast<uint32_t>(detail::TableOf(*this).attrs.size()),
                        [field](Struct& parsed, const AttrView& value) {
                          parsed.*field = detail::Convert<T>(value);
                        }});
     return AddAttrChecker<T>(name, doc);
   }
 
-  std::vector<Field> fields_;
+  detail::HeapVector<Field> fields_;
 };
 
 }  // namespace opvet

@@ -7,7 +7,6 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "opvet/attrs/attr_scan.hpp"
 #include "opvet/attrs/attr_source.hpp"
@@ -16,6 +15,7 @@
 
 namespace opvet {
 
+/// The two flags of Paddle's `Check`.
 struct AttrCheckOptions {
   bool explicit_only = false;           ///< only those declared before `RecordExplicitCheckerNum`
   bool only_check_exist_value = false;  ///< an absent attribute is neither missed nor filled in
@@ -101,7 +101,7 @@ class AttrPass : public AttrValues {
   }
 
   /// Keeps a name that is undeclared, removed or repeated.
-  OPVET_NOINLINE void SetAside(std::string_view name, AttrKind kind) {
+  OPVET_LAZY OPVET_NOINLINE void SetAside(std::string_view name, AttrKind kind) {
     if (table_.FindName(name) == kNotFound) {
       for (const std::string& prefix : table_.unknown_prefixes) {
         if (name.substr(0, prefix.size()) == prefix) return;
@@ -112,7 +112,7 @@ class AttrPass : public AttrValues {
     strays_.push_back(Shorten(name, kMaxNameBytes));
   }
 
-  OPVET_NOINLINE Report Settle() {
+  OPVET_LAZY OPVET_NOINLINE Report Settle() {
     Report strays = strays_.empty() ? Report() : ExplainStrays();
     Report report;
     for (uint32_t attr = 0, end = static_cast<uint32_t>(count()); attr < end; ++attr) {
@@ -127,7 +127,7 @@ class AttrPass : public AttrValues {
     return Conclude(std::move(report.Merge(std::move(strays)).WithRole("attribute")));
   }
 
-  Report CheckPending(uint32_t attr) {
+  OPVET_LAZY Report CheckPending(uint32_t attr) {
     const AttrDecl& decl = table_.attrs[attr];
     const AttrView& value = given_[attr].value;
     const std::string& name = *Spelling(attr);
@@ -144,17 +144,18 @@ class AttrPass : public AttrValues {
     }
     has_deferred_ = has_deferred_ || state == State::kDeferred;
     states_[attr] = report.ok() ? state : State::kFailed;
-    if (decl.deprecation) {
+    if (decl.deprecated) {
       report.Merge(
-          Warn(code::kDeprecatedAttribute, name, "is deprecated").WithHelp(*decl.deprecation));
+          Warn(code::kDeprecatedAttribute, name, "is deprecated").WithHelp(decl.deprecation_help));
     }
     return report;
   }
 
-  OPVET_COLD Report ExplainStrays() {
+  OPVET_LAZY OPVET_COLD Report ExplainStrays() {
     // Sorted, as the order of a host's hash map means nothing.
     std::sort(strays_.begin(), strays_.end());
-    strays_.erase(std::unique(strays_.begin(), strays_.end()), strays_.end());
+    strays_.resize(
+        static_cast<size_t>(std::unique(strays_.begin(), strays_.end()) - strays_.begin()));
     Report report;
     for (const std::string& name : strays_) {
       const uint32_t spelling = table_.FindName(name);
@@ -176,7 +177,7 @@ class AttrPass : public AttrValues {
     return report;
   }
 
-  std::string HelpWithUnknown(std::string_view name) {
+  OPVET_LAZY std::string HelpWithUnknown(std::string_view name) {
     const Suggestion suggestion = table_.Suggest(name);
     if (const uint32_t meant = table_.FindName(suggestion.best()); meant != kNotFound) {
       // One slip, one error: the attribute that was meant is not also missing.
@@ -204,7 +205,7 @@ class AttrPass : public AttrValues {
   }
 
   /// Runs the rules, and says whose errors these are.
-  OPVET_NOINLINE Report Conclude(Report report) const {
+  OPVET_LAZY OPVET_NOINLINE Report Conclude(Report report) const {
     for (const AttrRule& rule : table_.rules) {
       if (!CanRun(rule)) continue;
       Report found = rule.check(*this);
@@ -221,8 +222,8 @@ class AttrPass : public AttrValues {
 
   bool has_deferred_ = false;
 
-  std::vector<std::string> strays_;
-  std::vector<AttrValue> kept_;
+  HeapVector<std::string> strays_;
+  HeapVector<AttrValue> kept_;
 };
 
 }  // namespace detail

@@ -9,11 +9,14 @@
 
 namespace opvet::detail {
 
+namespace adl_barrier {
+
 /// The look-ups that `AttributeMap` and `AttrValues` share. `Self::View(name)` is unset if the
 /// attribute has no value.
 template <typename Self>
 class AttrReader {
  public:
+  /// Whether the attribute has a value.
   bool Has(std::string_view name) const { return self().View(name).kind() != AttrKind::kUnset; }
 
   /// The value, if there is one and it converts to `T` without loss.
@@ -22,7 +25,7 @@ class AttrReader {
     return As<T>(self().View(name));
   }
 
-  /// `Find`, or else `fallback`. A literal gives a `std::string`.
+  /// `Find`, or else `fallback`, whose type is the one asked for. A literal gives a `std::string`.
   template <typename T>
   OPVET_ALWAYS_INLINE auto GetOr(std::string_view name, T fallback) const {
     using Value = std::conditional_t<std::is_same_v<T, const char*>, std::string, T>;
@@ -34,5 +37,7 @@ class AttrReader {
  private:
   const Self& self() const { return static_cast<const Self&>(*this); }
 };
+
+}  // namespace adl_barrier
 
 }  // namespace opvet::detail

@@ -146,8 +146,10 @@ struct Alternatives<std::variant<Ts...>, std::index_sequence<kIndices...>> {
 
 template <typename Map>
 struct AttrSource<Map, std::void_t<detail::VariantOf<Map>>> {
+ private:
   using Alternatives = detail::Alternatives<detail::VariantOf<Map>>;
 
+ public:
   template <typename Visit>
   OPVET_ALWAYS_INLINE static void ForEach(const Map& map, Visit&& visit) {
     for (const auto& [name, value] : map) Alternatives::Read(name, value, visit);

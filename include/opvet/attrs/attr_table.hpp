@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,6 +13,7 @@
 #include "opvet/attrs/attr_value.hpp"
 #include "opvet/attrs/constraint.hpp"
 #include "opvet/attrs/envelope.hpp"
+#include "opvet/core/callable.hpp"
 #include "opvet/core/inline_vector.hpp"
 #include "opvet/core/short_name.hpp"
 
@@ -26,14 +26,17 @@ struct AttrInfo {
   std::string name;
   std::string doc;
   AttrType type;
-  std::optional<AttrValue> default_value;
-  std::optional<std::string> deprecation;  ///< the help, if it is deprecated
+  AttrValue default_value = std::nullopt;  ///< unset if there is none
   std::vector<std::string> aliases;
   std::string constraints;  ///< in words: "length 2 and each > 0"
+  std::string deprecation_help;
   bool required = true;
-  bool extra = false;
-  bool quant = false;
-  bool support_tensor = false;
+  bool deprecated = false;
+  bool extra = false;           ///< marked `AsExtra`
+  bool quant = false;           ///< marked `AsQuant`
+  bool support_tensor = false;  ///< marked `SupportTensor`
+
+  bool has_default() const { return default_value.kind() != AttrKind::kUnset; }
 };
 
 namespace detail {
@@ -60,15 +63,15 @@ struct AttrDecl : AttrInfo {
   }
 
   Envelope envelope;
-  std::vector<Constraint> checks;
+  HeapVector<Constraint> checks;
   AttrValue (*convert)(const AttrView&) = nullptr;  ///< to the declared C++ type
 };
 
 /// A condition on several attributes.
 struct AttrRule {
   std::vector<std::string> names;
-  std::vector<uint32_t> attrs;  ///< as many of `names` as are declared so far
-  std::function<Report(const AttrValues&)> check;
+  HeapVector<uint32_t> attrs;  ///< as many of `names` as are declared so far
+  Callable<Report(const AttrValues&)> check;
   bool reads_values = true;  ///< if not, a tensor that stands in for one does not stop it
 };
 
@@ -84,8 +87,9 @@ struct AttrTable {
     return names.Find(name).attr;
   }
 
-  OPVET_NOINLINE uint32_t Declare(std::string_view name, std::string_view doc, const AttrType& type,
-                                  AttrValue (*convert)(const AttrView&)) {
+  OPVET_LAZY OPVET_NOINLINE uint32_t Declare(std::string_view name, std::string_view doc,
+                                             const AttrType& type,
+                                             AttrValue (*convert)(const AttrView&)) {
     const auto attr = static_cast<uint32_t>(attrs.size());
     AttrDecl& decl = attrs.emplace_back(type);
     decl.name = name;
@@ -97,7 +101,8 @@ struct AttrTable {
     return attr;
   }
 
-  OPVET_NOINLINE void AddName(std::string_view name, uint32_t attr, std::string_view help = {}) {
+  OPVET_LAZY OPVET_NOINLINE void AddName(std::string_view name, uint32_t attr,
+                                         std::string_view help = {}) {
     if (name.empty()) return Mistake("", "an attribute has an empty name");
     if (FindName(name) != kNotFound) return Mistake(name, "is declared twice");
     names.Add({std::string(name), attr, std::string(help)});
@@ -109,29 +114,35 @@ struct AttrTable {
     required &= ~(uint64_t{1} << attr % 64);
   }
 
-  OPVET_NOINLINE void SetDefault(uint32_t attr, const AttrView& value) {
+  OPVET_LAZY OPVET_NOINLINE void SetDefault(uint32_t attr, const AttrView& value) {
     AttrDecl& decl = attrs[attr];
     SetOptional(attr);
-    if (decl.default_value) return Mistake(decl.name, "has two defaults");
+    if (decl.has_default()) return Mistake(decl.name, "has two defaults");
     if (!Fits(value, decl.type)) {
       return BadDefault(ExplainMisfit(decl.name, value, decl.type, Conversion::kLossless));
     }
     decl.default_value = decl.convert(value);
-    BadDefault(decl.CheckConstraints(decl.name, *decl.default_value));
+    BadDefault(decl.CheckConstraints(decl.name, decl.default_value));
   }
 
-  OPVET_NOINLINE void AddConstraint(uint32_t attr, Constraint constraint, bool has_nan_bound) {
+  OPVET_LAZY OPVET_NOINLINE void AddConstraint(uint32_t attr, Constraint&& constraint,
+                                               bool has_nan_bound) {
     AttrDecl& decl = attrs[attr];
     if (has_nan_bound) return Mistake(decl.name, "has a bound of nan, which no value meets");
     // After a mistake, the default may break a check that this one relies on.
-    if (decl.default_value && mistakes.ok()) {
-      BadDefault(constraint.check(constraint.state.get(), decl.name, *decl.default_value));
+    if (decl.has_default() && mistakes.ok()) {
+      BadDefault(constraint.check(constraint.state.get(), decl.name, decl.default_value));
     }
     decl.checks.push_back(std::move(constraint));
   }
 
-  OPVET_NOINLINE void AddRule(std::vector<std::string> rule_names,
-                              std::function<Report(const AttrValues&)> check) {
+  OPVET_LAZY OPVET_NOINLINE void AddCallback(uint32_t attr, Constraint&& callback) {
+    attrs[attr].envelope.Close();
+    AddConstraint(attr, std::move(callback), /*has_nan_bound=*/false);
+  }
+
+  OPVET_LAZY OPVET_NOINLINE void AddRule(std::vector<std::string> rule_names,
+                                         Callable<Report(const AttrValues&)> check) {
     rules.push_back({std::move(rule_names), {}, std::move(check)});
     is_linked = false;
     LinkRules();
@@ -165,11 +176,11 @@ struct AttrTable {
   }
 
   std::string op;
-  std::vector<AttrDecl> attrs;
+  HeapVector<AttrDecl> attrs;
   InlineVector<IntegerAttr, 2> integers;
   AttrNames names;
-  std::vector<AttrRule> rules;
-  std::vector<std::string> unknown_prefixes;  // of the undeclared names that may pass
+  HeapVector<AttrRule> rules;
+  HeapVector<std::string> unknown_prefixes;  // of the undeclared names that may pass
   Report mistakes;
   uint64_t required = 0;  // a bit for each attribute, if `can_scan`
   size_t explicit_count = kHighest<size_t>;
@@ -181,7 +192,7 @@ struct AttrTable {
   void Refresh() { can_scan = is_valid() && attrs.size() <= 64; }
 
   /// A rule may come before the attributes that it names.
-  void LinkRules() {
+  OPVET_LAZY void LinkRules() {
     if (std::exchange(is_linked, true)) return;
     for (AttrRule& rule : rules) {
       while (rule.attrs.size() < rule.names.size()) {

@@ -15,6 +15,7 @@
 
 namespace opvet {
 
+/// What one value is. A narrower integer counts as `kInt32`.
 enum class AttrKind : uint8_t {
   kUnset,  ///< counts as absent
   kBool,

@@ -61,12 +61,12 @@ class AttrValue : public AttrView {
 
   template <typename T>
   void Own(T value) {
-    auto owned = std::make_shared<const T>(std::move(value));
+    auto owned = std::make_shared<T>(std::move(value));
     View(AttrView(*owned));
     storage_ = std::move(owned);
   }
 
-  std::shared_ptr<const void> storage_;
+  std::shared_ptr<void> storage_;
 };
 
 }  // namespace opvet

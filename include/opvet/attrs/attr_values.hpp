@@ -62,13 +62,13 @@ class AttrValues : public detail::AttrReader<AttrValues> {
   OPVET_ALWAYS_INLINE const AttrView& ViewAt(uint32_t attr) const {
     const State state = states_[attr];
     if (state == State::kPassed || state == State::kDeferred) return given_[attr].value;
-    const std::optional<AttrValue>& fallback = table_.attrs[attr].default_value;
-    return state == State::kAbsent && fallback ? static_cast<const AttrView&>(*fallback) : kUnset;
+    const AttrView& fallback = table_.attrs[attr].default_value;
+    return state == State::kAbsent ? fallback : kUnset;
   }
 
   const detail::AttrTable& table_;
-  detail::InlineVector<State, kInline> states_;
-  detail::InlineVector<Given, kInline> given_;  // raw where nothing was given
+  detail::RawVector<State, kInline> states_;
+  detail::RawVector<Given, kInline> given_;  // raw where nothing was given
 };
 
 }  // namespace opvet

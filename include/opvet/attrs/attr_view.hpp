@@ -2,14 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
 #include <vector>
 
 #include "opvet/attrs/attr_type.hpp"
-#include "opvet/core/hash_index.hpp"
 #include "opvet/core/index_iterator.hpp"
 #include "opvet/core/int_list.hpp"
 
@@ -17,6 +15,7 @@ namespace opvet {
 namespace detail {
 
 class Envelope;
+struct HeldAttr;
 
 /// What a view knows of a host's own type.
 struct HostType {
@@ -102,6 +101,7 @@ class AttrView {
     return view;
   }
 
+  /// Of the value, or of the elements of a list.
   AttrKind kind() const { return kind_; }
   bool is_list() const { return is_list_; }
 
@@ -125,7 +125,7 @@ class AttrView {
     return AttrView(detail::LoadElement<double>(object_, index));
   }
 
-  // Each of these requires one value of its kind. `As` converts, and checks.
+  /// Each of these requires one value of its kind. `As` converts, and checks.
 
   Scalar number() const {
     if (kind_ == AttrKind::kScalar) return *static_cast<const Scalar*>(object_);
@@ -137,13 +137,6 @@ class AttrView {
   std::string_view string() const { return {static_cast<const char*>(object_), size_}; }
   DType dtype() const { return static_cast<DType>(integer_); }
   TensorRef tensor() const { return host_type_->as_tensor(object_); }
-
-  /// A list that is stored as contiguous integers; empty if it is anything else.
-  std::optional<IntView> packed_integers() const {
-    if (!is_packed_ || !detail::IsIntegerKind(kind_)) return std::nullopt;
-    return kind_ == AttrKind::kInt64 ? IntView(static_cast<const int64_t*>(object_), size_)
-                                     : IntView(static_cast<const int32_t*>(object_), size_);
-  }
 
   /// The viewed object itself, if it is a `T`: a host's type, a `std::string` or a `std::vector` of
   /// a built-in kind. Otherwise null.
@@ -159,30 +152,8 @@ class AttrView {
     return nullptr;
   }
 
-  /// Whether the two are of one type and equal, NaN included. A host's object equals only itself.
-  bool IsSame(const AttrView& other) const {
-    if (kind_ != other.kind_ || is_list_ != other.is_list_ || size() != other.size()) return false;
-    for (size_t i = 0; i < size(); ++i) {
-      if (!(*this)[i].IsSame(other[i])) return false;
-    }
-    if (is_list_) return true;
-    if (kind_ == AttrKind::kString) return string() == other.string();
-    return kind_ == AttrKind::kScalar ? number() == other.number() : bits() == other.bits();
-  }
-
-  /// Of all that `IsSame` compares.
-  uint64_t Hash() const {
-    if (is_list_) {
-      uint64_t hash = size();
-      for (size_t i = 0; i < size(); ++i) hash = hash * 0x100000001b3U + (*this)[i].Hash();
-      return hash;
-    }
-    if (kind_ == AttrKind::kString) return detail::HashOf(string());
-    return kind_ == AttrKind::kScalar ? detail::HashOf(number().ToString()) : bits();
-  }
-
   /// The value as a message shows it.
-  std::string ToString() const {
+  OPVET_LAZY std::string ToString() const {
     const auto show = [](const AttrView& element) {
       return element.is_list_ ? "[...]" : element.ToString();
     };
@@ -196,8 +167,7 @@ class AttrView {
 
  private:
   friend class detail::Envelope;
-
-  uint64_t bits() const { return detail::LoadElement<uint64_t>(&integer_, 0); }
+  friend struct detail::HeldAttr;
 
   template <typename T>
   OPVET_ALWAYS_INLINE void ViewString(const T& value) {
@@ -249,6 +219,21 @@ class AttrView {
   bool is_standard_ = false;
 };
 
+namespace detail {
+
+/// A view's value as it is held.
+struct HeldAttr {
+  /// Those of a number or a dtype; the address of any other single value.
+  static uint64_t Bits(const AttrView& value) { return LoadElement<uint64_t>(&value.integer_, 0); }
+
+  /// Null unless it is a list of contiguous `int64_t`s.
+  static const int64_t* Int64s(const AttrView& value) {
+    const bool is_packed = value.is_packed_ && value.kind_ == AttrKind::kInt64;
+    return is_packed ? static_cast<const int64_t*>(value.object_) : nullptr;
+  }
+};
+
+}  // namespace detail
 }  // namespace opvet
 
 OPVET_DETAIL_PRINTABLE(AttrView);

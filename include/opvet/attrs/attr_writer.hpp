@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <string>
-#include <vector>
 
 #include "opvet/attrs/attr_pass.hpp"
 #include "opvet/attrs/attr_source.hpp"
@@ -33,7 +32,7 @@ class AttrWriter {
     const AttrDecl& decl = pass.table().attrs[attr];
     const std::string* spelling = pass.Spelling(attr);
     if (spelling == nullptr) {
-      if (fill_default && decl.default_value) Set(decl.name, ForHost<Host>(*decl.default_value));
+      if (fill_default && decl.has_default()) Set(decl.name, ForHost<Host>(decl.default_value));
       return;
     }
     if (pass.IsDeferred(attr)) return;
@@ -71,8 +70,8 @@ class AttrWriter {
     AttrValue value;
   };
 
-  std::vector<Write> writes_;
-  std::vector<const std::string*> erased_;
+  HeapVector<Write> writes_;
+  HeapVector<const std::string*> erased_;
   Report report_;
 };
 

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
-#include <functional>
+#include <cstdint>
 #include <initializer_list>
-#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -11,61 +11,99 @@
 #include "opvet/attrs/attr_reader.hpp"
 #include "opvet/attrs/attr_source.hpp"
 #include "opvet/attrs/attr_value.hpp"
+#include "opvet/core/hash_index.hpp"
+#include "opvet/core/inline_vector.hpp"
 
 namespace opvet {
 
 /// Attributes by name, for a host that has no map of its own. It has `Has`, `Find` and `GetOr`.
 class AttributeMap : public detail::AttrReader<AttributeMap> {
  public:
+  /// A name and its value, as in `{"groups", 2}`.
   struct Entry {
     Entry(std::string_view entry_name, AttrValue entry_value)
         : name(entry_name), value(std::move(entry_value)) {}
 
-    std::string_view name;
+    std::string name;
     AttrValue value;
   };
 
   AttributeMap() = default;
-  AttributeMap(std::initializer_list<Entry> entries) {
+
+  /// Of two entries with one name, the later stays.
+  OPVET_LAZY AttributeMap(std::initializer_list<Entry> entries) {
     for (const Entry& entry : entries) Set(entry.name, entry.value);
   }
 
   /// Adds or replaces.
-  void Set(std::string_view name, AttrValue value) {
-    // Hosts often list their attributes by name, and then the hint saves the search.
-    entries_.insert_or_assign(entries_.end(), std::string(name), std::move(value));
+  OPVET_LAZY void Set(std::string_view name, AttrValue value) {
+    if (const uint32_t found = Position(name); found != detail::kNotFound) {
+      entries_[found].value = std::move(value);
+      return;
+    }
+    Entry entry(name, std::move(value));
+    entries_.reserve(kUsualSize);
+    entries_.emplace_back(std::move(entry));
+    if (size() > kMaxUnindexed) IndexFrom(size() == kMaxUnindexed + 1 ? 0 : size() - 1);
   }
 
-  void Erase(std::string_view name) {
-    if (const auto found = entries_.find(name); found != entries_.end()) entries_.erase(found);
+  /// Removes the attribute, if there is one. It takes linear time.
+  OPVET_LAZY void Erase(std::string_view name) {
+    const uint32_t found = Position(name);
+    if (found == detail::kNotFound) return;
+    for (size_t i = found; i + 1 < size(); ++i) entries_[i] = std::move(entries_[i + 1]);
+    entries_.pop_back();
+    index_ = {};
+    if (size() > kMaxUnindexed) IndexFrom(0);
   }
 
   /// Unlike `Has`, true for an unset value too.
-  bool contains(std::string_view name) const { return entries_.find(name) != entries_.end(); }
+  bool contains(std::string_view name) const { return Position(name) != detail::kNotFound; }
 
   /// Unset if there is no such attribute.
   AttrView View(std::string_view name) const {
-    const auto found = entries_.find(name);
-    return found == entries_.end() ? AttrView() : static_cast<const AttrView&>(found->second);
+    const uint32_t found = Position(name);
+    return found == detail::kNotFound ? AttrView()
+                                      : static_cast<const AttrView&>(entries_[found].value);
   }
 
-  /// Pairs of name and `AttrValue`, by name.
-  auto begin() const { return entries_.begin(); }
-  auto end() const { return entries_.end(); }
+  /// The entries in the order that they were added. Valid until one is added or erased.
+  const Entry* begin() const { return entries_.begin(); }
+  const Entry* end() const { return entries_.end(); }
   size_t size() const { return entries_.size(); }
   bool empty() const { return entries_.empty(); }
 
-  /// `{groups: 2, strides: [1, 1]}`.
-  std::string ToString() const {
-    // Not generic: nvcc 13 garbles a braced list in such a lambda.
-    const auto show = [](const std::pair<const std::string, AttrValue>& entry) {
-      return detail::Format("{}: {}", {entry.first, entry.second});
+  /// `{groups: 2, strides: [1, 1]}`, by name.
+  OPVET_LAZY std::string ToString() const {
+    detail::HeapVector<const Entry*> sorted;
+    for (const Entry& entry : entries_) sorted.push_back(&entry);
+    std::sort(sorted.begin(), sorted.end(),
+              [](const Entry* a, const Entry* b) { return a->name < b->name; });
+    const auto show = [](const Entry* entry) {
+      return detail::Format("{}: {}", {entry->name, entry->value});
     };
-    return '{' + detail::Escape(detail::Join(entries_, show, size())) + '}';
+    return '{' + detail::Escape(detail::Join(sorted, show, size())) + '}';
   }
 
  private:
-  std::map<std::string, AttrValue, std::less<>> entries_;
+  static constexpr size_t kUsualSize = 4;
+  static constexpr size_t kMaxUnindexed = 16;
+
+  uint32_t Position(std::string_view name) const {
+    const auto matches = [&](uint32_t i) { return entries_[i].name == name; };
+    if (size() > kMaxUnindexed) return index_.Find(detail::HashOf(name), matches);
+    for (uint32_t i = 0; i < size(); ++i) {
+      if (matches(i)) return i;
+    }
+    return detail::kNotFound;
+  }
+
+  void IndexFrom(size_t first) {
+    for (size_t i = first; i < size(); ++i) index_.Add(detail::HashOf(entries_[i].name), i);
+  }
+
+  detail::HeapVector<Entry> entries_;
+  detail::HashIndex index_;
 };
 
 template <>
@@ -74,11 +112,10 @@ struct AttrSource<AttributeMap> {
   static void ForEach(const AttributeMap& map, Visit&& visit) {
     for (const auto& [name, value] : map) visit(name, static_cast<const AttrView&>(value));
   }
-
-  static void Set(AttributeMap* map, const std::string& name, const AttrValue& value) {
+  OPVET_LAZY static void Set(AttributeMap* map, const std::string& name, const AttrValue& value) {
     map->Set(name, value);
   }
-  static void Erase(AttributeMap* map, const std::string& name) { map->Erase(name); }
+  OPVET_LAZY static void Erase(AttributeMap* map, const std::string& name) { map->Erase(name); }
 };
 
 }  // namespace opvet

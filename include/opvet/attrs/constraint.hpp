@@ -11,8 +11,11 @@
 
 #include "opvet/attrs/convert.hpp"
 #include "opvet/checkers.hpp"
+#include "opvet/core/boxed.hpp"
 
 namespace opvet::detail {
+
+namespace adl_barrier {
 
 /// A string that hands a callback the host's own `std::string`, if there is one.
 struct StringAttr : std::string_view {
@@ -26,8 +29,12 @@ struct StringAttr : std::string_view {
   AttrView value;
 };
 
+}  // namespace adl_barrier
+
 template <typename T>
 decltype(auto) Present(const AttrView& value);
+
+namespace adl_barrier {
 
 /// A list that converts each element as it is read.
 template <typename List>
@@ -58,6 +65,8 @@ class ListAttr {
   AttrView value_;
 };
 
+}  // namespace adl_barrier
+
 /// What a checker sees of a value that fits `T`. Nothing is allocated.
 template <typename T>
 decltype(auto) Present(const AttrView& value) {
@@ -72,14 +81,14 @@ decltype(auto) Present(const AttrView& value) {
 
 /// One thing that must hold of an attribute.
 struct Constraint {
-  std::shared_ptr<const void> state;
+  std::shared_ptr<void> state;
   Report (*check)(const void* state, std::string_view subject, const AttrView& value);
   std::string (*describe)(const void* state);
 };
 
 template <typename T, typename C>
 Constraint MakeConstraint(C checker) {
-  return {std::make_shared<const C>(std::move(checker)),
+  return {ShareErased<C>(std::move(checker)),
           [](const void* state, std::string_view subject, const AttrView& value) {
             return Validate(subject, Present<T>(value), *static_cast<const C*>(state));
           },
@@ -141,7 +150,7 @@ struct Callback {
 template <typename T, typename F>
 Constraint MakeCallback(F function, std::string_view description) {
   using State = Callback<T, F>;
-  return {std::make_shared<const State>(State{std::move(function), std::string(description)}),
+  return {ShareErased<State>(std::move(function), std::string(description)),
           [](const void* state, std::string_view subject, const AttrView& value) {
             return static_cast<const State*>(state)->Check(subject, Present<T>(value));
           },

@@ -22,12 +22,17 @@ enum class Fit : uint8_t { kFits, kWrongKind, kLossy };
 enum class Conversion : uint8_t { kLossless, kStrict };
 
 /// A double rounds to a float, unless that would make it infinite or zero.
-inline bool RoundsToFloat(double value) {
+OPVET_LAZY bool RoundsToFloat(double value) {
   return !IsFinite(value) ||
          (InRange<float>(value) && (value == 0 || static_cast<float>(value) != 0));
 }
 
-inline Fit FitNumber(const Scalar& number, const AttrType& type, Conversion conversion) {
+template <typename T>
+bool IsExactly(const Scalar& number) {
+  return number.To<T>().has_value();
+}
+
+OPVET_LAZY Fit FitNumber(const Scalar& number, const AttrType& type, Conversion conversion) {
   if (type.kind == AttrKind::kScalar) return Fit::kFits;
   const bool is_integer = number.kind() == Scalar::Kind::kInteger;
   if (number.kind() == Scalar::Kind::kBool) {
@@ -37,34 +42,34 @@ inline Fit FitNumber(const Scalar& number, const AttrType& type, Conversion conv
   if (!same_kind && conversion == Conversion::kStrict) return Fit::kWrongKind;
   bool fits = false;
   if (type.kind == AttrKind::kBool) {
-    fits = number.To<bool>().has_value();
+    fits = IsExactly<bool>(number);
   } else if (type.kind == AttrKind::kUInt64) {
-    fits = number.To<uint64_t>().has_value();
+    fits = IsExactly<uint64_t>(number);
   } else if (IsIntegerKind(type.kind)) {
     const std::optional<int64_t> integer = number.To<int64_t>();
     fits = integer && *integer >= type.lowest && *integer <= type.highest;
   } else if (const std::optional<double> real = number.To<double>()) {
     fits = type.kind == AttrKind::kDouble ||
-           (is_integer ? number.To<float>().has_value() : RoundsToFloat(*real));
+           (is_integer ? IsExactly<float>(number) : RoundsToFloat(*real));
   }
   return fits ? Fit::kFits : Fit::kLossy;
 }
 
 /// How one value fits one element of `type`.
-inline Fit FitElement(const AttrView& value, const AttrType& type, Conversion conversion) {
+OPVET_LAZY Fit FitElement(const AttrView& value, const AttrType& type, Conversion conversion) {
   if (value.is_list()) return Fit::kWrongKind;
   if (IsNumberKind(value.kind()) && IsNumberKind(type.kind)) {
     return FitNumber(value.number(), type, conversion);
   }
   if (value.kind() == AttrKind::kString && type.kind == AttrKind::kDType &&
       conversion != Conversion::kStrict) {
-    return FindDType(value.string()) ? Fit::kFits : Fit::kLossy;
+    return FindDType(value.string()) != DType::kUnknown ? Fit::kFits : Fit::kLossy;
   }
   return value.kind() == type.kind && value.type().name == type.name ? Fit::kFits : Fit::kWrongKind;
 }
 
-OPVET_NOINLINE inline bool FitsSlowly(const AttrView& value, const AttrType& type,
-                                      Conversion conversion) {
+OPVET_LAZY OPVET_NOINLINE bool FitsSlowly(const AttrView& value, const AttrType& type,
+                                          Conversion conversion) {
   if (!type.is_list) return FitElement(value, type, conversion) == Fit::kFits;
   for (const AttrView element : value) {
     if (FitElement(element, type, conversion) != Fit::kFits) return false;
@@ -72,8 +77,8 @@ OPVET_NOINLINE inline bool FitsSlowly(const AttrView& value, const AttrType& typ
   return value.is_list();
 }
 
-OPVET_ALWAYS_INLINE bool Fits(const AttrView& value, const AttrType& type,
-                              Conversion conversion = Conversion::kLossless) {
+OPVET_LAZY OPVET_ALWAYS_INLINE bool Fits(const AttrView& value, const AttrType& type,
+                                         Conversion conversion = Conversion::kLossless) {
   if (value.is_list() == type.is_list) {
     if (value.kind() == AttrKind::kString && type.kind == AttrKind::kString) return true;
     const bool is_signed = value.kind() == AttrKind::kInt32 || value.kind() == AttrKind::kInt64;
@@ -85,8 +90,8 @@ OPVET_ALWAYS_INLINE bool Fits(const AttrView& value, const AttrType& type,
   return value.kind() != AttrKind::kUnset && FitsSlowly(value, type, conversion);
 }
 
-OPVET_COLD inline Report WrongType(std::string_view subject, const AttrView& value,
-                                   const AttrType& type) {
+OPVET_LAZY OPVET_COLD Report WrongType(std::string_view subject, const AttrView& value,
+                                       const AttrType& type) {
   const std::string shown = value.ToString();
   const std::string kind = value.type().ToString();
   return Mismatch(code::kWrongType, subject,
@@ -94,29 +99,30 @@ OPVET_COLD inline Report WrongType(std::string_view subject, const AttrView& val
                   {shown, type.ToString(), kind});
 }
 
-OPVET_COLD inline Report ExplainElementMisfit(std::string_view subject, const AttrView& value,
-                                              AttrType type, Conversion conversion) {
+OPVET_LAZY OPVET_COLD Report ExplainElementMisfit(std::string_view subject, const AttrView& value,
+                                                  AttrType type, Conversion conversion) {
   type.is_list = false;
   if (FitElement(value, type, conversion) == Fit::kWrongKind) {
     return WrongType(subject, value, type);
   }
   if (type.kind == AttrKind::kDType) return UnknownDType(subject, value.string());
-  std::string expected = "a bool, 0 or 1";
+  const auto refuse = [&](Text expected) {
+    return Expected(code::kLossyConversion, subject, value.ToString(), expected);
+  };
   if (IsRealKind(type.kind)) {
-    expected = Format("a number that {} holds",
-                      {type.kind == AttrKind::kFloat ? DType::kFloat32 : DType::kFloat64});
-  } else if (IsIntegerKind(type.kind)) {
-    const Scalar highest =
-        type.kind == AttrKind::kUInt64 ? Scalar(kHighest<uint64_t>) : Scalar(type.highest);
-    const bool whole = MultipleOf(1)(value.number());
-    expected = Format(whole ? "an integer in [{}, {}]" : "an integer", {type.lowest, highest});
+    return refuse(Format("a number that {} holds",
+                         {type.kind == AttrKind::kFloat ? DType::kFloat32 : DType::kFloat64}));
   }
-  return Expected(code::kLossyConversion, subject, value, expected);
+  if (!IsIntegerKind(type.kind)) return refuse("a bool, 0 or 1");
+  if (!MultipleOf(1)(value.number())) return refuse("an integer");
+  const Scalar highest =
+      type.kind == AttrKind::kUInt64 ? Scalar(kHighest<uint64_t>) : Scalar(type.highest);
+  return refuse(Format("an integer in [{}, {}]", {type.lowest, highest}));
 }
 
 /// Requires `!Fits(value, type, conversion)`.
-OPVET_COLD inline Report ExplainMisfit(std::string_view subject, const AttrView& value,
-                                       const AttrType& type, Conversion conversion) {
+OPVET_LAZY OPVET_COLD Report ExplainMisfit(std::string_view subject, const AttrView& value,
+                                           const AttrType& type, Conversion conversion) {
   if (value.is_list() != type.is_list) return WrongType(subject, value, type);
   if (!type.is_list) return ExplainElementMisfit(subject, value, type, conversion);
   ElementErrors errors;
@@ -146,9 +152,8 @@ OPVET_ALWAYS_INLINE decltype(auto) Convert(const AttrView& value) {
         kValid<PushBackOf, T>,
         "opvet: a list attribute's type needs push_back; use std::vector or opvet::IntList");
     if constexpr (std::is_same_v<T, IntList>) {
-      if (OPVET_LIKELY(value.kind() == AttrKind::kInt64)) {
-        if (const std::optional<IntView> packed = value.packed_integers()) return T(*packed);
-      }
+      const int64_t* packed = HeldAttr::Int64s(value);
+      if (OPVET_LIKELY(packed != nullptr)) return T(IntView(packed, value.size()));
     }
     return ConvertElements<T>(value);
   } else if constexpr (std::is_floating_point_v<T>) {
@@ -159,8 +164,7 @@ OPVET_ALWAYS_INLINE decltype(auto) Convert(const AttrView& value) {
   } else if constexpr (std::is_same_v<T, Scalar>) {
     return value.number();
   } else if constexpr (std::is_same_v<T, DType>) {
-    return value.kind() == AttrKind::kDType ? value.dtype()
-                                            : FindDType(value.string()).value_or(DType::kUnknown);
+    return value.kind() == AttrKind::kDType ? value.dtype() : FindDType(value.string());
   } else if constexpr (kIsString<T>) {
     return T(value.string());
   } else {

@@ -9,11 +9,11 @@
 #include <optional>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 #include "opvet/attrs/attr_view.hpp"
 #include "opvet/attrs/name_key.hpp"
 #include "opvet/checkers.hpp"
+#include "opvet/core/inline_vector.hpp"
 
 namespace opvet::detail {
 
@@ -188,7 +188,7 @@ class Envelope {
   Interval<int64_t> integers_;
   Interval<int64_t> lengths_;
   Interval<double> reals_;
-  std::vector<NameKey> choices_;
+  HeapVector<NameKey> choices_;
   AttrKind type_;
 };
 

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -14,29 +13,31 @@
 #include "opvet/attrs/attribute_map.hpp"
 #include "opvet/attrs/presence_rules.hpp"
 #include "opvet/attrs/typed_attr_checker.hpp"
+#include "opvet/core/boxed.hpp"
+#include "opvet/core/callable.hpp"
 #include "opvet/core/result.hpp"
 
 namespace opvet {
 
+class OpAttrChecker;
+
+namespace detail {
+inline const AttrTable& TableOf(const OpAttrChecker& checker);
+}
+
 /// Declares an op's attributes, and checks any map of them that has an `AttrSource`. Once declared,
-/// it may check from many threads at once.
+/// it may check from many threads at once. A copy can be narrowed without changing the original;
+/// one that was moved from may only be assigned to or destroyed.
 class OpAttrChecker {
  public:
-  explicit OpAttrChecker(std::string_view op = {}) { table_->op = op; }
-
-  /// A copy can be narrowed without changing the original. One that was moved from may only be
-  /// assigned to or destroyed.
-  OpAttrChecker(const OpAttrChecker& other)
-      : table_(std::make_unique<detail::AttrTable>(*other.table_)), defaults_(other.defaults_) {}
-  OpAttrChecker& operator=(const OpAttrChecker& other) { return *this = OpAttrChecker(other); }
-  OpAttrChecker(OpAttrChecker&&) noexcept = default;
-  OpAttrChecker& operator=(OpAttrChecker&&) noexcept = default;
-  ~OpAttrChecker() = default;
+  /// Errors name `op`.
+  OPVET_LAZY OPVET_NOINLINE explicit OpAttrChecker(std::string_view op = {}) { table_->op = op; }
 
   /// Declares an attribute. `T` is a number, a string, `DType`, `Scalar`, a type of the host's own,
   /// or a vector of any of these.
   template <typename T>
-  TypedAttrChecker<T>& AddAttrChecker(std::string_view name, std::string_view doc = {}) {
+  OPVET_NOINLINE TypedAttrChecker<T>& AddAttrChecker(std::string_view name,
+                                                     std::string_view doc = {}) {
     const uint32_t attr =
         table_->Declare(name, doc, detail::kAttrType<T>, detail::ConvertToValue<T>);
     table_->AddName(name, attr);
@@ -56,23 +57,24 @@ class OpAttrChecker {
   }
 
   /// A condition on several attributes. It runs only if those in `names` passed, or may be absent.
-  OpAttrChecker& AddRule(detail::NameList names, std::function<Report(const AttrValues&)> rule) {
+  OPVET_LAZY OpAttrChecker& AddRule(detail::NameList names,
+                                    detail::Callable<Report(const AttrValues&)> rule) {
     table_->AddRule(std::move(names.list), std::move(rule));
     return *this;
   }
 
   /// At most one of these may be given.
-  OpAttrChecker& MutuallyExclusive(const detail::NameList& names) {
+  OPVET_LAZY OpAttrChecker& MutuallyExclusive(const detail::NameList& names) {
     return AddPresenceRule(names, detail::MutuallyExclusiveRule{names.list});
   }
 
   /// All of these are given, or none.
-  OpAttrChecker& AllOrNone(const detail::NameList& names) {
+  OPVET_LAZY OpAttrChecker& AllOrNone(const detail::NameList& names) {
     return AddPresenceRule(names, detail::AllOrNoneRule{names.list});
   }
 
   /// Giving this former attribute is an error, with this help.
-  OpAttrChecker& Removed(std::string_view name, std::string_view help) {
+  OPVET_LAZY OpAttrChecker& Removed(std::string_view name, std::string_view help) {
     table_->AddName(name, detail::kNotFound, help);
     return *this;
   }
@@ -142,19 +144,21 @@ class OpAttrChecker {
     const size_t count = detail::AttrPass(*table_, {explicit_only}).count();
     for (size_t attr = 0; attr < count && table_->is_valid(); ++attr) {
       const detail::AttrDecl& decl = table_->attrs[attr];
-      if (decl.default_value) {
-        AttrSource<Map>::Set(&map, decl.name, detail::ForHost<Map>(*decl.default_value));
+      if (decl.has_default()) {
+        AttrSource<Map>::Set(&map, decl.name, detail::ForHost<Map>(decl.default_value));
       }
     }
     return map;
   }
 
   /// Takes a snapshot of the defaults, with any of `extra` that they lack, for `GetDefaultAttrMap`.
-  void InitDefaultAttributeMap(const AttributeMap* extra = nullptr) {
+  OPVET_LAZY void InitDefaultAttributeMap(const AttributeMap* extra = nullptr) {
     AttributeMap defaults = extra != nullptr ? *extra : AttributeMap();
     for (const auto& [name, value] : GetDefaultAttrsMap()) defaults.Set(name, value);
     defaults_ = std::move(defaults);
   }
+
+  /// Empty until `InitDefaultAttributeMap` is called.
   const AttributeMap& GetDefaultAttrMap() const { return defaults_; }
 
   /// Validates `attrs`, and gives one of them as a `T`: its value, else its default.
@@ -174,7 +178,7 @@ class OpAttrChecker {
   const std::string& op() const { return table_->op; }
 
   /// What was declared, in order.
-  std::vector<AttrInfo> attributes() const {
+  OPVET_LAZY std::vector<AttrInfo> attributes() const {
     std::vector<AttrInfo> infos;
     for (const detail::AttrDecl& decl : table_->attrs) {
       std::string& words = infos.emplace_back(decl).constraints;
@@ -186,10 +190,10 @@ class OpAttrChecker {
   }
 
  private:
-  friend const detail::AttrTable& TableOf(const OpAttrChecker& checker) { return *checker.table_; }
+  friend const detail::AttrTable& detail::TableOf(const OpAttrChecker& checker);
 
-  OpAttrChecker& AddPresenceRule(const detail::NameList& names,
-                                 std::function<Report(const AttrValues&)> rule) {
+  OPVET_LAZY OpAttrChecker& AddPresenceRule(const detail::NameList& names,
+                                            detail::Callable<Report(const AttrValues&)> rule) {
     AddRule(names, std::move(rule));
     table_->rules.back().reads_values = false;
     return *this;
@@ -197,14 +201,18 @@ class OpAttrChecker {
 
   template <typename T>
   TypedAttrChecker<T>& Chain(uint32_t attr) {
-    chains_.push_back(std::make_shared<TypedAttrChecker<T>>(table_.get(), attr));
+    chains_.push_back(detail::ShareErased<TypedAttrChecker<T>>(detail::AttrHandle{&*table_, attr}));
     return *static_cast<TypedAttrChecker<T>*>(chains_.back().get());
   }
 
   // Both on the heap, so that a chain outlives later declarations and a move of the checker.
-  std::unique_ptr<detail::AttrTable> table_ = std::make_unique<detail::AttrTable>();
-  std::vector<std::shared_ptr<void>> chains_;
+  detail::Boxed<detail::AttrTable> table_;
+  detail::HeapVector<std::shared_ptr<void>> chains_;
   AttributeMap defaults_;
 };
+
+inline const detail::AttrTable& detail::TableOf(const OpAttrChecker& checker) {
+  return *checker.table_;
+}
 
 }  // namespace opvet

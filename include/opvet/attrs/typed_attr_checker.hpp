@@ -14,6 +14,11 @@
 namespace opvet {
 namespace detail {
 
+struct AttrHandle {
+  AttrTable* table;
+  uint32_t index;
+};
+
 /// Whether some value of type `From` can be the default of a `To`.
 constexpr bool MayBeDefault(const AttrType& from, const AttrType& to) {
   if (from.is_list != to.is_list) return false;
@@ -27,14 +32,16 @@ constexpr bool MayBeDefault(const AttrType& from, const AttrType& to) {
 
 /// Declares what must hold of one attribute of type `T`. Calls chain, and the checks run in their
 /// order up to the first that fails. It stays valid as long as its op's checker.
+// Its calls are out of line, as they run once and a framework makes thousands.
 template <typename T>
 class TypedAttrChecker {
  public:
-  TypedAttrChecker(detail::AttrTable* table, uint32_t attr) : table_(table), attr_(attr) {}
+  /// Only an `OpAttrChecker` can make one.
+  explicit TypedAttrChecker(detail::AttrHandle attr) : table_(attr.table), attr_(attr.index) {}
 
   /// The value of an absent attribute. With neither a default nor `Optional`, it is required.
   template <typename Value = T>
-  TypedAttrChecker& SetDefault(const Value& value) {
+  OPVET_NOINLINE TypedAttrChecker& SetDefault(const Value& value) {
     if constexpr (!kType.name.empty() && !std::is_same_v<Value, T>) {
       return SetDefault<T>(value);
     } else {
@@ -54,7 +61,7 @@ class TypedAttrChecker {
 
   /// The whole value passes `checker`.
   template <typename C>
-  TypedAttrChecker& Must([[maybe_unused]] C checker) {
+  OPVET_NOINLINE TypedAttrChecker& Must([[maybe_unused]] C checker) {
     if constexpr (detail::RequireChecker<C>()) {
       const bool has_nan_bound = detail::HasNanBound(checker);
       decl().envelope.Narrow(checker);
@@ -72,6 +79,8 @@ class TypedAttrChecker {
   TypedAttrChecker& AtLeast(const Bound& bound) {
     return Relate<detail::Relation::kAtLeast>(bound);
   }
+
+  /// Paddle's name for `AtLeast`.
   template <typename Bound = T>
   TypedAttrChecker& EqualGreaterThan(const Bound& bound) {
     return AtLeast(bound);
@@ -84,12 +93,16 @@ class TypedAttrChecker {
   TypedAttrChecker& AtMost(const Bound& bound) {
     return Relate<detail::Relation::kAtMost>(bound);
   }
+
+  /// low <= value <= high
   template <typename Low, typename High>
   TypedAttrChecker& Between(Low low, High high) {
     return MustEach(opvet::Between(low, high));
   }
+
+  /// The value, or each element of a list, is one of `choices`, which are copied.
   template <typename Choice, size_t kCount>
-  TypedAttrChecker& InEnum(const Choice (&choices)[kCount]) {
+  OPVET_NOINLINE TypedAttrChecker& InEnum(const Choice (&choices)[kCount]) {
     // Copies, as a chain outlives whatever a `const char*` points to.
     return InEnum(std::vector<detail::Stored<Choice>>(choices, choices + kCount));
   }
@@ -105,10 +118,10 @@ class TypedAttrChecker {
       F function, std::string_view description = "a value that its custom checker accepts") {
     if constexpr (detail::kIsChecker<F> || std::is_same_v<F, bool>) {
       return Must(std::move(function));
+    } else if constexpr (!detail::RequireConstCall<F>()) {
+      return *this;
     } else {
-      decl().envelope.Close();
-      table_->AddConstraint(attr_, detail::MakeCallback<T>(std::move(function), description),
-                            false);
+      table_->AddCallback(attr_, detail::MakeCallback<T>(std::move(function), description));
       return *this;
     }
   }
@@ -122,9 +135,9 @@ class TypedAttrChecker {
 
   /// Giving it is a warning, with this help.
   TypedAttrChecker& Deprecated(std::string_view help) {
-    decl().deprecation = help;
+    decl().deprecation_help = help;
     decl().envelope.Close();
-    return *this;
+    return Flag(&AttrInfo::deprecated);
   }
 
   /// A tensor, or a list of one-element tensors, may stand in for the value. Its dtype and shape

@@ -15,6 +15,8 @@
 namespace opvet {
 namespace detail {
 
+namespace adl_barrier {
+
 template <Relation kRelation, typename Bound>
 struct BoundChecker : Builtin<BoundChecker<kRelation, Bound>> {
   static constexpr std::string_view kCode =
@@ -39,10 +41,14 @@ struct BoundChecker : Builtin<BoundChecker<kRelation, Bound>> {
   Bound bound;
 };
 
+}  // namespace adl_barrier
+
 template <Relation kRelation, typename Bound>
 constexpr auto MakeBound(const Bound& bound) {
   return BoundChecker<kRelation, Stored<Bound>>(Stored<Bound>(bound));
 }
+
+namespace adl_barrier {
 
 template <typename Low, typename High>
 struct BetweenChecker : Builtin<BetweenChecker<Low, High>> {
@@ -61,6 +67,8 @@ struct BetweenChecker : Builtin<BetweenChecker<Low, High>> {
   Low low;
   High high;
 };
+
+}  // namespace adl_barrier
 
 struct Divides {
   template <typename T, typename Divisor>
@@ -84,6 +92,8 @@ struct Divides {
     }
   }
 };
+
+namespace adl_barrier {
 
 template <typename Divisor>
 struct MultipleChecker : Builtin<MultipleChecker<Divisor>> {
@@ -119,6 +129,8 @@ struct FiniteChecker : Builtin<FiniteChecker> {
 
   static std::string Describe() { return "finite"; }
 };
+
+}  // namespace adl_barrier
 
 }  // namespace detail
 

@@ -24,7 +24,11 @@ namespace detail {
 template <typename T>
 inline constexpr bool kIsChecker = std::is_base_of_v<Checker, T>;
 
+namespace adl_barrier {
+
 struct BuiltinTag : Checker {};
+
+}  // namespace adl_barrier
 
 template <typename C>
 using DescriptionOf = decltype(std::declval<const C&>().Describe());
@@ -86,6 +90,8 @@ constexpr bool RunsUserCode() {
   }
 }
 
+namespace adl_barrier {
+
 /// A built-in checker has `Judge(value)`, `Describe()`, and either a `kCode` or its own `Explain`.
 template <typename Self>
 struct Builtin : BuiltinTag {
@@ -104,6 +110,8 @@ struct Builtin : BuiltinTag {
  private:
   constexpr const Self& self() const { return static_cast<const Self&>(*this); }
 };
+
+}  // namespace adl_barrier
 
 }  // namespace detail
 

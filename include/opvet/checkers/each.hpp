@@ -79,6 +79,8 @@ class ElementErrors {
   size_t failed_ = 0;
 };
 
+namespace adl_barrier {
+
 template <typename Inner>
 struct EachChecker : Builtin<EachChecker<Inner>> {
   static constexpr bool kRunsUserCode = RunsUserCode<Inner>();
@@ -153,6 +155,8 @@ struct NonEmptyChecker : Builtin<NonEmptyChecker> {
 
   static std::string Describe() { return "non-empty"; }
 };
+
+}  // namespace adl_barrier
 
 }  // namespace detail
 

@@ -16,6 +16,8 @@
 namespace opvet {
 namespace detail {
 
+namespace adl_barrier {
+
 template <typename Choices>
 struct EnumChecker : Builtin<EnumChecker<Choices>> {
   constexpr explicit EnumChecker(Choices allowed) : choices(std::move(allowed)) {}
@@ -50,6 +52,8 @@ struct EnumChecker : Builtin<EnumChecker<Choices>> {
 
   Choices choices;
 };
+
+}  // namespace adl_barrier
 
 template <typename T, size_t... kIndices>
 constexpr auto ToChoices(const T* choices, std::index_sequence<kIndices...> /*indices*/) {

@@ -17,14 +17,27 @@ template <typename R, typename P>
 P DeduceParameter(R (*)(P));
 template <typename R, typename C, typename P>
 P DeduceParameter(R (C::*)(P) const);
-template <typename R, typename C, typename P>
-P DeduceParameter(R (C::*)(P));
+
 template <typename F>
 auto DeduceParameter(const F&) -> decltype(detail::DeduceParameter(&F::operator()));
 
 /// Ill-formed for a generic or overloaded callable.
 template <typename F>
 using ParameterOf = Bare<decltype(detail::DeduceParameter(std::declval<const F&>()))>;
+
+template <typename R, typename C, typename... Parameters>
+void DeduceMutable(R (C::*)(Parameters...));
+
+template <typename F>
+using MutableCallOf = decltype(detail::DeduceMutable(&F::operator()));
+
+template <typename F>
+constexpr bool RequireConstCall() {
+  static_assert(!kValid<MutableCallOf, F>,
+                "opvet: threads may share a checker, so its function cannot be `mutable`; capture "
+                "by reference what it changes");
+  return !kValid<MutableCallOf, F>;
+}
 
 /// A view has this if it may stand for a `P` that exists, which need not then be copied.
 template <typename View, typename P>
@@ -81,7 +94,9 @@ constexpr bool TakesDim() {
 
 template <typename F, typename T>
 constexpr Verdict Invoke(const F& predicate, const T& value) {
-  if constexpr (std::is_same_v<T, Dim> && !TakesDim<F>()) {
+  if constexpr (!RequireConstCall<F>()) {
+    return Verdict::kTrue;
+  } else if constexpr (std::is_same_v<T, Dim> && !TakesDim<F>()) {
     return value.is_known() ? Invoke(predicate, value.size()) : Verdict::kUnknown;
   } else if constexpr (!kValid<ParameterOf, F>) {
     return ToVerdict(static_cast<bool>(predicate(value)));

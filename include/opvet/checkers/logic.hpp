@@ -11,10 +11,14 @@
 namespace opvet {
 namespace detail {
 
+namespace adl_barrier {
+
 template <typename Left, typename Right>
 struct AndChecker;
 template <typename Left, typename Right>
 struct OrChecker;
+
+}  // namespace adl_barrier
 
 template <typename C>
 inline constexpr bool kIsAnd = false;
@@ -31,6 +35,8 @@ std::string DescribePart(const C& checker, bool bracket = kIsAnd<C> || kIsOr<C>)
   const std::string words(checker.Describe());
   return bracket ? '(' + words + ')' : words;
 }
+
+namespace adl_barrier {
 
 template <typename Left, typename Right>
 struct AndChecker : Builtin<AndChecker<Left, Right>> {
@@ -105,6 +111,8 @@ struct NotChecker : Builtin<NotChecker<Inner>> {
 
   Inner inner;
 };
+
+}  // namespace adl_barrier
 
 }  // namespace detail
 

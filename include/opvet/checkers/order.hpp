@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -16,10 +15,12 @@
 namespace opvet {
 namespace detail {
 
-/// An element, and the earlier one that it clashes with.
+/// An element, and the earlier one that it clashes with; or, by default, no clash.
 struct Clash {
-  size_t index;
-  size_t earlier;
+  constexpr explicit operator bool() const { return index != kHighest<size_t>; }
+
+  size_t index = kHighest<size_t>;
+  size_t earlier = 0;
 };
 
 /// False for NaN and for a size that is not known, neither of which repeats anything.
@@ -40,7 +41,7 @@ constexpr Verdict Certainty(const Range& list) {
 }
 
 template <typename Range>
-std::optional<Clash> FindRepeatBySorting(const Range& list) {
+Clash FindRepeatBySorting(const Range& list) {
   using Item = std::pair<ElementOf<Range>, size_t>;
   std::vector<Item> items;
   size_t index = 0;
@@ -53,10 +54,10 @@ std::optional<Clash> FindRepeatBySorting(const Range& list) {
     if (Holds<Relation::kLess>(a.first, b.first) == Verdict::kTrue) return true;
     return a.second < b.second && Holds<Relation::kLess>(b.first, a.first) != Verdict::kTrue;
   });
-  std::optional<Clash> first;
+  Clash first;
   for (size_t i = 1; i < items.size(); ++i) {
     if (Equals(items[i - 1].first, items[i].first) == Verdict::kTrue &&
-        (!first || items[i].second < first->index)) {
+        items[i].second < first.index) {
       first = Clash{items[i].second, items[i - 1].second};
     }
   }
@@ -65,7 +66,7 @@ std::optional<Clash> FindRepeatBySorting(const Range& list) {
 
 /// Lists as short as a shape are searched in place, which is `constexpr` and does not allocate.
 template <typename Range>
-constexpr std::optional<Clash> FindRepeat(const Range& list) {
+constexpr Clash FindRepeat(const Range& list) {
   if (LengthOf(list) > static_cast<size_t>(kMaxRank)) return FindRepeatBySorting(list);
   size_t index = 0;
   for (const auto& element : list) {
@@ -75,7 +76,7 @@ constexpr std::optional<Clash> FindRepeat(const Range& list) {
     }
     ++index;
   }
-  return std::nullopt;
+  return {};
 }
 
 template <typename Range>
@@ -86,10 +87,12 @@ std::string ShowElement(const Range& list, size_t index) {
 template <typename Range>
 Report ExplainRepeat(std::string_view code, std::string_view subject, const Range& list,
                      const std::string& expected) {
-  const Clash clash = FindRepeat(list).value_or(Clash{});
+  const Clash clash = FindRepeat(list);
   return Mismatch(code, Indexed(subject, clash.index), "is {0}, as is `{2}[{3}]`, expected {1}",
                   {ShowElement(list, clash.index), expected, subject, clash.earlier});
 }
+
+namespace adl_barrier {
 
 struct UniqueChecker : Builtin<UniqueChecker> {
   template <typename T>
@@ -111,7 +114,7 @@ struct UniqueChecker : Builtin<UniqueChecker> {
 
 struct SortedChecker : Builtin<SortedChecker> {
   template <typename T>
-  static constexpr std::optional<Clash> FindDescent(const T& list) {
+  static constexpr Clash FindDescent(const T& list) {
     auto previous = std::begin(list);  // the last element whose value is known
     size_t earlier = 0;
     size_t index = 0;
@@ -122,7 +125,7 @@ struct SortedChecker : Builtin<SortedChecker> {
         earlier = index;
       }
     }
-    return std::nullopt;
+    return {};
   }
 
   template <typename T>
@@ -138,7 +141,7 @@ struct SortedChecker : Builtin<SortedChecker> {
 
   template <typename T>
   Report Explain(std::string_view subject, const T& list) const {
-    const Clash clash = FindDescent(list).value_or(Clash{});
+    const Clash clash = FindDescent(list);
     return Mismatch(code::kNotSorted, Indexed(subject, clash.index),
                     clash.index == 0 ? "is {0}, expected {1}" : "is {0} after {2}, expected {1}",
                     {ShowElement(list, clash.index), Describe(), ShowElement(list, clash.earlier)});
@@ -172,6 +175,8 @@ struct PermutationChecker : Builtin<PermutationChecker> {
     return ExplainRepeat(code::kNotPermutation, subject, list, expected);
   }
 };
+
+}  // namespace adl_barrier
 
 }  // namespace detail
 

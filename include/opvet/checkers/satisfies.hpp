@@ -10,6 +10,8 @@
 namespace opvet {
 namespace detail {
 
+namespace adl_barrier {
+
 template <typename Predicate, typename Words>
 struct PredicateChecker : Builtin<PredicateChecker<Predicate, Words>> {
   static constexpr std::string_view kCode = code::kCheckFailed;
@@ -28,6 +30,8 @@ struct PredicateChecker : Builtin<PredicateChecker<Predicate, Words>> {
   Predicate predicate;
   Words words;
 };
+
+}  // namespace adl_barrier
 
 }  // namespace detail
 

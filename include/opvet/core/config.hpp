@@ -1,4 +1,4 @@
-// Compiler hints. None of them changes a layout or what a function does.
+// What the headers ask of the compiler. No macro changes a layout or what a function does.
 #pragma once
 
 #if defined(__GNUC__)
@@ -54,3 +54,17 @@
 #else
 #define OPVET_HAS_EXCEPTIONS 0
 #endif
+
+// Makes a function or a class a template, which is compiled only in the units that use it. An
+// inline function, and every member of a container that it calls, is compiled in all that include
+// it.
+#define OPVET_LAZY template <typename = void>
+
+namespace opvet::detail {
+
+// Holds the types that reach users' code, and no function. Argument-dependent lookup ignores the
+// directive, so a user's own `Join(list)` or `Passes(checker, 3)` never meets one of ours.
+namespace adl_barrier {}
+using namespace adl_barrier;
+
+}  // namespace opvet::detail

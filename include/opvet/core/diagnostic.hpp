@@ -9,13 +9,19 @@
 
 namespace opvet {
 
+/// Only an error makes a report fail.
 enum class Severity : uint8_t { kError, kWarning };
 
+/// "error" or "warning".
 constexpr std::string_view ToString(Severity severity) {
   return severity == Severity::kError ? "error" : "warning";
 }
 
-/// One fault, as data. A field that does not apply is empty.
+/// `text` with its control characters and stray bytes spelt out, so that it is safe on a terminal.
+inline std::string Printable(std::string_view text) { return detail::Escape(text); }
+
+/// One fault, as data. A field that does not apply is empty. Names are held as they were given, so
+/// pass a field through `Printable` to print it.
 struct Diagnostic {
   std::string code;  ///< stable, and listed in docs/errors.md
   Severity severity = Severity::kError;
@@ -44,7 +50,7 @@ struct Diagnostic {
   }
 
   /// An object with every field.
-  std::string ToJson() const {
+  OPVET_LAZY std::string ToJson() const {
     std::string out;
     const auto add = [&out](const char* key, std::string_view value) {
       out.append(out.empty() ? "{\"" : ", \"")

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -21,18 +20,19 @@ class Dim {
   /// Unknown.
   Dim() = default;
 
+  /// Known. An unsigned size past `INT64_MAX` turns negative.
   // A template, so that `Dim(0)` is not a null `const char*` and `Dim(true)` does not compile.
-  // An unsigned size past `INT64_MAX` turns negative, and so is refused too.
   template <typename T, detail::Requires<detail::kIsInteger<T>> = 0>
   Dim(T size) : size_(static_cast<int64_t>(size)), tag_(kKnown) {}
 
+  /// Named.
   template <typename T, detail::Requires<detail::kIsString<T>> = 0>
   Dim(const T& name) : tag_(Share(name)) {}
 
   static Dim Unknown() { return {}; }
 
   Dim(const Dim& other) noexcept : size_(other.size_), tag_(other.tag_) {
-    if (is_named()) shared()->owners.fetch_add(1, std::memory_order_relaxed);
+    if (is_named()) __atomic_fetch_add(&shared()->owners, 1, __ATOMIC_RELAXED);
   }
   Dim(Dim&& other) noexcept : size_(other.size_), tag_(other.tag_) {
     if (is_named()) other.tag_ = kUnknown;
@@ -46,6 +46,7 @@ class Dim {
     if (OPVET_UNLIKELY(is_named())) Release(shared());
   }
 
+  /// Whether it is a number, or a name. An unknown size is neither.
   bool is_known() const { return tag_ == kKnown; }
   bool is_named() const { return tag_ > kUnknown; }
 
@@ -71,7 +72,7 @@ class Dim {
  private:
   // Shared between copies, as inference passes one name along a whole graph.
   struct Name {
-    std::atomic<size_t> owners;
+    size_t owners;  // atomic, through builtins, as <atomic> is slow to compile
     std::string text;
   };
 
@@ -80,11 +81,11 @@ class Dim {
   static constexpr uintptr_t kUnknown = 1;
 
   OPVET_NOINLINE static uintptr_t Share(std::string_view name) {
-    return reinterpret_cast<uintptr_t>(new Name{{1}, std::string(name)});
+    return reinterpret_cast<uintptr_t>(new Name{1, std::string(name)});
   }
 
   OPVET_NOINLINE static void Release(Name* name) {
-    if (name->owners.fetch_sub(1, std::memory_order_acq_rel) == 1) delete name;
+    if (__atomic_sub_fetch(&name->owners, 1, __ATOMIC_ACQ_REL) == 0) delete name;
   }
 
   // NOLINTNEXTLINE(performance-no-int-to-ptr)

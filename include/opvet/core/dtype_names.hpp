@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -74,7 +73,8 @@ constexpr std::string_view BareDTypeName(std::string_view name) {
   return name;
 }
 
-inline std::optional<DType> FindDType(std::string_view name) {
+/// `kUnknown` if it names none.
+inline DType FindDType(std::string_view name) {
   name = BareDTypeName(name);
   for (size_t i = 1; i < std::size(kDTypes); ++i) {
     if (SameSpelling(name, kDTypes[i].name)) return static_cast<DType>(i);
@@ -82,7 +82,7 @@ inline std::optional<DType> FindDType(std::string_view name) {
   for (const DTypeAlias& alias : kDTypeAliases) {
     if (SameSpelling(name, alias.name)) return alias.dtype;
   }
-  return std::nullopt;
+  return DType::kUnknown;
 }
 
 /// The error of a name that `FindDType` does not know.

@@ -60,6 +60,7 @@ class DTypeSet {
     return '{' + names + '}';
   }
 
+  /// Union, intersection and difference.
   friend constexpr DTypeSet operator|(DTypeSet a, const DTypeSet& b) {
     for (size_t i = 0; i < kWords; ++i) a.words_[i] |= b.words_[i];
     return a;
@@ -100,7 +101,7 @@ constexpr DTypeSet MembersOf(DTypeFamily family) {
 
 }  // namespace detail
 
-// The families grow with `DType`. An op that has a kernel for each dtype should list them instead.
+/// The families, which grow with `DType`. An op that has a kernel for each dtype should list those.
 inline constexpr DTypeSet kSignedIntegerTypes = detail::MembersOf(detail::DTypeFamily::kSigned);
 inline constexpr DTypeSet kUnsignedIntegerTypes = detail::MembersOf(detail::DTypeFamily::kUnsigned);
 inline constexpr DTypeSet kIntegerTypes = kSignedIntegerTypes | kUnsignedIntegerTypes;

@@ -1,10 +1,9 @@
 // Makes text from a model safe to print: bounded, and inert in a terminal, JSON and Markdown.
 #pragma once
 
-#include <fmt/format.h>
-
 #include <cstddef>
 #include <cstdint>
+#include <cstdio>
 #include <string>
 #include <string_view>
 
@@ -83,10 +82,12 @@ inline std::string Escape(std::string_view text, std::string_view specials = {},
     } else if (!stray && !IsControl(code)) {
       if (specials.find(text[0]) != std::string_view::npos) out += '\\';
       out += text.substr(0, bytes);
-    } else if (medium == Medium::kTerminal && bytes == 1) {
-      out += fmt::format("\\x{:02x}", uint32_t{static_cast<uint8_t>(text[0])});
     } else {
-      out += fmt::format("\\u{:04x}", stray ? 0xfffdU : code);
+      const bool is_byte = medium == Medium::kTerminal && bytes == 1;
+      const unsigned number = is_byte ? static_cast<uint8_t>(text[0]) : (stray ? 0xfffdU : code);
+      char spelt[sizeof("\\uffffffff")];
+      std::snprintf(spelt, sizeof(spelt), is_byte ? "\\x%02x" : "\\u%04x", number);
+      out += spelt;
     }
     text.remove_prefix(bytes);
   }

@@ -53,7 +53,7 @@ std::string Show([[maybe_unused]] const T& value) {
   } else if constexpr (std::is_integral_v<T>) {
     return std::to_string(value);
   } else if constexpr (std::is_floating_point_v<T>) {
-    return IsNan(value) ? "nan" : fmt::format("{}", value);
+    return IsNan(value) ? "nan" : fmt::vformat("{}", fmt::make_format_args(value));
   } else if constexpr (kIsString<T>) {
     return Quote(value);
   } else if constexpr (kValid<ToStringOf, T>) {
@@ -142,9 +142,8 @@ std::string PrintableText(const T& value) {
   }
 }
 
-template <typename T>
 struct Formatter : fmt::formatter<fmt::string_view> {
-  template <typename Context>
+  template <typename T, typename Context>
   auto format(const T& value, Context& context) const {
     return fmt::formatter<fmt::string_view>::format(PrintableText(value), context);
   }
@@ -163,4 +162,4 @@ struct Formatter : fmt::formatter<fmt::string_view> {
   }                                                                                   \
   }                                                                                   \
   template <>                                                                         \
-  struct fmt::formatter<opvet::Type> : opvet::detail::Formatter<opvet::Type> {}
+  struct fmt::formatter<opvet::Type> : opvet::detail::Formatter {}

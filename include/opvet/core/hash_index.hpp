@@ -5,9 +5,9 @@
 #include <cstring>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "opvet/core/config.hpp"
+#include "opvet/core/inline_vector.hpp"
 
 namespace opvet::detail {
 
@@ -44,7 +44,7 @@ class HashIndex {
   /// The position, added with this hash, that `matches(position)` accepts; or `kNotFound`.
   template <typename Matches>
   OPVET_ALWAYS_INLINE uint32_t Find(uint64_t hash, const Matches& matches) const {
-    if (count_ == 0) return kNotFound;
+    if (slots_.empty()) return kNotFound;
     const uint32_t tag = Mix(hash);
     for (uint32_t i = tag & mask_; slots_[i].position != kNotFound; i = (i + 1) & mask_) {
       if (OPVET_LIKELY(slots_[i].tag == tag && matches(slots_[i].position))) {
@@ -55,7 +55,8 @@ class HashIndex {
   }
 
   void Add(uint64_t hash, size_t position) {
-    Reserve(++count_);
+    count_ = slots_.empty() ? 1 : count_ + 1;  // one that was moved from has kept its old count
+    Reserve(count_);
     Place({Mix(hash), static_cast<uint32_t>(position)});
   }
 
@@ -86,12 +87,14 @@ class HashIndex {
     size_t capacity = 32;
     while (capacity < 2 * count) capacity *= 2;
     mask_ = static_cast<uint32_t>(capacity - 1);
-    for (const Slot slot : std::exchange(slots_, std::vector<Slot>(capacity))) {
+    const HeapVector<Slot> old = std::move(slots_);
+    slots_.resize(capacity);
+    for (const Slot slot : old) {
       if (slot.position != kNotFound) Place(slot);
     }
   }
 
-  std::vector<Slot> slots_;
+  HeapVector<Slot> slots_;
   uint32_t mask_ = 0;
   uint32_t count_ = 0;
 };

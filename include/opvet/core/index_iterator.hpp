@@ -5,7 +5,11 @@
 #include <type_traits>
 #include <utility>
 
+#include "opvet/core/config.hpp"
+
 namespace opvet::detail {
+
+namespace adl_barrier {
 
 /// Iterates over a view whose `operator[]` makes each element on demand.
 template <typename View, typename Element>
@@ -34,5 +38,7 @@ class IndexIterator {
   const View* view_ = nullptr;
   size_t index_ = 0;
 };
+
+}  // namespace adl_barrier
 
 }  // namespace opvet::detail

@@ -4,7 +4,6 @@
 #include <cstring>
 #include <initializer_list>
 #include <new>
-#include <type_traits>
 #include <utility>
 
 #include "opvet/core/config.hpp"
@@ -13,7 +12,21 @@ namespace opvet::detail {
 
 /// Whether a copy of its bytes does for a move of a `T` and the end of the original.
 template <typename T>
-inline constexpr bool kIsRelocatable = std::is_trivially_copyable_v<T>;
+inline constexpr bool kIsRelocatable = __is_trivially_copyable(T);
+
+/// Room for `kCount` objects, none of which is constructed.
+template <typename T, size_t kCount>
+struct Room {
+  T* data() { return reinterpret_cast<T*>(bytes); }
+  alignas(T) unsigned char bytes[sizeof(T[kCount])];
+};
+
+template <typename T>
+struct Room<T, 0> {
+  static T* data() { return nullptr; }
+};
+
+namespace adl_barrier {
 
 /// A vector whose first `kInline` elements need no allocation.
 template <typename T, size_t kInline>
@@ -51,6 +64,7 @@ class InlineVector {
   }
 
   size_t size() const { return size_; }
+  size_t capacity() const { return capacity_; }
   bool empty() const { return size_ == 0; }
   T* data() { return data_; }
   const T* data() const { return data_; }
@@ -58,6 +72,8 @@ class InlineVector {
   T* end() { return data_ + size_; }
   const T* begin() const { return data_; }
   const T* end() const { return data_ + size_; }
+  T& front() { return data_[0]; }
+  const T& front() const { return data_[0]; }
   T& back() { return data_[size_ - 1]; }
   const T& back() const { return data_[size_ - 1]; }
 
@@ -83,42 +99,22 @@ class InlineVector {
   /// The arguments must not refer to an element.
   template <typename... Args>
   OPVET_ALWAYS_INLINE T& emplace_back(Args&&... args) {
-    return *new (static_cast<void*>(extend(1))) T(std::forward<Args>(args)...);
-  }
-
-  /// Adds what `make()` returns, without moving it.
-  template <typename Make>
-  OPVET_ALWAYS_INLINE T& emplace_result(const Make& make) {
-    reserve(size_ + 1);
-    new (static_cast<void*>(end())) T(make());
-    return data_[size_++];
+    const size_t size = size_;
+    reserve(size + 1);
+    T* added = new (static_cast<void*>(data_ + size)) T(std::forward<Args>(args)...);
+    size_ = size + 1;
+    return *added;
   }
 
   void push_back(T value) { emplace_back(std::move(value)); }
   void pop_back() { data_[--size_].~T(); }
 
-  void append(const T* items, size_t count) {
-    reserve(size_ + count);
-    for (size_t i = 0; i < count; ++i, ++size_) new (static_cast<void*>(end())) T(items[i]);
-  }
-
-  /// Adds `count` raw elements and returns the first. The caller constructs every one.
-  OPVET_ALWAYS_INLINE T* extend(size_t count) {
-    reserve(size_ + count);
-    return data_ + std::exchange(size_, size_ + count);
-  }
-
+  /// `fill` must not be an element.
   void resize(size_t size, const T& fill = T()) {
     truncate(size);
     reserve(size);
     for (size_t i = size_; i < size; ++i) new (static_cast<void*>(data_ + i)) T(fill);
     size_ = size;
-  }
-
-  /// Drops the elements from `size` on.
-  OPVET_ALWAYS_INLINE void truncate(size_t size) {
-    Destroy(size);
-    if (size < size_) size_ = size;
   }
 
   OPVET_ALWAYS_INLINE void clear() {
@@ -135,17 +131,39 @@ class InlineVector {
   }
   friend bool operator!=(const InlineVector& a, const InlineVector& b) { return !(a == b); }
 
+ protected:
+  /// Adds what `make()` returns, without moving it.
+  template <typename Make>
+  OPVET_ALWAYS_INLINE T& emplace_result(const Make& make) {
+    reserve(size_ + 1);
+    new (static_cast<void*>(end())) T(make());
+    return data_[size_++];
+  }
+
+  void append(const T* items, size_t count) {
+    reserve(size_ + count);
+    for (size_t i = 0; i < count; ++i, ++size_) new (static_cast<void*>(end())) T(items[i]);
+  }
+
+  /// Adds `count` raw elements and returns the first. The caller constructs every one.
+  OPVET_ALWAYS_INLINE T* extend(size_t count) {
+    reserve(size_ + count);
+    return data_ + std::exchange(size_, size_ + count);
+  }
+
+  /// Drops the elements from `size` on.
+  OPVET_ALWAYS_INLINE void truncate(size_t size) {
+    Destroy(size);
+    if (size < size_) size_ = size;
+  }
+
  private:
-  static constexpr size_t kElementBytes = sizeof(T[1]);
-
-  T* buffer() { return reinterpret_cast<T*>(buffer_); }
-
   OPVET_ALWAYS_INLINE void Deallocate() {
-    if (OPVET_UNLIKELY(data_ != buffer())) ::operator delete(static_cast<void*>(data_));
+    if (OPVET_UNLIKELY(data_ != room_.data())) ::operator delete(static_cast<void*>(data_));
   }
 
   OPVET_ALWAYS_INLINE void Destroy([[maybe_unused]] size_t first) {
-    if constexpr (!std::is_trivially_destructible_v<T>) {
+    if constexpr (!__is_trivially_copyable(T)) {
       for (T *item = data_ + first, *last = end(); item < last; ++item) item->~T();
     }
   }
@@ -153,7 +171,7 @@ class InlineVector {
   OPVET_ALWAYS_INLINE void MoveElementsTo(T* target) {
     for (T *item = data_, *last = end(); item != last; ++item, ++target) {
       if constexpr (kIsRelocatable<T>) {
-        std::memcpy(static_cast<void*>(target), static_cast<const void*>(item), kElementBytes);
+        std::memcpy(static_cast<void*>(target), static_cast<const void*>(item), sizeof(T[1]));
       } else {
         new (target) T(std::move(*item));
         item->~T();
@@ -163,7 +181,7 @@ class InlineVector {
 
   OPVET_NOINLINE void Grow(size_t wanted) {
     const size_t capacity = wanted > 2 * capacity_ ? wanted : 2 * capacity_;
-    auto* grown = static_cast<T*>(::operator new(capacity * kElementBytes));
+    auto* grown = static_cast<T*>(::operator new(capacity * sizeof(T[1])));
     MoveElementsTo(grown);
     Deallocate();
     data_ = grown;
@@ -172,20 +190,45 @@ class InlineVector {
 
   /// Requires `empty()`.
   OPVET_ALWAYS_INLINE void Take(InlineVector& other) {
-    if (other.data_ == other.buffer()) {
-      other.MoveElementsTo(data_);
-    } else {
+    if (other.data_ != other.room_.data()) {
       Deallocate();
-      data_ = std::exchange(other.data_, other.buffer());
+      data_ = other.data_;
       capacity_ = std::exchange(other.capacity_, kInline);
+      other.data_ = other.room_.data();
+    } else if constexpr (kInline > 0) {
+      other.MoveElementsTo(data_);
     }
     size_ = std::exchange(other.size_, 0);
   }
 
-  T* data_ = buffer();
+  T* data_ = room_.data();
   size_t size_ = 0;
   size_t capacity_ = kInline;
-  alignas(T) unsigned char buffer_[kInline * kElementBytes];
+  Room<T, kInline> room_;
 };
+
+}  // namespace adl_barrier
+
+/// With the members that are too sharp for a list in a user's hands.
+template <typename T, size_t kInline>
+struct RawVector : InlineVector<T, kInline> {
+  using InlineVector<T, kInline>::InlineVector;
+  using InlineVector<T, kInline>::append;
+  using InlineVector<T, kInline>::emplace_result;
+  using InlineVector<T, kInline>::extend;
+  using InlineVector<T, kInline>::truncate;
+
+  OPVET_ALWAYS_INLINE RawVector() noexcept {}  // NOLINT(modernize-use-equals-default): as above
+  RawVector(const RawVector&) = default;
+  RawVector(RawVector&&) = default;
+  RawVector& operator=(const RawVector&) = default;
+  RawVector& operator=(RawVector&&) = default;
+  OPVET_ALWAYS_INLINE ~RawVector() = default;
+};
+
+/// For private members, where each type of `std::vector` would take five times as long to compile.
+/// Its elements stay where they are when it moves.
+template <typename T>
+using HeapVector = InlineVector<T, 0>;
 
 }  // namespace opvet::detail

@@ -83,6 +83,8 @@ class IntView {
     view.label_ = label;
     return view;
   }
+
+  /// What errors call it.
   std::string_view label_or(std::string_view fallback) const {
     return label_.empty() ? fallback : label_;
   }
@@ -98,7 +100,7 @@ class IntView {
   detail::Storage storage_ = detail::Storage::kInt64;
 };
 
-/// An owning list of `int64_t`, with no allocation up to eight.
+/// An owning list of `int64_t`, with the common members of a vector and no allocation up to eight.
 class IntList : public detail::InlineVector<int64_t, detail::kInlineRank> {
  public:
   IntList() noexcept {}  // NOLINT(modernize-use-equals-default): leaves the buffer untouched

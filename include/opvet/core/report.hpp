@@ -7,6 +7,7 @@
 #include <string_view>
 #include <utility>
 
+#include "opvet/core/boxed.hpp"
 #include "opvet/core/config.hpp"
 #include "opvet/core/diagnostic.hpp"
 #include "opvet/core/inline_vector.hpp"
@@ -34,6 +35,8 @@ class OPVET_NODISCARD Report {
 
   /// True unless there is an error; warnings do not fail.
   bool ok() const { return OPVET_LIKELY(state_ == nullptr) || state_->errors == 0; }
+
+  /// True if there is not even a warning.
   bool empty() const { return state_ == nullptr; }
 
   /// The diagnostics that were kept.
@@ -92,7 +95,7 @@ class OPVET_NODISCARD Report {
   }
 
   /// `{"ok": bool, "errors": n, "warnings": n, "diagnostics": [...]}`, on one line.
-  std::string ToJson() const {
+  OPVET_LAZY std::string ToJson() const {
     const auto json = [](const Diagnostic& diagnostic) { return diagnostic.ToJson(); };
     return detail::Format(R"({{"ok": {}, "errors": {}, "warnings": {}, "diagnostics": [)",
                           {ok(), error_count(), warning_count()}) +
@@ -110,7 +113,7 @@ class OPVET_NODISCARD Report {
   friend struct detail::ReportEditor;
 
   struct State {
-    detail::InlineVector<Diagnostic, 1> kept;
+    detail::RawVector<Diagnostic, 1> kept;
     size_t errors = 0;
     size_t warnings = 0;
   };
@@ -146,11 +149,12 @@ class OPVET_NODISCARD Report {
       if (!error || kept.back().severity == Severity::kError) return;
       kept.pop_back();
     }
-    kept.push_back(std::move(diagnostic));
-    for (size_t i = kept.size() - 1; error && i > 0 && kept[i - 1].severity != Severity::kError;
-         --i) {
-      std::swap(kept[i - 1], kept[i]);
+    size_t place = kept.size();
+    kept.emplace_back();
+    for (; error && place > 0 && kept[place - 1].severity != Severity::kError; --place) {
+      kept[place] = std::move(kept[place - 1]);
     }
+    kept[place] = std::move(diagnostic);
   }
 
   OPVET_COLD void Absorb(State* taken) {
@@ -186,12 +190,13 @@ class OPVET_NODISCARD Report {
 class OPVET_VISIBLE Error : public std::invalid_argument {
  public:
   explicit Error(const Report& report)
-      : std::invalid_argument(report.ToString()), report_(std::make_shared<const Report>(report)) {}
+      : std::invalid_argument(report.ToString()), report_(detail::ShareErased<Report>(report)) {}
 
-  const Report& report() const noexcept { return *report_; }
+  /// All that was found, as data.
+  const Report& report() const noexcept { return *static_cast<const Report*>(report_.get()); }
 
  private:
-  std::shared_ptr<const Report> report_;  // shared, as copying an exception must not throw
+  std::shared_ptr<void> report_;  // shared, as copying an exception must not throw
 };
 
 #if OPVET_HAS_EXCEPTIONS

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <optional>
-#include <type_traits>
 #include <utility>
 
 #include "opvet/core/config.hpp"
 #include "opvet/core/fail.hpp"
+#include "opvet/core/maybe.hpp"
 #include "opvet/core/report.hpp"
 
 namespace opvet {
@@ -15,8 +14,8 @@ namespace opvet {
 template <typename T>
 class OPVET_NODISCARD Result {
  public:
-  Result(const T& value) : value_(value) {}
-  Result(T&& value) : value_(std::move(value)) {}
+  Result(const T& value) : value_(std::in_place, value) {}
+  Result(T&& value) : value_(std::in_place, std::move(value)) {}
 
   /// Builds the value in place.
   template <typename... Args>
@@ -32,9 +31,12 @@ class OPVET_NODISCARD Result {
   }
 
   /// The value with its warnings, or a failure if `report` has an error.
-  Result(T value, Report report) : value_(std::move(value)) { Merge(std::move(report)); }
+  Result(T value, Report report) : value_(std::in_place, std::move(value)) {
+    Merge(std::move(report));
+  }
 
-  bool ok() const { return value_.has_value(); }
+  /// Whether there is a value, which is so unless the report has an error.
+  bool ok() const { return static_cast<bool>(value_); }
 
   /// Require `ok()`.
   T& operator*() & { return *value_; }
@@ -43,6 +45,7 @@ class OPVET_NODISCARD Result {
   T* operator->() { return &*value_; }
   const T* operator->() const { return &*value_; }
 
+  /// The errors, or the warnings that came with the value.
   const Report& report() const& { return report_; }
   Report report() && { return std::move(report_); }
 
@@ -68,7 +71,7 @@ class OPVET_NODISCARD Result {
 
  private:
   Report report_;
-  std::optional<T> value_;
+  detail::Maybe<T> value_;
 };
 
 namespace detail {

@@ -16,6 +16,7 @@ class Scalar {
  public:
   enum class Kind : uint8_t { kBool, kInteger, kReal, kComplex };
 
+  /// The integer 0.
   constexpr Scalar() = default;
 
   template <typename T, detail::Requires<std::is_integral_v<T>> = 0>
@@ -27,6 +28,7 @@ class Scalar {
   template <typename T, detail::Requires<std::is_floating_point_v<T>> = 0>
   constexpr Scalar(T value) : kind_(Kind::kReal), real_(static_cast<double>(value)) {}
 
+  /// For the kinds that no built-in type converts to.
   static constexpr Scalar Integer(bool negative, uint64_t magnitude) {
     Scalar integer(magnitude);
     integer.negative_ = negative && magnitude != 0;
@@ -66,6 +68,7 @@ class Scalar {
     return size ? detail::ConvertExactly<T>(-*size) : std::nullopt;
   }
 
+  /// "true", "-3", "0.5", "(1+2j)".
   std::string ToString() const {
     if (kind_ == Kind::kBool) return detail::Show(magnitude_ != 0);
     if (kind_ == Kind::kInteger) return (negative_ ? "-" : "") + detail::Show(magnitude_);
@@ -74,35 +77,11 @@ class Scalar {
   }
 
   /// Equal as numbers, whatever the kinds.
-  friend constexpr bool operator==(const Scalar& a, const Scalar& b) {
-    return CompareScalars(a, b) == detail::Order::kEqual;
-  }
-  friend constexpr bool operator!=(const Scalar& a, const Scalar& b) { return !(a == b); }
-
-  /// Exact. Numbers off the real line are equal or unordered.
-  friend constexpr detail::Order CompareScalars(const Scalar& a, const Scalar& b) {
-    using detail::CompareExactly;
-    using detail::Order;
-    if (!a.IsReal() || !b.IsReal()) {
-      const bool equal = CompareExactly(a.real(), b.real()) == Order::kEqual &&
-                         CompareExactly(a.imag_, b.imag_) == Order::kEqual;
-      return equal ? Order::kEqual : Order::kUnordered;
-    }
-    if (!a.is_whole()) {
-      return b.is_whole() ? detail::Reverse(CompareScalars(b, a))
-                          : CompareExactly(a.real_, b.real_);
-    }
-    Order order =
-        Order::kGreater;  // of the magnitude of `a` against `b`, both with a's sign removed
-    if (!b.is_whole()) {
-      order = CompareExactly(a.magnitude_, a.negative_ ? -b.real_ : b.real_);
-    } else if (a.negative_ == b.negative_) {
-      order = CompareExactly(a.magnitude_, b.magnitude_);
-    }
-    return a.negative_ ? detail::Reverse(order) : order;
-  }
+  friend constexpr bool operator==(const Scalar& a, const Scalar& b) { return a.Equals(b); }
+  friend constexpr bool operator!=(const Scalar& a, const Scalar& b) { return !a.Equals(b); }
 
  private:
+  constexpr bool Equals(const Scalar& other) const;
   constexpr bool is_whole() const { return kind_ == Kind::kBool || kind_ == Kind::kInteger; }
   constexpr bool IsReal() const { return detail::MagnitudeBits(imag_) == 0; }
 
@@ -112,6 +91,35 @@ class Scalar {
   double real_ = 0;
   double imag_ = 0;
 };
+
+namespace detail {
+
+/// Exact. Numbers off the real line are equal or unordered.
+constexpr Order CompareScalars(const Scalar& a, const Scalar& b) {
+  if (MagnitudeBits(a.imag()) != 0 || MagnitudeBits(b.imag()) != 0) {
+    const bool equal = CompareExactly(a.real(), b.real()) == Order::kEqual &&
+                       CompareExactly(a.imag(), b.imag()) == Order::kEqual;
+    return equal ? Order::kEqual : Order::kUnordered;
+  }
+  const bool b_is_whole = b.kind() <= Scalar::Kind::kInteger;
+  if (a.kind() > Scalar::Kind::kInteger) {
+    return b_is_whole ? Reverse(CompareScalars(b, a)) : CompareExactly(a.real(), b.real());
+  }
+  // Of the magnitude of `a` against `b`, both with the sign of `a` removed.
+  Order order = Order::kGreater;
+  if (!b_is_whole) {
+    order = CompareExactly(a.magnitude(), a.is_negative() ? -b.real() : b.real());
+  } else if (a.is_negative() == b.is_negative()) {
+    order = CompareExactly(a.magnitude(), b.magnitude());
+  }
+  return a.is_negative() ? Reverse(order) : order;
+}
+
+}  // namespace detail
+
+constexpr bool Scalar::Equals(const Scalar& other) const {
+  return detail::CompareScalars(*this, other) == detail::Order::kEqual;
+}
 
 }  // namespace opvet
 

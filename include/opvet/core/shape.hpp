@@ -19,6 +19,10 @@ namespace opvet {
 
 class Shape;
 
+namespace detail {
+class HeldSizes;
+}
+
 /// Borrows a shape: a `Shape`, a braced list, or a host's contiguous 32- or 64-bit sizes.
 class ShapeView {
  public:
@@ -44,12 +48,14 @@ class ShapeView {
   template <typename Range, detail::Requires<detail::kIsIntegerRange<Range>> = 0>
   ShapeView(const Range& sizes) : ShapeView(IntView(sizes)) {}
 
+  /// A shape of which nothing is known. It has no axes to iterate over.
   static ShapeView UnknownRank() {
     ShapeView view;
     view.rank_ = kUnknownRank;
     return view;
   }
 
+  /// `rank()` is `kUnknownRank` unless it has one.
   bool has_rank() const { return rank_ != kUnknownRank; }
   int64_t rank() const { return rank_; }
   const_iterator begin() const { return {this, 0}; }
@@ -71,13 +77,6 @@ class ShapeView {
     return has_dynamic_ && size == dynamic_ ? -1 : size;
   }
 
-  /// Whether no size is held as a negative number, as a named or unknown one also is.
-  OPVET_ALWAYS_INLINE bool HasNoNegatives() const {
-    int64_t signs = 0;
-    ForEachHeld([&](int64_t /*axis*/, int64_t size) OPVET_INLINE_LAMBDA { signs |= size; });
-    return signs >= 0;
-  }
-
   /// The axes from `first` up to `last`. Requires `0 <= first <= last <= rank()`.
   ShapeView Axes(int64_t first, int64_t last) const {
     const bool narrow = storage_ == detail::Storage::kInt32 || storage_ == detail::Storage::kUInt32;
@@ -94,6 +93,8 @@ class ShapeView {
     view.label_ = label;
     return view;
   }
+
+  /// What errors call it.
   std::string_view label_or(std::string_view fallback) const {
     return label_.empty() ? fallback : label_;
   }
@@ -106,32 +107,7 @@ class ShapeView {
   }
 
  private:
-  /// Stores the sizes of a view of known rank. False, and they are not to be used, unless each is a
-  /// number >= 0.
-  OPVET_ALWAYS_INLINE friend bool CopyPlainSizes(const ShapeView& view, int64_t* sizes) {
-    if (OPVET_UNLIKELY(view.has_dynamic_ && view.dynamic_ >= 0)) return false;
-    int64_t signs = 0;
-    view.ForEachHeld([&](int64_t axis, int64_t size)
-                         OPVET_INLINE_LAMBDA { signs |= sizes[axis] = size; });
-    return signs >= 0;
-  }
-
-  /// Calls `visit(axis, size)` with the sizes as they are held. A loop for each kind of storage
-  /// keeps the choice out of it.
-  template <typename Visit>
-  OPVET_ALWAYS_INLINE void ForEachHeld(const Visit& visit) const {
-    using detail::Storage;
-    const auto loop = [&, data = data_, rank = rank_](Storage storage) OPVET_INLINE_LAMBDA {
-      for (int64_t axis = 0; axis < rank; ++axis) {
-        visit(axis, storage == Storage::kDim
-                        ? static_cast<const Dim*>(data)[axis].size()
-                        : detail::LoadInteger(data, storage, static_cast<size_t>(axis)));
-      }
-    };
-    if (storage_ == Storage::kDim) return loop(Storage::kDim);
-    if (storage_ == Storage::kInt32) return loop(Storage::kInt32);
-    return storage_ == Storage::kUInt32 ? loop(Storage::kUInt32) : loop(Storage::kInt64);
-  }
+  friend class detail::HeldSizes;
 
   const void* data_ = nullptr;
   int64_t rank_ = 0;
@@ -155,6 +131,7 @@ class Shape {
   template <typename Range, detail::Requires<detail::kIsIntegerRange<Range>> = 0>
   Shape(const Range& sizes) : Shape(ShapeView(sizes)) {}
 
+  /// A shape of which nothing is known. It has no axes to iterate over.
   static Shape UnknownRank() {
     Shape shape;
     shape.has_rank_ = false;
@@ -243,7 +220,7 @@ class Shape {
                             {dim, detail::Format("a size in [0, {}]", {highest}), *this, axis});
   }
 
-  detail::InlineVector<Dim, detail::kInlineRank> dims_;
+  detail::RawVector<Dim, detail::kInlineRank> dims_;
   bool has_rank_ = true;
 };
 

@@ -3,9 +3,13 @@
 #include <cstddef>
 #include <iterator>
 #include <utility>
-#include <vector>
+
+#include "opvet/core/config.hpp"
+#include "opvet/core/inline_vector.hpp"
 
 namespace opvet::detail {
+
+namespace adl_barrier {
 
 /// A list whose elements never move. Unlike a deque it allocates nothing while empty, and a few
 /// large blocks rather than one for every element or two.
@@ -20,7 +24,7 @@ class StableList {
     using pointer = const T*;
     using reference = const T&;
 
-    explicit const_iterator(const std::vector<T>* block = nullptr) : block_(block) {}
+    explicit const_iterator(const HeapVector<T>* block = nullptr) : block_(block) {}
 
     const T& operator*() const { return (*block_)[index_]; }
     const T* operator->() const { return &**this; }
@@ -28,7 +32,11 @@ class StableList {
       if (++index_ == block_->size()) *this = const_iterator(block_ + 1);
       return *this;
     }
-    const_iterator operator++(int) { return std::exchange(*this, ++const_iterator(*this)); }
+    const_iterator operator++(int) {
+      const const_iterator before = *this;
+      ++*this;
+      return before;
+    }
 
     friend bool operator==(const_iterator a, const_iterator b) {
       return a.block_ == b.block_ && a.index_ == b.index_;
@@ -36,7 +44,7 @@ class StableList {
     friend bool operator!=(const_iterator a, const_iterator b) { return !(a == b); }
 
    private:
-    const std::vector<T>* block_;
+    const HeapVector<T>* block_;
     size_t index_ = 0;
   };
 
@@ -49,7 +57,7 @@ class StableList {
 
   /// Takes logarithmic time.
   const T& operator[](size_t index) const {
-    const std::vector<T>* block = blocks_.data();
+    const HeapVector<T>* block = blocks_.data();
     for (; index >= block->size(); ++block) index -= block->size();
     return (*block)[index];
   }
@@ -57,7 +65,7 @@ class StableList {
   /// Calls `edit(T&)` for each element.
   template <typename F>
   void Edit(const F& edit) {
-    for (std::vector<T>& block : blocks_) {
+    for (HeapVector<T>& block : blocks_) {
       for (T& element : block) edit(element);
     }
   }
@@ -72,8 +80,10 @@ class StableList {
   }
 
  private:
-  std::vector<std::vector<T>> blocks_;  // none is empty
+  HeapVector<HeapVector<T>> blocks_;  // none is empty
   size_t size_ = 0;
 };
+
+}  // namespace adl_barrier
 
 }  // namespace opvet::detail

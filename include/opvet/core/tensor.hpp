@@ -9,6 +9,7 @@
 #include <type_traits>
 
 #include "opvet/core/dtype.hpp"
+#include "opvet/core/maybe.hpp"
 #include "opvet/core/shape.hpp"
 #include "opvet/core/traits.hpp"
 
@@ -142,6 +143,7 @@ class TensorRef {
     if (const auto* tensor = detail::FindTensor(handle)) Read(*tensor);
   }
 
+  /// Of an absent tensor, the dtype and the rank are unknown.
   bool is_present() const { return present_; }
   DType dtype() const { return dtype_; }
   ShapeView shape() const { return copy_ ? ShapeView(*copy_) : view_; }
@@ -163,7 +165,7 @@ class TensorRef {
   ShapeView view_ = ShapeView::UnknownRank();
   DType dtype_ = DType::kUnknown;
   bool present_ = false;
-  std::optional<Shape> copy_;  // of sizes that the host made on demand
+  detail::Maybe<Shape> copy_;  // of sizes that the host made on demand
 };
 
 }  // namespace opvet

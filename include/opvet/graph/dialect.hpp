@@ -1,14 +1,13 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
+#include "opvet/core/callable.hpp"
 #include "opvet/core/hash_index.hpp"
 #include "opvet/graph/graph.hpp"
 #include "opvet/ops/op_registry.hpp"
@@ -18,42 +17,47 @@ namespace detail {
 
 class NameSet {
  public:
-  void Add(const std::vector<std::string>& names) {
-    for (const std::string& name : names) {
+  void Add(const NameList& names) {
+    is_given_ = true;
+    for (const std::string& name : names.list) {
       index_.Add(HashOf(name), names_.size());
       names_.push_back(name);
     }
   }
 
+  /// As a list of what is allowed, which is everything until `Add` is called.
+  bool Allows(std::string_view name) const { return !is_given_ || contains(name); }
+
   bool contains(std::string_view name) const {
     return index_.Find(HashOf(name), [&](uint32_t i) { return names_[i] == name; }) != kNotFound;
   }
 
-  const std::vector<std::string>& names() const { return names_; }
+  const HeapVector<std::string>& names() const { return names_; }
 
  private:
-  std::vector<std::string> names_;
+  HeapVector<std::string> names_;
   HashIndex index_;
+  bool is_given_ = false;
 };
 
-constexpr uint32_t FamilyBit(AttrKind kind) {
+constexpr int64_t FamilyBit(AttrKind kind) {
   if (IsIntegerKind(kind)) kind = AttrKind::kInt64;
   if (IsRealKind(kind)) kind = AttrKind::kDouble;
-  return uint32_t{1} << static_cast<uint32_t>(kind);
+  return int64_t{1} << static_cast<int>(kind);
 }
 
 struct DialectRules {
   std::string name;
   const OpRegistry* registry = nullptr;
-  std::optional<NameSet> ops;  // each of these three allows anything while it is empty
-  std::optional<NameSet> node_kinds;
-  std::optional<uint32_t> attr_kinds;
+  NameSet ops;
+  NameSet node_kinds;
+  std::optional<int64_t> attr_kinds;  // of `FamilyBit`s; any kind is allowed while it is empty
   NameSet forbidden_ops;
-  std::vector<std::vector<std::string>> tags;
-  std::vector<std::string> metadata;
-  std::vector<std::function<bool(const Node&)>> unchecked;
-  std::vector<std::function<Report(const Node&)>> node_checks;
-  std::vector<std::function<Report(const Graph&)>> graph_checks;
+  HeapVector<NameSet> tags;
+  HeapVector<std::string> metadata;
+  HeapVector<Callable<bool(const Node&)>> unchecked;
+  HeapVector<Callable<Report(const Node&)>> node_checks;
+  HeapVector<Callable<Report(const Graph&)>> graph_checks;
   bool is_functional = false;
   bool has_closed_scopes = false;
   bool needs_declarations = false;
@@ -68,13 +72,13 @@ class Dialect {
  public:
   /// `registry` is borrowed. A node is checked by its schema there. One without a schema is an
   /// error if the registry has its domain, and is otherwise left unchecked.
-  explicit Dialect(std::string_view name, const OpRegistry* registry = nullptr) {
+  OPVET_LAZY explicit Dialect(std::string_view name, const OpRegistry* registry = nullptr) {
     rules_.name = name;
     rules_.registry = registry;
   }
 
   /// A new dialect that starts with all the rules of this one.
-  Dialect Extend(std::string_view name) const {
+  OPVET_LAZY Dialect Extend(std::string_view name) const {
     Dialect extended = *this;
     extended.rules_.name = name;
     return extended;
@@ -83,28 +87,28 @@ class Dialect {
   const std::string& name() const { return rules_.name; }
 
   /// For each `Allow`, the first call allows only what it lists, and later calls allow more.
-  Dialect& AllowOps(const detail::NameList& ops) { return Allow(&rules_.ops, ops); }
+  Dialect& AllowOps(const detail::NameList& ops) { return AddNames(&rules_.ops, ops); }
   Dialect& AllowNodeKinds(const detail::NameList& kinds) {
-    return Allow(&rules_.node_kinds, kinds);
+    return AddNames(&rules_.node_kinds, kinds);
   }
 
   /// A kind covers lists of it, and its other widths. A subgraph is `kOpaque`.
-  Dialect& AllowAttrKinds(std::initializer_list<AttrKind> kinds) {
+  OPVET_LAZY Dialect& AllowAttrKinds(std::initializer_list<AttrKind> kinds) {
     rules_.attr_kinds = rules_.attr_kinds.value_or(0);
     for (const AttrKind kind : kinds) *rules_.attr_kinds |= detail::FamilyBit(kind);
     return *this;
   }
 
-  Dialect& ForbidOps(const detail::NameList& ops) {
-    rules_.forbidden_ops.Add(ops.list);
-    return *this;
-  }
+  /// These are refused even if they are allowed too.
+  Dialect& ForbidOps(const detail::NameList& ops) { return AddNames(&rules_.forbidden_ops, ops); }
 
   /// No op may write to its inputs.
   Dialect& FunctionalOnly() { return Set(&rules_.is_functional, true); }
 
   /// Each op's schema has at least one of these tags.
-  Dialect& RequireAnyTag(detail::NameList tags) { return Add(&rules_.tags, std::move(tags.list)); }
+  OPVET_LAZY Dialect& RequireAnyTag(const detail::NameList& tags) {
+    return AddNames(&rules_.tags.emplace_back(), tags);
+  }
 
   /// Each node has this key in its metadata.
   Dialect& RequireMetadata(std::string_view key) { return Add(&rules_.metadata, key); }
@@ -115,28 +119,29 @@ class Dialect {
   /// A subgraph cannot see the values around it, and may reuse their names.
   Dialect& ClosedScopes() { return Set(&rules_.has_closed_scopes, true); }
 
+  /// Two nodes of one graph may have the same name.
   Dialect& AllowRepeatedNodeNames() { return Set(&rules_.needs_unique_node_names, false); }
 
   /// No schema is applied to a node that `predicate` accepts; it is counted as unchecked.
-  Dialect& LeaveUnchecked(std::function<bool(const Node&)> predicate) {
+  OPVET_LAZY Dialect& LeaveUnchecked(detail::Callable<bool(const Node&)> predicate) {
     return Add(&rules_.unchecked, std::move(predicate));
   }
 
   /// Runs on each node.
-  Dialect& AddCheck(std::function<Report(const Node&)> check) {
+  OPVET_LAZY Dialect& AddCheck(detail::Callable<Report(const Node&)> check) {
     return Add(&rules_.node_checks, std::move(check));
   }
 
   /// Runs on each graph, subgraphs and functions' bodies included.
-  Dialect& AddGraphCheck(std::function<Report(const Graph&)> check) {
+  OPVET_LAZY Dialect& AddGraphCheck(detail::Callable<Report(const Graph&)> check) {
     return Add(&rules_.graph_checks, std::move(check));
   }
 
  private:
   friend class Verifier;
 
-  Dialect& Allow(std::optional<detail::NameSet>* allowed, const detail::NameList& names) {
-    (*allowed ? **allowed : allowed->emplace()).Add(names.list);
+  Dialect& AddNames(detail::NameSet* set, const detail::NameList& names) {
+    set->Add(names);
     return *this;
   }
 
@@ -146,7 +151,7 @@ class Dialect {
   }
 
   template <typename T, typename Item>
-  Dialect& Add(std::vector<T>* list, Item&& item) {
+  Dialect& Add(detail::HeapVector<T>* list, Item&& item) {
     list->emplace_back(std::forward<Item>(item));
     return *this;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -27,8 +28,9 @@ struct Findings {
 
   size_t node_count = 0;  ///< each once, those in subgraphs and functions too
   std::vector<Unchecked> unchecked;
-  std::vector<NamedValue>
-      values;  ///< of the outermost graph: inputs, constants, then as they are made
+
+  /// Of the outermost graph: inputs, constants, then as they are made.
+  std::vector<NamedValue> values;
 };
 
 }  // namespace opvet

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -20,13 +19,13 @@ namespace opvet::detail {
 
 /// What all the walks of one verification share.
 struct Verification {
-  Verification(const DialectRules& dialect, const Graph& graph, Findings* wanted)
+  OPVET_LAZY Verification(const DialectRules& dialect, const Graph& graph, Findings* wanted)
       : rules(dialect), findings(wanted), functions(graph, &report) {}
 
   const DialectRules& rules;
   Findings* findings;
   Report report;
-  FunctionTable functions;
+  FunctionTable<> functions;
   size_t call_budget = 0;  ///< how many more nodes of functions may be checked for a new signature
   bool is_too_deep = false;
   ValueSpec unknown;
@@ -51,18 +50,21 @@ class Lookahead {
   StableList<Node>::const_iterator end_;
 };
 
+template <typename>
+class Frame;
+
 /// Where a graph stands.
 struct Placement {
-  const class Frame* parent = nullptr;
+  const Frame<void>* parent = nullptr;
   std::string_view label = {};                 ///< of the subgraph or function
-  Scope* outer = nullptr;                      ///< whose values it may use
+  Scope<>* outer = nullptr;                    ///< whose values it may use
   const AttributeMap* caller_attrs = nullptr;  ///< inside a function
   Runs runs = Runs::kAlways;
   int depth = 0;
   bool is_first_walk = true;  ///< false for a function's later signatures
 };
 
-class Frame {
+OPVET_LAZY class Frame {
  public:
   Frame(Verification* shared, const Graph& graph, const Placement& placement)
       : shared_(*shared), graph_(graph), place_(placement), scope_(graph, placement.outer) {}
@@ -127,8 +129,9 @@ class Frame {
     uint32_t position = 0;
     Lookahead ahead(graph_);
     for (const Node& node : graph_.nodes()) {
-      if (const Node* later = ahead.Next(); later != nullptr && !later->outputs.empty())
+      if (const Node* later = ahead.Next(); later != nullptr && !later->outputs.empty()) {
         scope_.Prefetch(later->outputs[0]);
+      }
       for (const std::string& name : node.outputs) scope_.Add(name, position);
       ++position;
     }
@@ -152,12 +155,12 @@ class Frame {
   static bool IsDeclared(const ValueSpec& spec) { return spec.kind != ValueKind::kUnknown; }
 
   void DefineGiven(const NamedValue& given, std::string_view role,
-                   const std::optional<ValueSpec>* argument) {
+                   const Maybe<ValueSpec>* argument) {
     if (given.name.empty()) {
       BlameOnce(Fault(code::kEmptyName, "", "the graph has an unnamed {}", {role}));
     }
     const ValueSpec* spec = &given.spec;
-    if (argument != nullptr && argument->has_value()) {
+    if (argument != nullptr && *argument) {
       ValueSpec actual = **argument;
       Blame(Reconcile(given.name, given.spec, place_.runs, &actual));
       spec = scope_.Keep(std::move(actual));
@@ -166,7 +169,7 @@ class Frame {
       spec = nullptr;
     }
     ScopedValue& value = Define(spec, IsDeclared(given.spec));
-    if (argument != nullptr && !argument->has_value()) value.state = ScopedValue::kAbsent;
+    if (argument != nullptr && !*argument) value.state = ScopedValue::kAbsent;
   }
 
   /// Exporters annotate a subgraph from one trace of it, and runtimes ignore those shapes; so only
@@ -183,7 +186,8 @@ class Frame {
     if (value.name.empty()) return value;
     if (value.declared != nullptr) {
       // Most declarations say just what was inferred, and then add nothing.
-      if (SpecOf(value) != *value.declared || SpecOf(value).kind != value.declared->kind) {
+      const TensorSpec& inferred = SpecOf(value);
+      if (inferred != *value.declared || SpecOf(value).kind != value.declared->kind) {
         ValueSpec merged = SpecOf(value);
         CheckDeclaration(value.name, *value.declared, &merged);
         value.spec = scope_.Keep(std::move(merged));
@@ -246,7 +250,7 @@ class Frame {
   Verification& shared_;
   const Graph& graph_;
   Placement place_;
-  mutable Scope scope_;
+  mutable Scope<> scope_;
   size_t next_value_ = 0;
   const Node* node_ = nullptr;  // the one being checked
   size_t position_ = 0;

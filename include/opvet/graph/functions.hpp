@@ -3,14 +3,13 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <deque>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "opvet/core/hash_index.hpp"
+#include "opvet/core/maybe.hpp"
 #include "opvet/graph/codes.hpp"
 #include "opvet/graph/graph.hpp"
 #include "opvet/graph/reconcile.hpp"
@@ -28,13 +27,39 @@ void ForEachNode(const Graph& graph, const Visit& visit, int depth = 0) {
   }
 }
 
+/// Whether the two are of one type and equal, NaN included. A host's object equals only itself.
+inline bool SameAttr(const AttrView& a, const AttrView& b) {
+  if (a.kind() != b.kind() || a.is_list() != b.is_list() || a.size() != b.size()) return false;
+  for (size_t i = 0; i < a.size(); ++i) {
+    if (!SameAttr(a[i], b[i])) return false;
+  }
+  if (a.is_list()) return true;
+  if (a.kind() == AttrKind::kString) return a.string() == b.string();
+  return a.kind() == AttrKind::kScalar ? a.number() == b.number()
+                                       : HeldAttr::Bits(a) == HeldAttr::Bits(b);
+}
+
+/// Of all that `SameAttr` compares.
+inline uint64_t HashOfAttr(const AttrView& value) {
+  if (value.is_list()) {
+    uint64_t hash = value.size();
+    for (size_t i = 0; i < value.size(); ++i) hash = hash * 0x100000001b3U + HashOfAttr(value[i]);
+    return hash;
+  }
+  if (value.kind() == AttrKind::kString) return HashOf(value.string());
+  return value.kind() == AttrKind::kScalar ? HashOf(value.number().ToString())
+                                           : HeldAttr::Bits(value);
+}
+
 /// The arguments of a graph. An empty one is absent.
-using Arguments = std::vector<std::optional<ValueSpec>>;
+using Arguments = HeapVector<Maybe<ValueSpec>>;
+
+using Outputs = HeapVector<ValueSpec>;
 
 /// All that the check of a function's body depends on.
 struct CallSignature {
   /// Takes in all that `==` compares, or calls that differ only in the rest would be quadratic.
-  uint64_t Hash() const {
+  OPVET_LAZY uint64_t Hash() const {
     uint64_t hash = function;
     const auto mix = [&hash](uint64_t part) {
       hash = (hash ^ part) * 0x100000001b3U + (hash >> 29U);
@@ -44,7 +69,7 @@ struct CallSignature {
         mix(size.is_named() ? HashOf(size.name()) : static_cast<uint64_t>(size.size()));
       }
     };
-    for (const std::optional<ValueSpec>& argument : arguments) {
+    for (const Maybe<ValueSpec>& argument : arguments) {
       mix(argument ? static_cast<uint64_t>(argument->dtype) : 0);
       if (!argument) continue;
       mix(static_cast<uint64_t>(argument->kind));
@@ -56,19 +81,19 @@ struct CallSignature {
         for (const double real : *reals) mix(LoadElement<uint64_t>(&real, 0));
       }
     }
-    for (const auto& entry : attrs) mix(entry.second.Hash());
+    for (const auto& entry : attrs) mix(HashOfAttr(entry.value));
     return hash;
   }
 
-  bool operator==(const CallSignature& other) const {
+  OPVET_LAZY bool operator==(const CallSignature& other) const {
     if (function != other.function || runs != other.runs) return false;
     for (size_t i = 0; i < arguments.size(); ++i) {
-      const std::optional<ValueSpec>& a = arguments[i];
-      const std::optional<ValueSpec>& b = other.arguments[i];
-      if (a && b ? !SameValue(*a, *b) : a || b) return false;
+      const Maybe<ValueSpec>& a = arguments[i];
+      const Maybe<ValueSpec>& b = other.arguments[i];
+      if (a && b ? *a != *b : a || b) return false;
     }
     for (const auto& [name, value] : attrs) {
-      if (!value.IsSame(other.attrs.View(name))) return false;
+      if (!SameAttr(value, other.attrs.View(name))) return false;
     }
     return true;
   }
@@ -79,7 +104,7 @@ struct CallSignature {
   Runs runs;
 };
 
-class FunctionTable {
+OPVET_LAZY class FunctionTable {
  public:
   struct Entry {
     const Function* function;
@@ -89,14 +114,14 @@ class FunctionTable {
   };
 
   FunctionTable(const Graph& graph, Report* report) {
-    for (const auto& function : graph.functions()) {
-      if (Find(function->domain, function->name) != kNotFound) {
+    for (const Function& function : graph.functions()) {
+      if (Find(function.domain, function.name) != kNotFound) {
         report->Merge(
-            Fault(code::kDuplicateName, function->name, "is defined twice").WithRole("function"));
+            Fault(code::kDuplicateName, function.name, "is defined twice").WithRole("function"));
         continue;
       }
-      index_.Add(HashOf(function->name) + HashOf(function->domain), entries_.size());
-      entries_.push_back({function.get()});
+      index_.Add(HashOf(function.name) + HashOf(function.domain), entries_.size());
+      entries_.push_back({&function});
     }
     if (!entries_.empty()) FindRecursion(report);
   }
@@ -108,24 +133,30 @@ class FunctionTable {
     });
   }
 
-  std::vector<Entry>& entries() { return entries_; }
+  HeapVector<Entry>& entries() { return entries_; }
 
-  /// What a call with this signature gave, or null.
-  const std::vector<ValueSpec>* Recall(const CallSignature& signature) const {
+  /// What a call with this signature gave, or null. Valid until the next `Remember`.
+  const Outputs* Recall(const CallSignature& signature) const {
     const uint32_t found = calls_index_.Find(
-        signature.Hash(), [&](uint32_t i) { return calls_[i].first == signature; });
-    return found == kNotFound ? nullptr : &calls_[found].second;
+        signature.Hash(), [&](uint32_t i) { return calls_[i].signature == signature; });
+    return found == kNotFound ? nullptr : &calls_[found].outputs;
   }
 
-  const std::vector<ValueSpec>& Remember(CallSignature signature, std::vector<ValueSpec> outputs) {
+  const Outputs& Remember(CallSignature signature, Outputs outputs) {
     calls_index_.Add(signature.Hash(), calls_.size());
-    return calls_.emplace_back(std::move(signature), std::move(outputs)).second;
+    return calls_.emplace_back(CheckedCall{std::move(signature), std::move(outputs)}).outputs;
   }
 
  private:
+  struct CheckedCall {
+    CallSignature signature;
+    Outputs outputs;
+  };
+
   /// A depth-first search with its own stack, as a chain of calls may be of any length.
   void FindRecursion(Report* report) {
-    std::vector<std::vector<uint32_t>> callees(entries_.size());
+    HeapVector<HeapVector<uint32_t>> callees;
+    callees.resize(entries_.size());
     for (size_t i = 0; i < entries_.size(); ++i) {
       ForEachNode(entries_[i].function->body, [&](const Node& node) {
         ++entries_[i].node_count;
@@ -136,7 +167,7 @@ class FunctionTable {
     }
     enum Mark : char { kNew, kOnPath, kDone };
     std::string marks(entries_.size(), kNew);
-    std::vector<uint32_t> path;
+    HeapVector<uint32_t> path;
     for (uint32_t root = 0; root < entries_.size(); ++root) {
       if (marks[root] == kNew) path.push_back(root);
       while (!path.empty()) {
@@ -165,9 +196,9 @@ class FunctionTable {
         .WithRole("function");
   }
 
-  std::vector<Entry> entries_;
+  HeapVector<Entry> entries_;
   HashIndex index_;
-  std::deque<std::pair<CallSignature, std::vector<ValueSpec>>> calls_;
+  HeapVector<CheckedCall> calls_;
   HashIndex calls_index_;
 };
 

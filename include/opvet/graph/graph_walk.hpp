@@ -7,19 +7,18 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "opvet/graph/frame.hpp"
 #include "opvet/graph/node_checker.hpp"
 
 namespace opvet::detail {
 
-class GraphWalk : public Frame {
+OPVET_LAZY class GraphWalk : public Frame<> {
  public:
   using Frame::Frame;
 
   /// Gives the graph's outputs. `arguments` is null, or has one for each input.
-  std::vector<ValueSpec> Run(const Arguments* arguments) {
+  Outputs Run(const Arguments* arguments) {
     DefineValues(arguments);
     if (place_.is_first_walk) {
       for (const auto& check : shared_.rules.graph_checks) Blame(check(graph_));
@@ -38,7 +37,7 @@ class GraphWalk : public Frame {
       ++position_;
     }
     node_ = nullptr;
-    std::vector<ValueSpec> outputs;
+    Outputs outputs;
     outputs.reserve(graph_.outputs().size());
     for (const NamedValue& output : graph_.outputs()) {
       const ValueSpec* spec = Use(output.name, "output");
@@ -71,15 +70,16 @@ class GraphWalk : public Frame {
     for (const std::string& name : node.inputs) {
       inputs.push_back(name.empty() ? nullptr : Use(name, "input"));
     }
-    const NodeChecker checker(shared_.rules, node);
+    const NodeChecker<> checker(shared_.rules, node);
     const uint32_t function = shared_.functions.Find(node.domain, node.op);
     Report report;
-    const NodeChecker::Verdict verdict =
+    const NodeChecker<>::Verdict verdict =
         checker.FindSchema(function != kNotFound, ReportEditor::IsFull(shared_.report), &report);
     if (place_.is_first_walk) Blame(std::move(report.Merge(checker.Check(verdict.schema))));
 
     SpecList outputs;
-    walked_subgraphs_.assign(node.subgraphs.size(), false);
+    walked_subgraphs_.clear();
+    walked_subgraphs_.resize(node.subgraphs.size(), false);
     if (function != kNotFound && !verdict.is_refused) {
       CallFunction(function, inputs, &outputs);
     } else if (verdict.schema != nullptr) {
@@ -98,7 +98,7 @@ class GraphWalk : public Frame {
       } else {
         // Along a chain most values are alike, and sharing one spec keeps memory small.
         const bool is_like_input =
-            !inputs.empty() && inputs[0] != nullptr && SameValue(*inputs[0], outputs[i]);
+            !inputs.empty() && inputs[0] != nullptr && *inputs[0] == outputs[i];
         Define(is_like_input ? inputs[0] : scope_.Keep(std::move(outputs[i])), false);
       }
     }
@@ -114,7 +114,7 @@ class GraphWalk : public Frame {
   const AttributeMap& ResolveAttrs(AttributeMap* storage) const {
     if (place_.caller_attrs == nullptr) return node_->attrs;
     for (const auto& [name, value] : node_->attrs) {
-      const AttrRef* reference = value.original<AttrRef>();
+      const AttrRef* reference = value.template original<AttrRef>();
       storage->Set(
           name, AttrValue::Borrow(reference != nullptr ? place_.caller_attrs->View(reference->name)
                                                        : static_cast<const AttrView&>(value)));
@@ -128,10 +128,10 @@ class GraphWalk : public Frame {
     for (const ValueSpec* input : inputs) {
       operands.push_back(input != nullptr ? Operand(*input) : Operand());
     }
-    const SubgraphCheck check_subgraph = [this](std::string_view name, const SpecList& arguments,
-                                                Runs runs) {
-      return CheckSubgraph(name, arguments, runs);
-    };
+    const SubgraphCheck check_subgraph{
+        this, [](void* walk, std::string_view name, const SpecList& arguments, Runs runs) {
+          return static_cast<GraphWalk*>(walk)->CheckSubgraph(name, arguments, runs);
+        }};
     AttributeMap storage;
     Blame(ApplySchema(schema, {operands, &node_->outputs, &check_subgraph, place_.runs},
                       ResolveAttrs(&storage), outputs));
@@ -153,13 +153,13 @@ class GraphWalk : public Frame {
       const Node::Subgraph& subgraph = node_->subgraphs[i];
       if (subgraph.name != name || walked_subgraphs_[i]) continue;
       if (const size_t count = subgraph.graph->inputs().size(); count != inputs.size()) {
-        Blame(Mismatch(code::kWrongInputCount, name, "has {2}, expected {1}",
-                       {count, inputs.size(), Count(count, "input")})
+        Blame(WrongCount(code::kWrongInputCount, "input", count, inputs.size(), name)
                   .WithRole("subgraph"));
         return std::nullopt;
       }
       walked_subgraphs_[i] = true;
-      const Arguments arguments(inputs.begin(), inputs.end());
+      Arguments arguments;
+      for (const ValueSpec& input : inputs) arguments.emplace_back().emplace(input);
       return WalkSubgraph(subgraph, &arguments, runs);
     }
     return std::nullopt;
@@ -184,17 +184,17 @@ class GraphWalk : public Frame {
 
   CallSignature AnySignature(uint32_t index) const {
     const Function& function = *shared_.functions.entries()[index].function;
-    CallSignature signature{
-        index, Arguments(function.body.inputs().size(), ValueSpec()), {}, Runs::kMaybe};
+    CallSignature signature{index, {}, {}, Runs::kMaybe};
+    signature.arguments.resize(function.body.inputs().size(), Maybe<ValueSpec>(std::in_place));
     for (const auto& entry : function.attrs) {
-      signature.attrs.Set(entry.first, AttrValue::Borrow(AttrView::Deferred()));
+      signature.attrs.Set(entry.name, AttrValue::Borrow(AttrView::Deferred()));
     }
     return signature;
   }
 
   void CallFunction(uint32_t index, const InlineVector<const ValueSpec*, 16>& inputs,
                     SpecList* outputs) {
-    const FunctionTable::Entry& entry = shared_.functions.entries()[index];
+    const FunctionTable<>::Entry& entry = shared_.functions.entries()[index];
     const Graph& body = entry.function->body;
     if (inputs.size() > body.inputs().size()) {
       return Blame(WrongCount(code::kWrongInputCount, "input", inputs.size(),
@@ -204,10 +204,10 @@ class GraphWalk : public Frame {
       return Blame(WrongCount(code::kWrongOutputCount, "output", node_->outputs.size(),
                               Format("at most {}", {body.outputs().size()})));
     }
-    CallSignature signature{index, Arguments(body.inputs().size()), entry.function->attrs,
-                            place_.runs};
+    CallSignature signature{index, {}, entry.function->attrs, place_.runs};
+    signature.arguments.resize(body.inputs().size());
     for (size_t i = 0; i < inputs.size(); ++i) {
-      if (inputs[i] != nullptr) signature.arguments[i] = *inputs[i];
+      if (inputs[i] != nullptr) signature.arguments[i].emplace(*inputs[i]);
     }
     AttributeMap storage;
     for (const auto& [name, value] : ResolveAttrs(&storage)) {
@@ -224,16 +224,16 @@ class GraphWalk : public Frame {
       signature = AnySignature(index);
       if (place_.is_first_walk) NoteUnchecked();
     }
-    if (const std::vector<ValueSpec>* results = Follow(std::move(signature))) {
-      outputs->append(results->data(), node_->outputs.size());
+    if (const Outputs* results = Follow(std::move(signature))) {
+      for (size_t i = 0; i < node_->outputs.size(); ++i) outputs->push_back((*results)[i]);
     }
   }
 
   /// The outputs of a function, checked once for each signature; null if they cannot be had.
-  const std::vector<ValueSpec>* Follow(CallSignature signature) {
-    FunctionTable::Entry& entry = shared_.functions.entries()[signature.function];
+  const Outputs* Follow(CallSignature signature) {
+    FunctionTable<>::Entry& entry = shared_.functions.entries()[signature.function];
     if (entry.is_recursive) return nullptr;
-    if (const std::vector<ValueSpec>* outputs = shared_.functions.Recall(signature)) return outputs;
+    if (const Outputs* outputs = shared_.functions.Recall(signature)) return outputs;
     if (!CanDescend()) return nullptr;
     shared_.call_budget -= (std::min)(shared_.call_budget, entry.node_count + 1);
     const Placement placement{this,
@@ -244,12 +244,12 @@ class GraphWalk : public Frame {
                               place_.depth + 1,
                               !std::exchange(entry.is_checked, true)};
 
-    std::vector<ValueSpec> outputs =
+    Outputs outputs =
         GraphWalk(&shared_, entry.function->body, placement).Run(&signature.arguments);
     return &shared_.functions.Remember(std::move(signature), std::move(outputs));
   }
 
-  std::vector<bool> walked_subgraphs_;
+  HeapVector<bool> walked_subgraphs_;
 };
 
 }  // namespace opvet::detail

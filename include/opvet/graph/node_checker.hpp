@@ -10,7 +10,7 @@
 
 namespace opvet::detail {
 
-class NodeChecker {
+OPVET_LAZY class NodeChecker {
  public:
   struct Verdict {
     const OpSchema* schema = nullptr;
@@ -22,14 +22,13 @@ class NodeChecker {
   /// Finds the node's schema. A call of a function has none, and need not be on the list of allowed
   /// ops, as those in its body must. `is_full` says that an error will only be counted.
   Verdict FindSchema(bool is_function, bool is_full, Report* report) const {
-    if (rules_.node_kinds && !rules_.node_kinds->contains(node_.kind)) {
+    if (!rules_.node_kinds.Allows(node_.kind)) {
       report->Merge(Mismatch(
           code::kKindNotAllowed, "", "is of the kind {0}, expected {1} in the dialect `{2}`",
-          {Quote(node_.kind), InEnum(rules_.node_kinds->names()).Describe(), rules_.name}));
+          {Quote(node_.kind), InEnum(rules_.node_kinds.names()).Describe(), rules_.name}));
       return {nullptr, true};
     }
-    if ((rules_.ops && !is_function && !rules_.ops->contains(node_.op)) ||
-        rules_.forbidden_ops.contains(node_.op)) {
+    if ((!is_function && !rules_.ops.Allows(node_.op)) || rules_.forbidden_ops.contains(node_.op)) {
       report->Merge(Refuse(code::kOpNotAllowed, "is not allowed in the dialect `{}`"));
       return {nullptr, true};
     }
@@ -50,7 +49,7 @@ class NodeChecker {
   Report Check(const OpSchema* schema) const {
     Report report = schema != nullptr ? CheckSchema(*schema) : Report();
     for (const std::string& key : rules_.metadata) {
-      if (node_.metadata.count(key) > 0) continue;
+      if (node_.metadata.contains(key)) continue;
       report.Merge(Fault(code::kMissingMetadata, key,
                          "is missing, but the dialect `{}` requires it", {rules_.name})
                        .WithRole("metadata"));
@@ -77,12 +76,12 @@ class NodeChecker {
     if (rules_.is_functional && schema.is_mutating()) {
       return Refuse(code::kNotFunctional, "writes to an input, but the dialect `{}` is functional");
     }
-    for (const std::vector<std::string>& tags : rules_.tags) {
+    for (const NameSet& tags : rules_.tags) {
       bool is_tagged = false;
-      for (const std::string& tag : tags) is_tagged = is_tagged || schema.HasTag(tag);
+      for (const std::string& tag : tags.names()) is_tagged = is_tagged || schema.HasTag(tag);
       if (!is_tagged) {
         return Refuse(code::kMissingTag, "lacks the tag that the dialect `{}` requires: {}",
-                      InEnum(tags).Describe());
+                      InEnum(tags.names()).Describe());
       }
     }
     return {};

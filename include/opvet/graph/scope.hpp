@@ -7,7 +7,6 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "opvet/core/hash_index.hpp"
 #include "opvet/core/stable_list.hpp"
@@ -27,7 +26,7 @@ struct ScopedValue {
   bool is_repeat = false;  ///< an earlier value has its name
 };
 
-class Scope {
+OPVET_LAZY class Scope {
  public:
   /// `outer` is null if nothing outside can be seen.
   Scope(const Graph& graph, Scope* outer) : outer_(outer) {
@@ -89,7 +88,7 @@ class Scope {
   }
 
   /// Inputs, constants, then the outputs of each node in turn.
-  std::vector<ScopedValue>& values() { return values_; }
+  HeapVector<ScopedValue>& values() { return values_; }
 
  private:
   ScopedValue* FindHere(std::string_view name, uint64_t hash) {
@@ -98,7 +97,7 @@ class Scope {
   }
 
   Scope* outer_;
-  std::vector<ScopedValue> values_;
+  HeapVector<ScopedValue> values_;
   HashIndex index_;
   StableList<ValueSpec> specs_;
 };

@@ -9,6 +9,7 @@
 
 namespace opvet {
 
+/// What an input of a program's graph stands for.
 enum class InputKind : uint8_t {
   kUserInput,
   kParameter,
@@ -18,6 +19,7 @@ enum class InputKind : uint8_t {
   kToken,     ///< orders side effects
 };
 
+/// What an output stands for. A mutation is the new value of its target.
 enum class OutputKind : uint8_t {
   kUserOutput,
   kLoss,
@@ -59,6 +61,7 @@ struct StoredValue {
   ValueSpec spec = {};
 };
 
+/// What `ValidateSignature` demands beyond the usual.
 struct SignatureOptions {
   /// The inputs come as tokens, parameters, buffers, constants and objects, then user inputs.
   bool ordered_inputs = false;

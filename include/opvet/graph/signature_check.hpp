@@ -41,7 +41,7 @@ constexpr EntryKind EntryKindOf(OutputKind kind) {
 class NameTable {
  public:
   /// The number of a name, which is `initial` if it is new. Valid until the next call.
-  size_t& At(std::string_view name, size_t initial, int group = 0) {
+  OPVET_LAZY size_t& At(std::string_view name, size_t initial, int group = 0) {
     if (const uint32_t row = FindRow(name, group); row != kNotFound) return rows_[row].number;
     index_.Add(HashOf(name), rows_.size());
     rows_.push_back({name, initial, group});
@@ -74,11 +74,11 @@ class NameTable {
         HashOf(name), [&](uint32_t i) { return rows_[i].group == group && rows_[i].name == name; });
   }
 
-  std::vector<Row> rows_;
+  HeapVector<Row> rows_;
   HashIndex index_;
 };
 
-class SignatureCheck {
+OPVET_LAZY class SignatureCheck {
  public:
   SignatureCheck(const Graph& graph, const ProgramSignature& signature,
                  const std::vector<StoredValue>& stored)
@@ -299,7 +299,7 @@ class SignatureCheck {
   NameTable declared_;  // positions in `specs_`
   NameTable targets_;   // positions among the inputs, by `InputKind`
   NameTable taken_;     // how many outputs have each target, by `OutputKind`
-  std::vector<const ValueSpec*> specs_;
+  HeapVector<const ValueSpec*> specs_;
   ValueSpec unknown_;
   Report report_;
 };
@@ -309,10 +309,10 @@ class SignatureCheck {
 /// Checks that the signature names the graph's inputs and outputs in order, that its state is
 /// stored as the graph declares it, and that each mutation and gradient has a target. It takes
 /// linear time, and leaves the graph's nodes to a `Verifier`.
-inline Report ValidateSignature(const Graph& graph, const ProgramSignature& signature,
-                                const std::vector<StoredValue>& stored,
-                                SignatureOptions options = {}) {
-  return detail::SignatureCheck(graph, signature, stored).Run(options);
+OPVET_LAZY Report ValidateSignature(const Graph& graph, const ProgramSignature& signature,
+                                    const std::vector<StoredValue>& stored,
+                                    SignatureOptions options = {}) {
+  return detail::SignatureCheck<>(graph, signature, stored).Run(options);
 }
 
 }  // namespace opvet

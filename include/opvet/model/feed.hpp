@@ -21,7 +21,7 @@ namespace opvet::detail {
 /// Entries, and the first of each name.
 class EntryList {
  public:
-  void Add(ModelEntry entry) {
+  OPVET_LAZY void Add(ModelEntry entry) {
     if (Find(entry.name) == kNotFound) index_.Add(HashOf(entry.name), entries.size());
     entries.push_back(std::move(entry));
   }
@@ -44,13 +44,13 @@ struct NamedTensor {
 
 /// Takes tensors in any order, and checks them in the description's, so that it is always the same
 /// tensor that binds a size.
-class Feed {
+OPVET_LAZY class Feed {
  public:
   /// `extras` may be given, and `list` must.
   Feed(const EntryList& list, const InlineVector<const ModelEntry*, 2>& extras,
        std::string_view role)
       : list_(list), extras_(extras), role_(role) {
-    given_.resize(list.entries.size() + extras.size());
+    given_.resize(list.entries.size() + extras.size(), std::nullopt);
   }
 
   void Take(std::string_view name, const TensorRef& tensor) {
@@ -61,10 +61,10 @@ class Feed {
     }
     if (index == kNotFound) {
       strays_.push_back(Shorten(name, kMaxNameBytes));
-    } else if (given_[index]) {
+    } else if (given_[index].is_present()) {
       report_.Merge(Fault(code::kDuplicateName, name, "is given twice"));
     } else {
-      given_[index].emplace(tensor);
+      given_[index] = tensor;
     }
   }
 
@@ -72,15 +72,15 @@ class Feed {
     Report strays = strays_.empty() ? Report() : ExplainStrays();
     for (size_t i = 0; i < given_.size(); ++i) {
       const ModelEntry& entry = EntryAt(i);
-      if (!given_[i]) {
+      if (!given_[i].is_present()) {
         if (i < list_.entries.size()) report_.Merge(Missing(entry));
         continue;
       }
       if (entry.spec.dtype != DType::kUnknown) {
         const DTypeSet allowed = DTypeSet{entry.spec.dtype, entry.amp_dtype} - DType::kUnknown;
-        report_.Merge(ValidateDType(entry.name, given_[i]->dtype(), allowed));
+        report_.Merge(ValidateDType(entry.name, given_[i].dtype(), allowed));
       }
-      report_.Merge(dims->MatchDeclared(entry.name, given_[i]->shape(), entry.spec.shape));
+      report_.Merge(MatchDeclared(entry.name, given_[i].shape(), entry.spec.shape, dims));
     }
     return std::move(report_.Merge(std::move(strays))).WithRole(role_);
   }
@@ -103,13 +103,13 @@ class Feed {
     for (const std::string& name : strays_) {
       Suggestion suggestion(name);
       for (size_t i = 0; i < given_.size() && !ReportEditor::IsFull(report); ++i) {
-        if (!given_[i]) suggestion.Consider(EntryAt(i).name);
+        if (!given_[i].is_present()) suggestion.Consider(EntryAt(i).name);
       }
       report.Merge(Fault(code::kUnexpectedTensor, name, "is not an {} of the model", {role_})
                        .WithHelp(suggestion.Help()));
       // One slip, one error: the tensor that was meant is not also missing.
       if (const uint32_t meant = list_.Find(suggestion.best()); meant != kNotFound) {
-        given_[meant].emplace(DType::kUnknown, ShapeView::UnknownRank());
+        given_[meant] = {DType::kUnknown, ShapeView::UnknownRank()};
       }
     }
     return report;
@@ -118,8 +118,8 @@ class Feed {
   const EntryList& list_;
   InlineVector<const ModelEntry*, 2> extras_;
   std::string_view role_;
-  InlineVector<std::optional<TensorRef>, 16> given_;
-  std::vector<std::string> strays_;
+  InlineVector<TensorRef, 16> given_;
+  HeapVector<std::string> strays_;
   Report report_;
 };
 

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
 #include <iterator>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -26,10 +26,13 @@ class ModelDesc {
   /// Goes on with the description of an output. Valid until the description moves.
   class OutputOptions {
    public:
+    /// At most one output is the loss.
     OutputOptions AsLoss(bool is_loss = true) {
       (*outputs_)[index_].is_loss = is_loss;
       return *this;
     }
+
+    /// The dtype that it has under mixed precision, which `ValidateOutputs` allows too.
     OutputOptions WithAmpDType(DType dtype) {
       (*outputs_)[index_].amp_dtype = dtype;
       return *this;
@@ -46,10 +49,10 @@ class ModelDesc {
   };
 
   /// These two only record; `Validate` finds the faults.
-  void AddInput(std::string_view name, const TensorSpec& spec) {
+  OPVET_LAZY void AddInput(std::string_view name, const TensorSpec& spec) {
     inputs_.Add({std::string(name), spec});
   }
-  OutputOptions AddOutput(std::string_view name, const TensorSpec& spec) {
+  OPVET_LAZY OutputOptions AddOutput(std::string_view name, const TensorSpec& spec) {
     outputs_.Add({std::string(name), spec});
     return OutputOptions(&outputs_.entries);
   }
@@ -65,15 +68,16 @@ class ModelDesc {
   }
 
   /// These check first, and on an error change nothing. A second loss is refused even by `kSkip`.
-  Report TryAddInput(ModelEntry entry, IfTaken if_taken = IfTaken::kRefuse) {
+  OPVET_LAZY Report TryAddInput(ModelEntry entry, IfTaken if_taken = IfTaken::kRefuse) {
     return TryAdd(&inputs_, std::move(entry), if_taken);
   }
-  Report TryAddOutput(ModelEntry entry, IfTaken if_taken = IfTaken::kRefuse) {
+  OPVET_LAZY Report TryAddOutput(ModelEntry entry, IfTaken if_taken = IfTaken::kRefuse) {
     return TryAdd(&outputs_, std::move(entry), if_taken);
   }
 
   /// Names a slot that has no name yet.
-  Report TryAddSlot(ModelSlot which, std::string name, IfTaken if_taken = IfTaken::kRefuse) {
+  OPVET_LAZY Report TryAddSlot(ModelSlot which, std::string name,
+                               IfTaken if_taken = IfTaken::kRefuse) {
     const ModelEntry* holder = slot(which);
     if (holder == nullptr) {
       return if_taken == IfTaken::kSkip && !OwnerOf(name).empty() ? Report()
@@ -85,7 +89,7 @@ class ModelDesc {
   }
 
   /// Names a slot, or renames it.
-  Report SetSlot(ModelSlot which, std::string name) {
+  OPVET_LAZY Report SetSlot(ModelSlot which, std::string name) {
     const detail::SlotInfo& info = InfoOf(which);
     // Not one expression with `?:`, on which nvcc 13 crashes.
     ModelEntry entry{std::move(name), {DType::kFloat32, Shape{}}};
@@ -98,14 +102,16 @@ class ModelDesc {
     return {};
   }
 
-  /// Each call replaces all that the last one set.
-  Report SetInputDType(detail::Integer index, DType dtype) {
+  /// Sets the dtypes of the entry at `index`, replacing all that it had.
+  OPVET_LAZY Report SetInputDType(detail::Integer index, DType dtype) {
     return SetDTypes(&inputs_, index, dtype, DType::kUnknown);
   }
-  Report SetOutputDType(detail::Integer index, DType dtype, DType amp_dtype = DType::kUnknown) {
+  OPVET_LAZY Report SetOutputDType(detail::Integer index, DType dtype,
+                                   DType amp_dtype = DType::kUnknown) {
     return SetDTypes(&outputs_, index, dtype, amp_dtype);
   }
 
+  /// In the order that they were added.
   const std::vector<ModelEntry>& inputs() const { return inputs_.entries; }
   const std::vector<ModelEntry>& outputs() const { return outputs_.entries; }
 
@@ -114,12 +120,12 @@ class ModelDesc {
 
   /// Null until it is named.
   const ModelEntry* slot(ModelSlot which) const {
-    const std::optional<ModelEntry>& entry = slots_[static_cast<size_t>(which)];
-    return entry ? &*entry : nullptr;
+    const ModelEntry& entry = slots_[static_cast<size_t>(which)];
+    return entry.name.empty() ? nullptr : &entry;
   }
 
   /// Refuses an empty list, an empty or repeated name, a bad shape and a second loss.
-  OPVET_NOINLINE Report Validate() const {
+  OPVET_LAZY OPVET_NOINLINE Report Validate() const {
     Report report;
     const ModelEntry* loss = nullptr;
     for (const detail::EntryList* list : {&inputs_, &outputs_}) {
@@ -155,7 +161,7 @@ class ModelDesc {
   }
 
   /// A line for each entry.
-  std::string ToString() const {
+  OPVET_LAZY std::string ToString() const {
     std::string out;
     for (const detail::EntryList* list : {&inputs_, &outputs_}) {
       for (size_t i = 0; i < list->entries.size(); ++i) {
@@ -235,7 +241,7 @@ class ModelDesc {
         .WithHelp("sum the losses into one output");
   }
 
-  Report TryAdd(detail::EntryList* list, ModelEntry entry, IfTaken if_taken) {
+  OPVET_LAZY Report TryAdd(detail::EntryList* list, ModelEntry entry, IfTaken if_taken) {
     const std::string path = PathOf(list, list->entries.size());
     OPVET_RETURN_IF_ERROR(CheckEntry(entry, path));
     if (list == &inputs_ && (entry.is_loss || entry.amp_dtype != DType::kUnknown)) {
@@ -254,7 +260,8 @@ class ModelDesc {
     return {};
   }
 
-  static Report SetDTypes(detail::EntryList* list, int64_t index, DType dtype, DType amp_dtype) {
+  OPVET_LAZY static Report SetDTypes(detail::EntryList* list, int64_t index, DType dtype,
+                                     DType amp_dtype) {
     OPVET_RETURN_IF_ERROR(
         opvet::Validate("index", index, AtLeast(0) && LessThan(list->entries.size())));
     ModelEntry& entry = list->entries[static_cast<size_t>(index)];
@@ -263,7 +270,7 @@ class ModelDesc {
     return {};
   }
 
-  detail::Feed FeedOf(bool is_output) const {
+  OPVET_LAZY detail::Feed<> FeedOf(bool is_output) const {
     detail::InlineVector<const ModelEntry*, 2> extras;
     if (!is_output) extras.push_back(&learning_rate_);
     for (const detail::SlotInfo& info : detail::kModelSlots) {
@@ -275,7 +282,7 @@ class ModelDesc {
   }
 
   template <typename Tensors>
-  Result<DimBindings> ValidateFeed(detail::Feed feed, const Tensors& tensors,
+  Result<DimBindings> ValidateFeed(detail::Feed<> feed, const Tensors& tensors,
                                    const DimBindings& dims) const {
     OPVET_RETURN_IF_ERROR(Validate());
     for (const auto& [name, tensor] : tensors) feed.Take(name, tensor);
@@ -287,7 +294,7 @@ class ModelDesc {
   detail::EntryList inputs_;
   detail::EntryList outputs_;
   ModelEntry learning_rate_{"__learning_rate", {DType::kFloat32, {1}}};
-  std::optional<ModelEntry> slots_[std::size(detail::kModelSlots)];
+  ModelEntry slots_[std::size(detail::kModelSlots)];
 };
 
 }  // namespace opvet

@@ -9,6 +9,8 @@
 
 namespace opvet::detail {
 
+namespace adl_barrier {
+
 /// The checks that `ArgChecker` and a schema's `ShapeContext` share. Each adds to one report, and
 /// says whether it passed.
 // Each has a short path in line for the usual case, and makes one call for all else.
@@ -58,7 +60,9 @@ class CallChecks {
   }
 
   /// Makes a value a name in patterns.
-  bool Bind(std::string_view name, const Dim& size) { return Merge(dims_.Bind(name, size)); }
+  OPVET_LAZY bool Bind(std::string_view name, const Dim& size) {
+    return Merge(dims_.Bind(name, size));
+  }
 
   /// A named size; unknown if nothing bound it.
   OPVET_ALWAYS_INLINE Dim Get(std::string_view name) const {
@@ -66,6 +70,7 @@ class CallChecks {
     return OPVET_LIKELY(size >= 0) ? Dim(size) : dims_.Get(name);
   }
 
+  /// All that is bound so far.
   const DimBindings& dims() const { return dims_; }
 
  protected:
@@ -96,5 +101,7 @@ class CallChecks {
     return Merge(dims_.Where(name, checker));
   }
 };
+
+}  // namespace adl_barrier
 
 }  // namespace opvet::detail

@@ -1,15 +1,14 @@
 #pragma once
 
-#include <atomic>
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
+#include "opvet/core/callable.hpp"
 #include "opvet/core/hash_index.hpp"
 #include "opvet/core/suggest.hpp"
 #include "opvet/ops/op_schema.hpp"
@@ -21,30 +20,34 @@ inline constexpr int64_t kLatestVersion = detail::kHighest<int64_t>;
 
 namespace detail {
 
+template <typename>
 class NodeChecker;
 
 /// A schema that may be built on first use. Threads that race each build one, and one of these is
 /// kept, so there is no lock.
-class SchemaSlot {
+OPVET_LAZY class SchemaSlot {
  public:
   explicit SchemaSlot(OpSchema schema) : schema_(new OpSchema(std::move(schema))) {}
-  explicit SchemaSlot(std::function<OpSchema()> build) : build_(std::move(build)) {}
+  explicit SchemaSlot(Callable<OpSchema()> build) : build_(std::move(build)) {}
   SchemaSlot(const SchemaSlot&) = delete;
   SchemaSlot& operator=(const SchemaSlot&) = delete;
-  ~SchemaSlot() { delete schema_.load(std::memory_order_acquire); }
+  ~SchemaSlot() { delete schema_; }
 
   const OpSchema* Get() const {
-    const OpSchema* schema = schema_.load(std::memory_order_acquire);
+    const OpSchema* schema = __atomic_load_n(&schema_, __ATOMIC_ACQUIRE);
     if (OPVET_LIKELY(schema != nullptr)) return schema;
-    auto built = std::make_unique<const OpSchema>(build_());
-    return schema_.compare_exchange_strong(schema, built.get(), std::memory_order_acq_rel)
-               ? built.release()
-               : schema;
+    const OpSchema* built = new OpSchema(build_());
+    if (__atomic_compare_exchange_n(&schema_, &schema, built, /*weak=*/false, __ATOMIC_ACQ_REL,
+                                    __ATOMIC_ACQUIRE)) {
+      return built;
+    }
+    delete built;
+    return schema;
   }
 
  private:
-  mutable std::atomic<const OpSchema*> schema_{nullptr};
-  std::function<OpSchema()> build_;
+  mutable const OpSchema* schema_ = nullptr;  // atomic
+  Callable<OpSchema()> build_;
 };
 
 }  // namespace detail
@@ -54,53 +57,55 @@ class SchemaSlot {
 class OpRegistry {
  public:
   /// Refuses a schema that has a mistake, or whose version of the op is there already.
-  Report Add(OpSchema schema, std::string_view domain = {}, int64_t since = 0) {
+  OPVET_LAZY OPVET_NOINLINE Report Add(OpSchema schema, std::string_view domain = {},
+                                       int64_t since = 0) {
     OPVET_RETURN_IF_ERROR(schema.ValidateDefinition());
     const std::string name = schema.name();
     return Insert(domain, name,
-                  {since, std::make_shared<const detail::SchemaSlot>(std::move(schema)), {}});
+                  {since, std::make_shared<const detail::SchemaSlot<>>(std::move(schema)), {}});
   }
 
-  /// Adds a schema that `build` makes when it is first looked up, which keeps start-up short.
-  Report AddLazy(std::string_view name, std::function<OpSchema()> build,
-                 std::string_view domain = {}, int64_t since = 0) {
+  /// Adds a schema that `build` makes when it is first looked up, which keeps start-up short. A
+  /// mistake in it shows only then, and fails every check.
+  OPVET_LAZY Report AddLazy(std::string_view domain, std::string_view name, int64_t since,
+                            detail::Callable<OpSchema()> build) {
     return Insert(domain, name,
-                  {since, std::make_shared<const detail::SchemaSlot>(std::move(build)), {}});
+                  {since, std::make_shared<const detail::SchemaSlot<>>(std::move(build)), {}});
   }
 
   /// From version `since`, using the op is an error with this help.
-  Report Retire(std::string_view name, std::string_view help, std::string_view domain = {},
-                int64_t since = 0) {
+  OPVET_LAZY Report Retire(std::string_view domain, std::string_view name, int64_t since,
+                           std::string_view help) {
     return Insert(domain, name, {since, nullptr, std::string(help)});
   }
 
   /// Lets `edit(OpSchema&)` narrow every version of an op, in this registry alone. If that makes a
   /// mistake in any, nothing changes.
-  Report Narrow(std::string_view domain, std::string_view name,
-                const std::function<void(OpSchema&)>& edit) {
+  OPVET_LAZY Report Narrow(std::string_view domain, std::string_view name,
+                           const detail::Callable<void(OpSchema&)>& edit) {
     const uint32_t op = FindOp(domain, name);
     if (op == detail::kNotFound) return ExplainMissing(domain, name, kLatestVersion, true);
-    std::vector<Version> versions = ops_[op].versions;
+    detail::HeapVector<Version> versions = ops_[op].versions;
     for (Version& version : versions) {
       if (!version.slot) continue;
       OpSchema schema = *version.slot->Get();
       edit(schema);
       OPVET_RETURN_IF_ERROR(schema.ValidateDefinition());
-      version.slot = std::make_shared<const detail::SchemaSlot>(std::move(schema));
+      version.slot = std::make_shared<const detail::SchemaSlot<>>(std::move(schema));
     }
     ops_[op].versions = std::move(versions);
     return {};
   }
 
   /// The schema, which is never null, or an error that suggests the nearest name or version.
-  Result<const OpSchema*> Find(std::string_view domain, std::string_view name,
-                               int64_t version = kLatestVersion) const {
+  OPVET_LAZY Result<const OpSchema*> Find(std::string_view domain, std::string_view name,
+                                          int64_t version = kLatestVersion) const {
     if (const OpSchema* schema = FindOrNull(domain, name, version)) return schema;
     return ExplainMissing(domain, name, version, true);
   }
 
   /// The same, for the newest version in the domain without a name.
-  Result<const OpSchema*> Find(std::string_view name) const { return Find({}, name); }
+  OPVET_LAZY Result<const OpSchema*> Find(std::string_view name) const { return Find({}, name); }
 
   /// Calls `visit(domain, since, schema)` for each schema, by op in the order added.
   template <typename Visit>
@@ -113,18 +118,19 @@ class OpRegistry {
   }
 
  private:
+  template <typename>
   friend class detail::NodeChecker;
 
   struct Version {
     int64_t since;
-    std::shared_ptr<const detail::SchemaSlot> slot;  // null once retired
+    std::shared_ptr<const detail::SchemaSlot<>> slot;  // null once retired
     std::string help;
   };
 
   struct Op {
     std::string domain;
     std::string name;
-    std::vector<Version> versions;  // oldest first
+    detail::HeapVector<Version> versions;  // oldest first
 
     const Version* At(int64_t version) const {
       for (size_t i = versions.size(); i-- > 0;) {
@@ -140,18 +146,19 @@ class OpRegistry {
     });
   }
 
-  const OpSchema* FindOrNull(std::string_view domain, std::string_view name,
-                             int64_t version) const {
+  OPVET_LAZY const OpSchema* FindOrNull(std::string_view domain, std::string_view name,
+                                        int64_t version) const {
     const uint32_t op = FindOp(domain, name);
     const Version* found = op == detail::kNotFound ? nullptr : ops_[op].At(version);
     return found != nullptr && found->slot ? found->slot->Get() : nullptr;
   }
 
-  bool HasDomain(std::string_view domain) const {
+  OPVET_LAZY bool HasDomain(std::string_view domain) const {
     return std::find(domains_.begin(), domains_.end(), domain) != domains_.end();
   }
 
-  OPVET_NOINLINE Report Insert(std::string_view domain, std::string_view name, Version version) {
+  OPVET_LAZY OPVET_NOINLINE Report Insert(std::string_view domain, std::string_view name,
+                                          Version version) {
     uint32_t op = FindOp(domain, name);
     if (op == detail::kNotFound) {
       if (!HasDomain(domain)) domains_.emplace_back(domain);
@@ -165,7 +172,7 @@ class OpRegistry {
                            {version.since})
           .WithRole("op");
     }
-    std::vector<Version>& versions = ops_[op].versions;
+    detail::HeapVector<Version>& versions = ops_[op].versions;
     versions.push_back(std::move(version));
     for (size_t i = versions.size() - 1; i > 0 && versions[i - 1].since > versions[i].since; --i) {
       std::swap(versions[i - 1], versions[i]);
@@ -173,8 +180,8 @@ class OpRegistry {
     return {};
   }
 
-  OPVET_COLD Report ExplainMissing(std::string_view domain, std::string_view name, int64_t version,
-                                   bool suggests) const {
+  OPVET_LAZY OPVET_COLD Report ExplainMissing(std::string_view domain, std::string_view name,
+                                              int64_t version, bool suggests) const {
     using detail::code::kUnknownOp;
     const uint32_t op = FindOp(domain, name);
     if (op == detail::kNotFound) {
@@ -194,7 +201,7 @@ class OpRegistry {
         .WithHelp(detail::Format("it was added in version {}", {ops_[op].versions[0].since}));
   }
 
-  std::string Suggest(std::string_view domain, std::string_view name) const {
+  OPVET_LAZY std::string Suggest(std::string_view domain, std::string_view name) const {
     detail::Suggestion suggestion(name);
     for (const Op& op : ops_) {
       if (op.name == name) {
@@ -207,8 +214,8 @@ class OpRegistry {
     return suggestion.Help();
   }
 
-  std::vector<Op> ops_;
-  std::vector<std::string> domains_;
+  detail::HeapVector<Op> ops_;
+  detail::HeapVector<std::string> domains_;
   detail::HashIndex index_;  // of `ops_`, by name
 };
 

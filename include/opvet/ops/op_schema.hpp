@@ -8,7 +8,6 @@
 #include <string_view>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 #include "opvet/attrs/op_attr_checker.hpp"
 #include "opvet/ops/dtype_rule.hpp"
@@ -16,7 +15,14 @@
 #include "opvet/ops/schema_pass.hpp"
 
 namespace opvet {
+
+class OpSchema;
+
 namespace detail {
+
+/// The verifier's way in. `outputs` stays empty if they could not be worked out.
+template <typename Attrs>
+Report ApplySchema(const OpSchema& schema, const Call& call, const Attrs& attrs, SpecList* outputs);
 
 /// One of the inputs in a braced list: any tensor, a `ValueSpec`, or `std::nullopt`.
 class InputRef {
@@ -81,12 +87,14 @@ class OpSchema {
     size_t index_;
   };
 
-  explicit OpSchema(std::string_view name, std::string_view doc = {}) : attrs_(name), doc_(doc) {}
+  /// `doc` shows in `ToMarkdown`.
+  OPVET_LAZY OPVET_NOINLINE explicit OpSchema(std::string_view name, std::string_view doc = {})
+      : attrs_(name), doc_(doc) {}
 
   /// Declares a name for a type that several inputs and outputs share. Declare it again with
   /// another `kind` to let it be, say, a sequence too.
-  OPVET_NOINLINE OpSchema& AddTypeVar(std::string_view name, const DTypeSet& allowed,
-                                      ValueKind kind = ValueKind::kTensor) {
+  OPVET_LAZY OPVET_NOINLINE OpSchema& AddTypeVar(std::string_view name, const DTypeSet& allowed,
+                                                 ValueKind kind = ValueKind::kTensor) {
     detail::TypeVariable& variable = signature_.variables[FindVariable(name)];
     if (variable.Allowed(kind) != nullptr) Mistake(name, "is declared twice");
     if (allowed.empty()) Mistake(name, "allows no dtype");
@@ -97,8 +105,8 @@ class OpSchema {
 
   /// `dtype` is a type variable, a dtype or a set of them. The pattern may use the names of integer
   /// attributes; without one, any shape will do.
-  PortOptions AddInput(std::string_view name, const detail::DTypeRule& dtype,
-                       std::string_view pattern = kAnyShape) {
+  OPVET_LAZY PortOptions AddInput(std::string_view name, const detail::DTypeRule& dtype,
+                                  std::string_view pattern = kAnyShape) {
     return AddPort(&signature_.inputs, name, dtype, pattern);
   }
 
@@ -108,8 +116,8 @@ class OpSchema {
   }
 
   /// The output's dtype and shape follow from `dtype` and `pattern`, unless a shape rule sets them.
-  PortOptions AddOutput(std::string_view name, const detail::DTypeRule& dtype,
-                        std::string_view pattern = kAnyShape) {
+  OPVET_LAZY PortOptions AddOutput(std::string_view name, const detail::DTypeRule& dtype,
+                                   std::string_view pattern = kAnyShape) {
     return AddPort(&signature_.outputs, name, dtype, pattern);
   }
 
@@ -118,8 +126,9 @@ class OpSchema {
     return AddOutput(name, dtype, pattern.text());
   }
 
+  /// Declares an attribute, as `OpAttrChecker::AddAttrChecker` does.
   template <typename T>
-  TypedAttrChecker<T>& AddAttr(std::string_view name, std::string_view doc = {}) {
+  OPVET_NOINLINE TypedAttrChecker<T>& AddAttr(std::string_view name, std::string_view doc = {}) {
     if (HasPort(name)) Mistake(name, "is declared twice");
     return attrs_.AddAttrChecker<T>(name, doc);
   }
@@ -159,7 +168,7 @@ class OpSchema {
   }
 
   /// A mark that a dialect may require, such as "core".
-  OpSchema& AddTag(std::string_view tag) {
+  OPVET_LAZY OpSchema& AddTag(std::string_view tag) {
     tags_.emplace_back(tag);
     return *this;
   }
@@ -172,13 +181,13 @@ class OpSchema {
 
   const std::string& name() const { return attrs_.op(); }
   bool is_mutating() const { return is_mutating_; }
-  bool HasTag(std::string_view tag) const {
+  OPVET_LAZY bool HasTag(std::string_view tag) const {
     return std::find(tags_.begin(), tags_.end(), tag) != tags_.end();
   }
 
   /// The mistakes in what was declared, any of which also fails every check; and a warning for a
   /// name in an output's pattern that nothing can bind.
-  OPVET_COLD Report ValidateDefinition() const {
+  OPVET_LAZY OPVET_COLD Report ValidateDefinition() const {
     Report report = mistakes_;
     for (const detail::TypeVariable& variable : signature_.variables) {
       if (!variable.is_declared) {
@@ -188,7 +197,7 @@ class OpSchema {
     }
     report.Merge(attrs_.ValidateDefinition());
     if (report.ok() && rules_.empty()) {
-      report = detail::FindUnboundNames(signature_, TableOf(attrs_).names);
+      report = detail::FindUnboundNames(signature_, detail::TableOf(attrs_).names);
     }
     return std::move(report).WithOp(name());
   }
@@ -210,37 +219,33 @@ class OpSchema {
   }
 
   /// The op's reference, as a Markdown section.
-  std::string ToMarkdown() const {
+  OPVET_LAZY std::string ToMarkdown() const {
     return detail::SchemaMarkdown(name(), doc_, signature_, attrs_.attributes());
   }
 
  private:
   static constexpr std::string_view kAnyShape = "...";
 
-  /// The verifier's way in. `outputs` stays empty if they could not be worked out.
   template <typename Attrs>
-  friend Report ApplySchema(const OpSchema& schema, const detail::Call& call, const Attrs& attrs,
-                            SpecList* outputs) {
-    detail::AttrPass pass(TableOf(schema.attrs_));
-    return schema.Apply(call, pass, pass.Run(attrs), outputs);
-  }
+  friend Report detail::ApplySchema(const OpSchema& schema, const detail::Call& call,
+                                    const Attrs& attrs, SpecList* outputs);
 
   template <typename Refs, typename Attrs>
   Result<SpecList> ValidateRefs(const Refs& refs, const Attrs& attrs) const {
     detail::Operands operands;
     for (const detail::InputRef& ref : refs) operands.emplace_result([&] { return ref.operand(); });
     Result<SpecList> result(std::in_place);
-    result.Merge(ApplySchema(*this, {operands}, attrs, &*result));
+    result.Merge(detail::ApplySchema(*this, {operands}, attrs, &*result));
     return result;
   }
 
-  OPVET_NOINLINE Report Apply(const detail::Call& call, const detail::AttrPass& attrs,
-                              Report report, SpecList* outputs) const {
+  OPVET_LAZY OPVET_NOINLINE Report Apply(const detail::Call& call, const detail::AttrPass& attrs,
+                                         Report report, SpecList* outputs) const {
     if (OPVET_UNLIKELY(!mistakes_.empty() || undeclared_variables_ > 0 ||
                        !attrs.table().is_valid())) {
       return ValidateDefinition();
     }
-    detail::SchemaPass pass(signature_, call, attrs, outputs);
+    detail::SchemaPass<> pass(signature_, call, attrs, outputs);
     if (!pass.Run(rules_, &report)) outputs->clear();
     if (OPVET_UNLIKELY(!report.empty())) pass.FillRoles(&report.WithOp(name()));
     return report;
@@ -260,8 +265,8 @@ class OpSchema {
   }
 
   /// A variable may be used before it is declared.
-  size_t FindVariable(std::string_view name) {
-    std::vector<detail::TypeVariable>& variables = signature_.variables;
+  OPVET_LAZY size_t FindVariable(std::string_view name) {
+    auto& variables = signature_.variables;
     for (size_t i = 0; i < variables.size(); ++i) {
       if (variables[i].name == name && !name.empty()) return i;
     }
@@ -270,19 +275,21 @@ class OpSchema {
     return variables.size() - 1;
   }
 
-  static void Allow(detail::TypeVariable* variable, const DTypeSet& allowed, ValueKind kind) {
+  OPVET_LAZY static void Allow(detail::TypeVariable* variable, const DTypeSet& allowed,
+                               ValueKind kind) {
     if (kind == ValueKind::kTensor) {
       variable->tensors = allowed;
     } else {
-      variable->containers.emplace_back(kind, allowed);
+      variable->containers.push_back({kind, allowed});
     }
     variable->Summarize();
   }
 
-  OPVET_NOINLINE PortOptions AddPort(detail::Ports* ports, std::string_view name,
-                                     const detail::DTypeRule& dtype, std::string_view pattern) {
+  OPVET_LAZY OPVET_NOINLINE PortOptions AddPort(detail::Ports* ports, std::string_view name,
+                                                const detail::DTypeRule& dtype,
+                                                std::string_view pattern) {
     if (name.empty()) Mistake("", "an input or output has an empty name");
-    if (HasPort(name) || TableOf(attrs_).FindName(name) != detail::kNotFound) {
+    if (HasPort(name) || detail::TableOf(attrs_).FindName(name) != detail::kNotFound) {
       Mistake(name, "is declared twice");
     }
     if (ports->is_variadic()) Mistake(ports->list.back().name, "is variadic, but is not the last");
@@ -305,12 +312,19 @@ class OpSchema {
 
   OpAttrChecker attrs_;
   detail::OpSignature signature_;
-  std::vector<detail::ShapeRule> rules_;
-  std::vector<std::string> tags_;
+  detail::HeapVector<detail::ShapeRule> rules_;
+  detail::HeapVector<std::string> tags_;
   std::string doc_;
   Report mistakes_;
   size_t undeclared_variables_ = 0;
   bool is_mutating_ = false;
 };
+
+template <typename Attrs>
+Report detail::ApplySchema(const OpSchema& schema, const Call& call, const Attrs& attrs,
+                           SpecList* outputs) {
+  AttrPass pass(TableOf(schema.attrs_));
+  return schema.Apply(call, pass, pass.Run(attrs), outputs);
+}
 
 }  // namespace opvet

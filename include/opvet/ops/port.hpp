@@ -6,8 +6,6 @@
 #include <memory>
 #include <string>
 #include <string_view>
-#include <utility>
-#include <vector>
 
 #include "opvet/attrs/attr_names.hpp"
 #include "opvet/core/dtype_set.hpp"
@@ -19,6 +17,11 @@ namespace opvet::detail {
 
 /// A named type variable, or the nameless one behind a port that lists its own dtypes.
 struct TypeVariable {
+  struct Container {
+    ValueKind kind;
+    DTypeSet dtypes;
+  };
+
   /// Null if no value of this kind is allowed.
   const DTypeSet* Allowed(ValueKind kind) const {
     if (kind == ValueKind::kTensor) return tensors.empty() ? nullptr : &tensors;
@@ -32,9 +35,9 @@ struct TypeVariable {
   void Summarize() {
     const bool one_kind = containers.size() == (tensors.empty() ? 1U : 0U);
     sole_kind = ValueKind::kUnknown;
-    if (one_kind) sole_kind = containers.empty() ? ValueKind::kTensor : containers[0].first;
+    if (one_kind) sole_kind = containers.empty() ? ValueKind::kTensor : containers[0].kind;
     DTypeSet all = tensors;
-    for (const auto& container : containers) all = all | container.second;
+    for (const auto& container : containers) all = all | container.dtypes;
     sole_dtype = DType::kUnknown;
     if (all.size() == 1) all.ForEach([this](DType dtype) { sole_dtype = dtype; });
   }
@@ -51,7 +54,7 @@ struct TypeVariable {
 
   std::string name;
   DTypeSet tensors;
-  std::vector<std::pair<ValueKind, DTypeSet>> containers;
+  HeapVector<Container> containers;
   ValueKind sole_kind = ValueKind::kUnknown;
   DType sole_dtype = DType::kUnknown;
   bool is_declared = false;
@@ -108,33 +111,32 @@ struct Ports {
     return Format(min_count() == list.size() ? "{}" : "{} to {}", {min_count(), list.size()});
   }
 
-  std::vector<Port> list;
+  HeapVector<Port> list;
 };
 
 /// All that a schema says of its inputs and outputs.
 struct OpSignature {
   Ports inputs;
   Ports outputs;
-  std::vector<TypeVariable> variables;
+  HeapVector<TypeVariable> variables;
 };
 
 /// Such a name is always unknown, and most likely a slip.
-OPVET_COLD inline Report FindUnboundNames(const OpSignature& signature, const AttrNames& attrs) {
+OPVET_LAZY OPVET_COLD Report FindUnboundNames(const OpSignature& signature,
+                                              const AttrNames& attrs) {
   BindingStore inputs;
   for (const Port& port : signature.inputs.list) {
     if (port.pattern) DeclareNames(&inputs, port.pattern->text);
   }
   Report report;
   for (const Port& port : signature.outputs.list) {
-    TermReader reader(port.pattern ? std::string_view(port.pattern->text) : "");
-    for (Term term = reader.Next(); term.kind != Term::kEnd; term = reader.Next()) {
-      static_cast<void>(ForEachName(term, [&](std::string_view name) {
-        if (inputs.Find(name) != nullptr || attrs.Find(name).attr != kNotFound) return;
-        report.Merge(Warn(code::kBadDefinition, port.name,
-                          Format("has the size `{}`, which no input or attribute binds", {name}))
-                         .WithHelp("write `_` for a size that is not known"));
-      }));
-    }
+    if (!port.pattern) continue;
+    ForEachName(port.pattern->text, [&](std::string_view name) {
+      if (inputs.Find(name) != nullptr || attrs.Find(name).attr != kNotFound) return;
+      report.Merge(Warn(code::kBadDefinition, port.name,
+                        Format("has the size `{}`, which no input or attribute binds", {name}))
+                       .WithHelp("write `_` for a size that is not known"));
+    });
   }
   return report;
 }

@@ -28,8 +28,8 @@ inline void AddNote(std::string* notes, bool applies, std::string_view note) {
   if (applies && !note.empty()) notes->append(notes->empty() ? "" : "; ").append(note);
 }
 
-inline std::string PortsMarkdown(std::string_view title, const Ports& ports,
-                                 const OpSignature& signature) {
+OPVET_LAZY std::string PortsMarkdown(std::string_view title, const Ports& ports,
+                                     const OpSignature& signature) {
   if (ports.list.empty()) return "";
   std::string out = MarkdownHeader({title, "Type", "Shape", "Notes"});
   for (const Port& port : ports.list) {
@@ -45,25 +45,25 @@ inline std::string PortsMarkdown(std::string_view title, const Ports& ports,
   return out;
 }
 
-inline std::string AttrsMarkdown(const std::vector<AttrInfo>& attrs) {
+OPVET_LAZY std::string AttrsMarkdown(const std::vector<AttrInfo>& attrs) {
   if (attrs.empty()) return "";
   std::string out = MarkdownHeader({"Attribute", "Type", "Default", "Must be", "Notes"});
   for (const AttrInfo& attr : attrs) {
     std::string notes;
     for (const std::string& alias : attr.aliases) AddNote(&notes, true, "also called " + alias);
     AddNote(&notes, attr.support_tensor, "may be a tensor");
-    AddNote(&notes, attr.deprecation.has_value(), "deprecated: " + attr.deprecation.value_or(""));
+    AddNote(&notes, attr.deprecated, "deprecated: " + attr.deprecation_help);
     AddNote(&notes, true, attr.doc);
-    const std::string fallback = attr.default_value ? attr.default_value->ToString() : "none";
+    const std::string fallback = attr.has_default() ? attr.default_value.ToString() : "none";
     out += MarkdownRow({attr.name, attr.type.ToString(), attr.required ? "required" : fallback,
                         attr.constraints, notes});
   }
   return out;
 }
 
-inline std::string SchemaMarkdown(std::string_view name, std::string_view doc,
-                                  const OpSignature& signature,
-                                  const std::vector<AttrInfo>& attrs) {
+OPVET_LAZY std::string SchemaMarkdown(std::string_view name, std::string_view doc,
+                                      const OpSignature& signature,
+                                      const std::vector<AttrInfo>& attrs) {
   std::string out = "## " + MarkdownText(name) + '\n';
   if (!doc.empty()) out += '\n' + MarkdownText(doc) + '\n';
   out += PortsMarkdown("Input", signature.inputs, signature);

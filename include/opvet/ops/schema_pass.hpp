@@ -2,21 +2,20 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "opvet/attrs/attr_pass.hpp"
+#include "opvet/core/callable.hpp"
 #include "opvet/ops/shape_context.hpp"
 #include "opvet/shapes/dtypes.hpp"
 
 namespace opvet::detail {
 
-using ShapeRule = std::function<void(ShapeContext&)>;
+using ShapeRule = Callable<void(ShapeContext&)>;
 
-class SchemaPass : public ShapeContext {
+OPVET_LAZY class SchemaPass : public ShapeContext {
  public:
   SchemaPass(const OpSignature& signature, const Call& call, const AttrPass& attrs,
              SpecList* outputs)
@@ -24,7 +23,7 @@ class SchemaPass : public ShapeContext {
 
   /// Adds to `faults`, which holds those of the attributes. False if the outputs are not to be
   /// used.
-  OPVET_ALWAYS_INLINE bool Run(const std::vector<ShapeRule>& rules, Report* faults) {
+  OPVET_ALWAYS_INLINE bool Run(const HeapVector<ShapeRule>& rules, Report* faults) {
     bool can_run_rules = faults->ok() && !attr_pass_.HasDeferred();
     const bool has_its_inputs = signature_.inputs.Admits(input_count());
     if (OPVET_UNLIKELY(!has_its_inputs)) faults->Merge(WrongInputCount());
@@ -197,7 +196,7 @@ class SchemaPass : public ShapeContext {
     if (allowed == nullptr) {
       std::string kinds = variable.tensors.empty() ? "" : "a tensor";
       for (const auto& container : variable.containers) {
-        kinds += Format(kinds.empty() ? "{}" : " or {}", {container.first});
+        kinds += Format(kinds.empty() ? "{}" : " or {}", {container.kind});
       }
       return Expected(code::kWrongValueKind, name, kind, kinds);
     }

@@ -1,12 +1,10 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "opvet/attrs/attr_values.hpp"
 #include "opvet/core/shape_list.hpp"
@@ -47,9 +45,13 @@ struct Operand {
   bool is_present = false;
 };
 
-using Operands = InlineVector<Operand, 16>;
-using SubgraphCheck =
-    std::function<std::optional<SpecList>(std::string_view, const SpecList&, Runs)>;
+using Operands = RawVector<Operand, 16>;
+/// Leads back to the walk over the graph that a node is in.
+struct SubgraphCheck {
+  void* walk;
+  std::optional<SpecList> (*run)(void* walk, std::string_view name, const SpecList& inputs,
+                                 Runs runs);
+};
 
 /// One use of a schema. A graph knows more than a direct call does.
 struct Call {
@@ -60,8 +62,8 @@ struct Call {
 };
 
 OPVET_COLD inline Report WrongCount(std::string_view code, std::string_view noun, size_t count,
-                                    Text expected) {
-  return Mismatch(code, "", "has {2}, expected {1}", {count, expected, Count(count, noun)});
+                                    Text expected, std::string_view subject = {}) {
+  return Mismatch(code, subject, "has {2}, expected {1}", {count, expected, Count(count, noun)});
 }
 
 }  // namespace detail
@@ -71,8 +73,10 @@ OPVET_COLD inline Report WrongCount(std::string_view code, std::string_view noun
 /// nothing known. It also has `Where`, `Value`, `Require`, `Bind`, `Get`, `dims`, `Merge` and `ok`.
 class ShapeContext : public detail::CallChecks {
  public:
+  /// As given, or else their defaults.
   const AttrValues& attrs() const { return attrs_; }
 
+  /// Skipped inputs count too.
   size_t input_count() const { return call_.inputs.size(); }
   bool has_input(size_t index) const {
     return index < input_count() && call_.inputs[index].is_present;
@@ -92,12 +96,13 @@ class ShapeContext : public detail::CallChecks {
 
   /// The shapes of the last input, which is variadic.
   ShapeListView shapes() const {
-    const std::vector<detail::Port>& ports = signature_.inputs.list;
+    const auto& ports = signature_.inputs.list;
     if (ports.empty() || input_count() < ports.size()) return {};
     return ShapeListView(&call_.inputs[ports.size() - 1], input_count() + 1 - ports.size())
         .Labelled(ports.back().name);
   }
 
+  /// An input's elements, if they are known.
   const Constant& constant(size_t index) const {
     return has_input(index) && call_.inputs[index].constant != nullptr
                ? *call_.inputs[index].constant
@@ -119,7 +124,7 @@ class ShapeContext : public detail::CallChecks {
   }
 
   /// Matches an input's shape. An absent input passes.
-  OPVET_NOINLINE bool Match(size_t index, const Pattern& pattern) {
+  OPVET_LAZY OPVET_NOINLINE bool Match(size_t index, const Pattern& pattern) {
     if (!has_input(index)) return Merge(dims_.Match("", ShapeView::UnknownRank(), pattern));
     const detail::Port& port = signature_.inputs.at(index);
     const std::string indexed = port.is_variadic ? input_name(index) : std::string();
@@ -127,6 +132,7 @@ class ShapeContext : public detail::CallChecks {
         dims_.Match(port.is_variadic ? indexed : port.name, call_.inputs[index].shape, pattern));
   }
 
+  /// A graph's node decides it; otherwise the schema does, with the fewest of a variadic output.
   size_t output_count() const { return outputs_.size(); }
 
   /// False for an optional output that a graph's node leaves out.
@@ -147,15 +153,18 @@ class ShapeContext : public detail::CallChecks {
     }
     return Merge(std::move(shape).report());
   }
+  bool SetShape(size_t index, const Result<Shape>& shape) {
+    return SetShape(index, Result<Shape>(shape));
+  }
 
   /// Sets an output's shape to what a pattern stands for.
-  bool SetPattern(size_t index, const Pattern& pattern) {
+  OPVET_LAZY bool SetPattern(size_t index, const Pattern& pattern) {
     return index >= output_count() ||
            SetShape(index, dims_.Evaluate(signature_.outputs.NameAt(index), pattern));
   }
 
   /// Says how many outputs there are, where the last is variadic. A graph's node must have as many.
-  bool SetOutputCount(size_t count) {
+  OPVET_LAZY bool SetOutputCount(size_t count) {
     if (count == output_count()) return true;
     if (call_.output_names != nullptr || !signature_.outputs.Admits(count)) {
       return Merge(
@@ -167,10 +176,10 @@ class ShapeContext : public detail::CallChecks {
 
   /// Verifies the node's subgraph `name` on these inputs, and gives its outputs. Empty if it could
   /// not, as outside a graph; its faults are then already reported.
-  std::optional<SpecList> CheckSubgraph(std::string_view name, const SpecList& inputs,
-                                        Runs runs) const {
+  OPVET_LAZY std::optional<SpecList> CheckSubgraph(std::string_view name, const SpecList& inputs,
+                                                   Runs runs) const {
     if (call_.check_subgraph == nullptr) return std::nullopt;
-    return (*call_.check_subgraph)(name, inputs, runs);
+    return call_.check_subgraph->run(call_.check_subgraph->walk, name, inputs, runs);
   }
 
  protected:
@@ -183,10 +192,10 @@ class ShapeContext : public detail::CallChecks {
   const detail::Call& call_;
   const AttrValues& attrs_;
   SpecList& outputs_;
-  std::optional<ValueSpec> last_output_;  // what one more of a variadic output starts as
+  detail::Maybe<ValueSpec> last_output_;  // what one more of a variadic output starts as
 
  private:
-  std::optional<ValueSpec> spare_;
+  detail::Maybe<ValueSpec> spare_;
   Constant unknown_;
 };
 

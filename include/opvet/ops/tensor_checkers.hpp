@@ -42,6 +42,8 @@ OPVET_NOINLINE inline Dim EffectiveStride(ShapeView shape, ShapeView strides, in
   return Product(shape.Axes(axis + 1, shape.rank())).value_or(Dim());
 }
 
+namespace adl_barrier {
+
 template <typename Inner>
 struct StrideChecker : Builtin<StrideChecker<Inner>> {
   static constexpr bool kRunsUserCode = RunsUserCode<Inner>();
@@ -140,6 +142,8 @@ struct DeviceChecker : Builtin<DeviceChecker> {
 
   Device device;
 };
+
+}  // namespace adl_barrier
 
 }  // namespace detail
 

@@ -52,12 +52,13 @@ class Constant {
   /// Unknown.
   Constant() = default;
 
-  static Constant OfIntegers(ShapeView integers) {
+  /// Each copies the elements, unless there are too many.
+  OPVET_LAZY static Constant OfIntegers(ShapeView integers) {
     if (!integers.has_rank() || integers.rank() > kMaxElements) return {};
     return Constant(Elements{Shape(integers), {}});
   }
 
-  static Constant OfReals(std::vector<double> reals) {
+  OPVET_LAZY static Constant OfReals(std::vector<double> reals) {
     if (reals.size() > static_cast<size_t>(kMaxElements)) return {};
     return Constant(Elements{Shape::UnknownRank(), std::move(reals)});
   }
@@ -75,9 +76,10 @@ class Constant {
   }
 
   /// The integers, if every one is a number.
-  std::optional<IntList> ToInts() const {
+  template <typename List = IntList>
+  std::optional<List> ToInts() const {
     if (!is_known() || !elements_->integers.is_static()) return std::nullopt;
-    IntList numbers;
+    List numbers;
     for (const Dim& integer : elements_->integers) numbers.push_back(integer.size());
     return numbers;
   }
@@ -99,7 +101,7 @@ class Constant {
     std::vector<double> reals;
   };
 
-  explicit Constant(Elements elements)
+  OPVET_LAZY explicit Constant(Elements elements)
       : elements_(std::make_shared<const Elements>(std::move(elements))) {}
 
   std::shared_ptr<const Elements> elements_;
@@ -127,9 +129,20 @@ struct ValueSpec : TensorSpec {
     return kind <= ValueKind::kTensor ? TensorSpec::ToString()
                                       : detail::Format("{} of {} {}", {kind, dtype, shape});
   }
+
+  /// Two of these compare their kinds and constants too. Against a `TensorSpec`, one is just that.
+  template <typename T, detail::Requires<std::is_same_v<T, ValueSpec>> = 0>
+  bool operator==(const T& other) const {
+    return dtype == other.dtype && kind == other.kind && shape == other.shape &&
+           constant == other.constant;
+  }
+  template <typename T, detail::Requires<std::is_same_v<T, ValueSpec>> = 0>
+  bool operator!=(const T& other) const {
+    return !(*this == other);
+  }
 };
 
-/// An owning list of specs.
+/// An owning list of specs, with the common members of a vector.
 using SpecList = detail::InlineVector<ValueSpec, 3>;
 
 }  // namespace opvet

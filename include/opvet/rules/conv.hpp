@@ -25,7 +25,7 @@ struct ConvOptions {
 namespace detail {
 
 /// Checks one convolution and works out its shape. A fault skips only the checks that rest on it.
-class Convolution {
+OPVET_LAZY class Convolution {
  public:
   Convolution(const ShapeView& x, const ShapeView& w, const ConvOptions& options)
       : x_(x), w_(w), options_(options) {}
@@ -232,16 +232,16 @@ class Convolution {
 
 /// The usual case, in plain numbers: every size is known and nothing is at fault. If false, `*out`
 /// is not to be used, and a `Convolution` takes a closer look.
-OPVET_ALWAYS_INLINE bool InferPlainConv(const ShapeView& x_shape, const ShapeView& w_shape,
-                                        const ShapeView* bias, const ConvOptions& options,
-                                        Shape* out) {
+OPVET_LAZY OPVET_ALWAYS_INLINE bool InferPlainConv(const ShapeView& x_shape,
+                                                   const ShapeView& w_shape, const ShapeView* bias,
+                                                   const ConvOptions& options, Shape* out) {
   constexpr auto kMaxPlainRank = static_cast<int64_t>(kInlineRank);
   const int64_t rank = x_shape.rank();
   const int64_t count = rank - kPlainAxes;
   int64_t x[kMaxPlainRank];
   int64_t w[kMaxPlainRank];
   if (count < 1 || rank > kMaxPlainRank || w_shape.rank() != rank) return false;
-  if (!CopyPlainSizes(x_shape, x) || !CopyPlainSizes(w_shape, w)) return false;
+  if (!HeldSizes::CopyPlain(x_shape, x) || !HeldSizes::CopyPlain(w_shape, w)) return false;
   if (!HasWindowLengths(options, count)) return false;
 
   const int64_t groups = options.groups;
@@ -267,15 +267,16 @@ OPVET_ALWAYS_INLINE bool InferPlainConv(const ShapeView& x_shape, const ShapeVie
 }
 
 // Out of line, so that a program has one copy of each.
-OPVET_NOINLINE inline Report InferAnyConv(const ShapeView& x, const ShapeView& w,
-                                          const ShapeView* bias, const ConvOptions& options,
-                                          Shape* out) {
+OPVET_LAZY OPVET_NOINLINE Report InferAnyConv(const ShapeView& x, const ShapeView& w,
+                                              const ShapeView* bias, const ConvOptions& options,
+                                              Shape* out) {
   *out = Shape();
-  return Convolution(x, w, options).Infer<false>(bias, out);
+  return Convolution<>(x, w, options).Infer<false>(bias, out);
 }
 
-OPVET_NOINLINE inline Result<Shape> InferConv(const ShapeView& x, const ShapeView& w,
-                                              const ShapeView* bias, const ConvOptions& options) {
+OPVET_LAZY OPVET_NOINLINE Result<Shape> InferConv(const ShapeView& x, const ShapeView& w,
+                                                  const ShapeView* bias,
+                                                  const ConvOptions& options) {
   Result<Shape> result(std::in_place);
   if (OPVET_UNLIKELY(!InferPlainConv(x, w, bias, options, &*result))) {
     result.Merge(InferAnyConv(x, w, bias, options, &*result));
@@ -283,35 +284,36 @@ OPVET_NOINLINE inline Result<Shape> InferConv(const ShapeView& x, const ShapeVie
   return result;
 }
 
-OPVET_NOINLINE inline Result<Shape> InferConvTranspose(const ShapeView& x, const ShapeView& w,
-                                                       const ShapeView* bias,
-                                                       const ConvOptions& options) {
+OPVET_LAZY OPVET_NOINLINE Result<Shape> InferConvTranspose(const ShapeView& x, const ShapeView& w,
+                                                           const ShapeView* bias,
+                                                           const ConvOptions& options) {
   Result<Shape> result(std::in_place);
-  result.Merge(Convolution(x, w, options).Infer<true>(bias, &*result));
+  result.Merge(Convolution<>(x, w, options).Infer<true>(bias, &*result));
   return result;
 }
 
 }  // namespace detail
 
 /// The shape of the convolution of `x` [N, C, ...] with `w` [M, C/groups, ...].
-inline Result<Shape> ConvShape(ShapeView x, ShapeView w, const ConvOptions& options = {}) {
+OPVET_LAZY Result<Shape> ConvShape(ShapeView x, ShapeView w, const ConvOptions& options = {}) {
   return detail::InferConv(x, w, nullptr, options);
 }
 
 /// The same with a `bias` [M].
-inline Result<Shape> ConvShape(ShapeView x, ShapeView w, ShapeView bias,
-                               const ConvOptions& options) {
+OPVET_LAZY Result<Shape> ConvShape(ShapeView x, ShapeView w, ShapeView bias,
+                                   const ConvOptions& options) {
   return detail::InferConv(x, w, &bias, options);
 }
 
 /// The shape of the transposed convolution of `x` [N, C, ...] with `w` [C, M/groups, ...].
-inline Result<Shape> ConvTransposeShape(ShapeView x, ShapeView w, const ConvOptions& options = {}) {
+OPVET_LAZY Result<Shape> ConvTransposeShape(ShapeView x, ShapeView w,
+                                            const ConvOptions& options = {}) {
   return detail::InferConvTranspose(x, w, nullptr, options);
 }
 
 /// The same with a `bias` [M].
-inline Result<Shape> ConvTransposeShape(ShapeView x, ShapeView w, ShapeView bias,
-                                        const ConvOptions& options) {
+OPVET_LAZY Result<Shape> ConvTransposeShape(ShapeView x, ShapeView w, ShapeView bias,
+                                            const ConvOptions& options) {
   return detail::InferConvTranspose(x, w, &bias, options);
 }
 

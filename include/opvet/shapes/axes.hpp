@@ -80,7 +80,7 @@ OPVET_NOINLINE inline Report CheckAxes(IntView axes, int64_t rank) {
   return errors.Finish();
 }
 
-/// Gathers the axes of a known rank, and passes each to `keep(index, axis)`. False if `CheckAxes`
+/// Gathers the axes of a known rank, and passes each to `keep(axis)`. False if `CheckAxes`
 /// has to decide.
 template <typename Keep>
 OPVET_ALWAYS_INLINE bool GatherAxes(const IntView& axes, int64_t rank, AxisSet* set,
@@ -90,13 +90,13 @@ OPVET_ALWAYS_INLINE bool GatherAxes(const IntView& axes, int64_t rank, AxisSet* 
     const int64_t axis = axes[i] < 0 ? axes[i] + rank : axes[i];
     if (OPVET_UNLIKELY(axis < 0 || axis >= rank || set->contains(axis))) return false;
     set->insert(axis);
-    keep(i, axis);
+    keep(axis);
   }
   return true;
 }
 
 OPVET_ALWAYS_INLINE bool GatherAxes(const IntView& axes, int64_t rank, AxisSet* set) {
-  return GatherAxes(axes, rank, set, [](size_t /*index*/, int64_t /*axis*/) {});
+  return GatherAxes(axes, rank, set, [](int64_t /*axis*/) {});
 }
 
 OPVET_NOINLINE inline void KeepAxesAsGiven(IntView axes, int64_t rank, Result<IntList>* result) {
@@ -114,10 +114,9 @@ inline Result<int64_t> NormalizeAxis(detail::Integer axis, detail::Integer rank)
 /// Each of `axes` counted from the front, in the given order. None may repeat.
 OPVET_ALWAYS_INLINE Result<IntList> NormalizeAxes(IntView axes, detail::Integer rank) {
   Result<IntList> result(std::in_place);
-  int64_t* out = result->extend(axes.size());
+  IntList& out = *result;
   detail::AxisSet seen;
-  if (!detail::GatherAxes(axes, rank, &seen,
-                          [out](size_t index, int64_t axis) { out[index] = axis; })) {
+  if (!detail::GatherAxes(axes, rank, &seen, [&out](int64_t axis) { out.emplace_back(axis); })) {
     detail::KeepAxesAsGiven(axes, rank, &result);
   }
   return result;

@@ -5,13 +5,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "opvet/core/hash_index.hpp"
 #include "opvet/core/inline_vector.hpp"
+#include "opvet/core/maybe.hpp"
 #include "opvet/core/shape.hpp"
 #include "opvet/core/short_name.hpp"
 
@@ -231,7 +230,7 @@ class BindingStore {
   /// The bindings alone, so that it costs the same however many shapes were recorded.
   struct Snapshot {
     BindingSlots slots;
-    std::vector<Binding> overflow;
+    HeapVector<Binding> overflow;
     HashIndex index;
   };
 
@@ -245,10 +244,8 @@ class BindingStore {
     extras().index = snapshot.index;
   }
 
-  bool has_deferred() const {
-    return OPVET_UNLIKELY(extras_.has_value()) && !extras_->deferred.empty();
-  }
-  InlineVector<Deferred, 8>& deferred() { return extras().deferred; }
+  bool has_deferred() const { return OPVET_UNLIKELY(extras_) && !extras_->deferred.empty(); }
+  RawVector<Deferred, 8>& deferred() { return extras().deferred; }
 
  private:
   static constexpr Label kLongBit = Label{1} << 63U;
@@ -262,10 +259,10 @@ class BindingStore {
     Extras& operator=(Extras&&) = default;
     OPVET_NOINLINE ~Extras() = default;
 
-    InlineVector<char, 512> text;
+    RawVector<char, 512> text;
     InlineVector<Dim, 8> names;
-    InlineVector<Deferred, 8> deferred;
-    std::vector<Binding> overflow;
+    RawVector<Deferred, 8> deferred;
+    HeapVector<Binding> overflow;
     HashIndex index;  // of `overflow`
   };
 
@@ -298,8 +295,8 @@ class BindingStore {
   }
 
   BindingSlots slots_;
-  InlineVector<int64_t, 128> records_;
-  std::optional<Extras> extras_;
+  RawVector<int64_t, 128> records_;
+  Maybe<Extras> extras_;
 };
 
 }  // namespace opvet::detail

@@ -12,6 +12,7 @@
 #include "opvet/core/number.hpp"
 #include "opvet/core/shape.hpp"
 #include "opvet/core/shape_list.hpp"
+#include "opvet/shapes/held_sizes.hpp"
 
 namespace opvet::detail {
 
@@ -56,7 +57,7 @@ OPVET_NOINLINE inline int64_t FindNegativeSize(const ShapeView& shape) {
 
 inline bool IsWellFormed(const ShapeView& shape) {
   return shape.rank() <= kMaxRank &&
-         (OPVET_LIKELY(shape.HasNoNegatives()) || FindNegativeSize(shape) < 0);
+         (OPVET_LIKELY(HeldSizes::NoneNegative(shape)) || FindNegativeSize(shape) < 0);
 }
 
 inline bool IsWellFormed(const Shape& shape) {

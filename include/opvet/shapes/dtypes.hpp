@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string_view>
 
 #include "opvet/core/dtype_names.hpp"
@@ -26,7 +25,7 @@ OPVET_COLD inline Report DTypeMismatch(std::string_view subject, DType dtype, DT
 /// Reads a dtype's name in any case and in the spellings of NumPy, PyTorch and ONNX: "Float16",
 /// "half", "fp16", "torch.float16", "tensor(float16)". "float" and "int" have 32 bits.
 inline Result<DType> ParseDType(std::string_view name) {
-  if (const std::optional<DType> dtype = detail::FindDType(name)) return *dtype;
+  if (const DType dtype = detail::FindDType(name); dtype != DType::kUnknown) return dtype;
   return detail::UnknownDType("dtype", name);
 }
 

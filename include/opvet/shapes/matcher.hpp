@@ -18,13 +18,10 @@ namespace opvet::detail {
 
 /// Makes a pattern's names known as names, so that only a mistyped one is an error later.
 OPVET_NOINLINE inline void DeclareNames(BindingStore* store, std::string_view pattern) {
-  TermReader reader(pattern);
-  for (Term term = reader.Next(); term.kind != Term::kEnd; term = reader.Next()) {
-    static_cast<void>(ForEachName(term, [store](std::string_view name) { store->Declare(name); }));
-  }
+  ForEachName(pattern, [store](std::string_view name) { store->Declare(name); });
 }
 
-class Matcher {
+OPVET_LAZY class Matcher {
  public:
   /// `has_news` says that the caller has just bound a name.
   explicit Matcher(BindingStore* store, bool has_news = false)

@@ -87,6 +87,7 @@ class Pattern {
   Pattern(const std::string& text) : Pattern(std::string_view(text)) {}
   Pattern(std::string&&) = delete;
 
+  /// As it was written.
   constexpr std::string_view text() const { return text_; }
 
   /// The mistake in the text, if any, as an error of `subject`.

@@ -156,30 +156,33 @@ class ArithmeticParser {
   SyntaxError error_;
 };
 
-/// A sink that passes on the names alone.
+/// Calls `visit(name)` for each name in a well-formed pattern, or in a term of one.
 template <typename Visit>
-struct NameSink {
-  constexpr void Name(std::string_view name) { visit(name); }
+void ForEachName(std::string_view text, const Visit& visit) {
+  while (!text.empty()) {
+    const size_t length = NameLength(text);
+    if (length > 0) visit(text.substr(0, length));
+    text.remove_prefix(length > 0 ? length : 1);
+  }
+}
+
+struct NullSink {
+  constexpr void Name(std::string_view /*name*/) {}
   constexpr void Number(int64_t /*value*/) {}
   constexpr void Operator(char /*sign*/) {}
-
-  Visit visit;
 };
 
-/// Calls `visit(name)` for each name in a term, and gives the term's mistake if it has one.
-template <typename Visit>
-constexpr SyntaxError ForEachName(const Term& term, const Visit& visit) {
+constexpr SyntaxError CheckTerm(const Term& term) {
   if (term.kind == Term::kArithmetic) {
-    NameSink<const Visit&> sink{visit};
+    NullSink sink;
     SyntaxError error = ArithmeticParser(term.text, &sink).Parse();
     error.offset += term.offset;
     return error;
   }
-  if (term.kind < Term::kGroup) return {};
-  const size_t length = term.kind == Term::kName ? term.text.size() : NameLength(term.name());
+  if (term.kind != Term::kGroup && term.kind != Term::kOrOne) return {};
+  const size_t length = NameLength(term.name());
   if (length == 0) return {"a name", term.offset + 1};
   if (length < term.name().size()) return {"a space", term.offset + 1 + length};
-  visit(term.name());
   return {};
 }
 
@@ -198,9 +201,7 @@ constexpr SyntaxError CheckSyntax(std::string_view text) {
       if (term.kind == Term::kScalar) return {"`()` only on its own", term.offset};
       if (term.kind == Term::kEllipsis && has_ellipsis) return {"at most one `...`", term.offset};
       has_ellipsis = has_ellipsis || term.kind == Term::kEllipsis;
-      if (const SyntaxError error = ForEachName(term, [](std::string_view /*name*/) {})) {
-        return error;
-      }
+      if (const SyntaxError error = CheckTerm(term)) return error;
     }
   }
   return {};

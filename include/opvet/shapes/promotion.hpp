@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <optional>
 #include <utility>
 
 #include "opvet/core/dtype_set.hpp"
@@ -23,30 +22,31 @@ inline constexpr DTypeSet kNumpyTypes =
                                   DType::kComplex64, DType::kComplex128};
 inline constexpr DTypeSet kTorchTypes = kNumpyTypes | DTypeSet{DType::kBFloat16, DType::kComplex32};
 
-/// The first dtype of a family with at least `bits`, if there is one. Within each family, `DType`
+/// The first dtype of a family with at least `bits`, or `kUnknown`. Within each family, `DType`
 /// starts with the common types in order of width.
-constexpr std::optional<DType> Widen(DTypeFamily family, int bits) {
+constexpr DType Widen(DTypeFamily family, int bits) {
   for (size_t i = 0; i < std::size(kDTypes); ++i) {
     if (kDTypes[i].family == family && kDTypes[i].bits >= bits) return static_cast<DType>(i);
   }
-  return std::nullopt;
+  return DType::kUnknown;
 }
 
 /// Requires two different dtypes of the framework, with the family of `a` not after that of `b`.
-constexpr std::optional<DType> PromoteOrdered(DType a, DType b, Promotion rules) {
+/// `kUnknown` if they do not promote.
+constexpr DType PromoteOrdered(DType a, DType b, Promotion rules) {
   const DTypeInfo& low = InfoOf(a);
   const DTypeInfo& high = InfoOf(b);
   const bool torch = rules == Promotion::kTorch;
   const bool wide_unsigned = kWideUnsignedTypes.contains(a) || kWideUnsignedTypes.contains(b);
-  if (torch && wide_unsigned && high.family != DTypeFamily::kFloating) return std::nullopt;
+  if (torch && wide_unsigned && high.family != DTypeFamily::kFloating) return DType::kUnknown;
   if (a == DType::kBool) return b;
   if (low.family == high.family) {
     if (low.bits == high.bits) return DType::kFloat32;  // float16 with bfloat16
     return low.bits > high.bits ? a : b;
   }
   if (high.family == DTypeFamily::kUnsigned) {
-    return Widen(DTypeFamily::kSigned, (std::max)(low.bits, 2 * high.bits))
-        .value_or(DType::kFloat64);
+    const int bits = (std::max)(low.bits, 2 * high.bits);
+    return bits > 64 ? DType::kFloat64 : Widen(DTypeFamily::kSigned, bits);
   }
   // `b` is floating or complex. Each of its parts must have this many bits to hold `a`.
   int part_bits = a == DType::kBFloat16 ? 32 : low.bits;
@@ -69,9 +69,8 @@ inline Result<DType> PromoteTypes(DType a, DType b, Promotion rules = Promotion:
   const DTypeSet& known = torch ? detail::kTorchTypes : detail::kNumpyTypes;
   if (known.contains(a) && known.contains(b)) {
     const bool ordered = detail::InfoOf(a).family <= detail::InfoOf(b).family;
-    if (const auto promoted = detail::PromoteOrdered(ordered ? a : b, ordered ? b : a, rules)) {
-      return *promoted;
-    }
+    const DType promoted = detail::PromoteOrdered(ordered ? a : b, ordered ? b : a, rules);
+    if (promoted != DType::kUnknown) return promoted;
   }
   return detail::Fault(detail::code::kNoCommonDType, "b",
                        "has dtype {}, which {} does not promote with {} of `a`",

@@ -13,6 +13,7 @@
 
 namespace opvet {
 
+/// What `ValidateShape` allows.
 struct ShapeLimits {
   int64_t min_rank = 0;
   int64_t max_rank = detail::kMaxRank;

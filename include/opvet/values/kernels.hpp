@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <functional>
 #include <type_traits>
 #include <utility>
 
@@ -28,7 +27,7 @@ OPVET_ALWAYS_INLINE void FlagNonFinite(const Lanes& raw, Lanes& flags) {
 template <typename Lane, typename Lanes>
 OPVET_ALWAYS_INLINE bool AnySignBit(const Lanes& flags) {
   constexpr uint64_t kSigns = ~uint64_t{0} / kHighest<Lane> << (8 * sizeof(Lane) - 1);
-  return (FoldLanes<uint64_t>(flags, std::bit_or<>()) & kSigns) != 0;
+  return (FoldLanes<uint64_t>(flags, [](uint64_t a, uint64_t b) { return a | b; }) & kSigns) != 0;
 }
 
 /// Loads the last `bytes` of a block, fewer than a vector, with zeros after them.
@@ -181,7 +180,7 @@ struct TallyKernel<Format, kMasked, std::index_sequence<kPart...>> {
     const auto ordered = [](Bits bits) -> int64_t {
       return bits < 0 ? -(bits & Format::kMagnitude) : bits;
     };
-    const std::plus<> add;
+    const auto add = [](auto a, auto b) { return a + b; };
     return {ordered(bottom < 0 ? bottom : middle),
             ordered(top >= 0 ? top : middle),
             FoldLanes<Bits>(positive, add),

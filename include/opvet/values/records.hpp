@@ -18,7 +18,7 @@ struct TensorKey {
   template <typename Name, detail::Requires<detail::kIsString<Name>> = 0>
   TensorKey(const Name& tensor_name) : name(std::string_view(tensor_name)) {}
 
-  // Each returns a copy with one field set.
+  /// Each returns a copy with one field set.
   [[nodiscard]] TensorKey AtStep(int64_t value) const { return With(&TensorKey::step, value); }
   [[nodiscard]] TensorKey OnRank(int value) const { return With(&TensorKey::rank, value); }
   [[nodiscard]] TensorKey Previous() const { return With(&TensorKey::previous, true); }
@@ -39,6 +39,7 @@ struct TensorKey {
   }
 };
 
+/// Past either limit on bytes, storing is an error.
 struct StoreLimits {
   int64_t max_bytes = int64_t{2} << 30U;  ///< of all elements and texts together
   int64_t max_tensor_bytes = int64_t{1} << 30U;
@@ -67,11 +68,13 @@ struct TensorDiff {
   Statistics statistics;       ///< of the whole difference, after the tolerance
 };
 
+/// How much `Summarize` tells of each tensor.
 enum class SummaryKind : uint8_t {
   kHistory,  ///< the spec, and the value of a scalar
   kGraph,    ///< the spec and the statistics
 };
 
+/// What `Summarize` gives.
 struct TensorSummary {
   std::vector<TensorReading> tensors;  ///< one for each key
   std::vector<TensorKey> missing;      ///< what to fetch and `Put`

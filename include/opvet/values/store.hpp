@@ -6,24 +6,26 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
+#include "opvet/values/shelf.hpp"
 #include "opvet/values/stored.hpp"
 #include "opvet/values/watch.hpp"
 
 namespace opvet {
 namespace detail {
 
+namespace adl_barrier {
+
 /// See `TensorStore`. A template, so that only a unit that has a store compiles its containers.
 template <typename Stored = StoredTensor, typename Key = TensorKey,
           typename Reading = TensorReading, typename Change = TensorDiff,
-          typename Summary = TensorSummary>
+          typename Summary = TensorSummary, typename SliceText = std::string_view>
 class BasicTensorStore {
  public:
   /// A slice in NumPy's syntax, "[0, 1:5]"; the whole tensor if left out.
-  using Slice = std::optional<std::string_view>;
+  using Slice = std::optional<SliceText>;
 
   explicit BasicTensorStore(const StoreLimits& limits = {}) : limits_(limits) {}
 
@@ -60,7 +62,7 @@ class BasicTensorStore {
   /// Marks a name on one rank as a parameter: something that training updates in place.
   Report AddParameter(const Key& key) {
     OPVET_RETURN_IF_ERROR(CheckKey(key));
-    ranks_[key.rank][key.name].is_parameter = true;
+    Place(key, kParameter);
     return {};
   }
 
@@ -81,8 +83,8 @@ class BasicTensorStore {
   /// In order. Rank 0 always exists, and storing creates the others.
   std::vector<int> ranks() const {
     std::vector<int> all{0};
-    for (const auto& rank : ranks_) {
-      if (rank.first != 0) all.push_back(rank.first);
+    for (const auto& item : shelf_) {
+      if (item.step == kRank && item.rank != 0) all.push_back(item.rank);
     }
     std::sort(all.begin(), all.end());
     return all;
@@ -169,18 +171,14 @@ class BasicTensorStore {
   }
 
  private:
-  static constexpr int64_t kConstant = kLowest<int64_t>;  // the step that a constant is kept at
+  // What belongs to no step is kept at one of these. The last two are marks, with a blank value.
+  static constexpr int64_t kConstant = -1;
+  static constexpr int64_t kParameter = -2;  // the name is that of a parameter
+  static constexpr int64_t kRank = -3;       // the rank exists
 
-  struct Series {
-    std::unordered_map<int64_t, Stored> steps;
-    bool is_parameter = false;
-  };
-
-  template <typename Map, typename Index>
-  static const typename Map::mapped_type* Lookup(const Map* map, const Index& index) {
-    if (map == nullptr) return nullptr;
-    const auto found = map->find(index);
-    return found == map->end() ? nullptr : &found->second;
+  Stored& Place(const Key& key, int64_t step) {
+    shelf_.At(key.rank, "", kRank);
+    return shelf_.At(key.rank, key.name, step);
   }
 
   static Key At(const Key& key, int64_t step) {
@@ -200,13 +198,13 @@ class BasicTensorStore {
   }
 
   Report CheckRank(const Key& key) const {
-    if (key.rank == 0 || ranks_.count(key.rank) > 0) return {};
+    if (key.rank == 0 || shelf_.Find(key.rank, "", kRank) != nullptr) return {};
     return Expected(code::kUnknownDeviceRank, "rank", key.rank, "one of " + Join(ranks()));
   }
 
   /// Negative for any step before the first.
   int64_t StepOf(const Key& key) const {
-    return (std::max)(key.step.value_or(step_), kConstant + 3) - (key.previous ? 1 : 0);
+    return (std::max)(key.step.value_or(step_), kLowest<int64_t> + 3) - (key.previous ? 1 : 0);
   }
 
   Report Located(const Key& key, Report report) const {
@@ -219,17 +217,12 @@ class BasicTensorStore {
     return Located(key, Fault(code::kMissingTensor, key.name, "has no value in the store"));
   }
 
-  const Stored* FindExactly(int rank, const std::string& name, int64_t step) const {
-    const Series* series = Lookup(Lookup(&ranks_, rank), name);
-    return series == nullptr ? nullptr : Lookup(&series->steps, step);
-  }
-
   const Stored* Find(const Key& key, int64_t step) const {
     if (step < 0) return nullptr;
-    const Stored* found = FindExactly(key.rank, key.name, step);
-    if (found == nullptr) found = FindExactly(key.rank, key.name, kConstant);
+    const Stored* found = shelf_.Find(key.rank, key.name, step);
+    if (found == nullptr) found = shelf_.Find(key.rank, key.name, kConstant);
     if (found != nullptr || !key.constant) return found;
-    return FindExactly(key.rank, key.name.substr(key.name.rfind('/') + 1), kConstant);
+    return shelf_.Find(key.rank, key.name.substr(key.name.rfind('/') + 1), kConstant);
   }
 
   TensorView ViewAt(const Key& key, int64_t step) const {
@@ -243,8 +236,7 @@ class BasicTensorStore {
   }
 
   bool IsParameter(const Key& key) const {
-    const Series* series = Lookup(Lookup(&ranks_, key.rank), key.name);
-    return series != nullptr && series->is_parameter;
+    return shelf_.Find(key.rank, key.name, kParameter) != nullptr;
   }
 
   /// All of a reading that needs no look at the elements.
@@ -266,7 +258,7 @@ class BasicTensorStore {
   Result<bool> Replace(const Key& key, int64_t size, const Same& same, const Make& make) {
     OPVET_RETURN_IF_ERROR(CheckKey(key));
     const int64_t step = key.constant ? kConstant : (std::max)(StepOf(key), int64_t{0});
-    const Stored* old = FindExactly(key.rank, key.name, step);
+    const Stored* old = shelf_.Find(key.rank, key.name, step);
     if (old != nullptr && same(*old)) return false;
     const int64_t others = bytes_ - (old == nullptr ? 0 : Saturate(old->bytes.size()));
     if (size > limits_.max_tensor_bytes) {
@@ -281,7 +273,7 @@ class BasicTensorStore {
     }
     Stored made = make();
     // Swapped, as a string that is assigned a short one keeps its memory.
-    Stored& slot = ranks_[key.rank][key.name].steps[step];
+    Stored& slot = Place(key, step);
     slot.bytes.swap(made.bytes);
     slot.spec = std::move(made.spec);
     slot.has_value = made.has_value;
@@ -292,28 +284,23 @@ class BasicTensorStore {
   Report Evict(int64_t step, bool drop_parameters) {
     if (step < 0) return Expected(code::kBadArgument, "step", step, ">= 0");
     step_ = step;
-    for (auto& rank : ranks_) {
-      for (auto named = rank.second.begin(); named != rank.second.end();) {
-        Series& series = named->second;
-        const bool stale = drop_parameters && series.is_parameter;
-        for (auto kept = series.steps.begin(); kept != series.steps.end();) {
-          const bool recent = kept->first == step || kept->first == step - 1;
-          const bool stays = kept->first == kConstant || (recent && !stale);
-          if (!stays) bytes_ -= Saturate(kept->second.bytes.size());
-          kept = stays ? std::next(kept) : series.steps.erase(kept);
-        }
-        const bool unused = series.steps.empty() && !series.is_parameter;
-        named = unused ? rank.second.erase(named) : std::next(named);
-      }
-    }
+    shelf_.Filter([&](const auto& item) {
+      const bool stale =
+          drop_parameters && shelf_.Find(item.rank, item.name, kParameter) != nullptr;
+      const bool stays = item.step < 0 || (!stale && (item.step == step || item.step == step - 1));
+      if (!stays) bytes_ -= Saturate(item.value.bytes.size());
+      return stays;
+    });
     return {};
   }
 
   StoreLimits limits_;
-  std::unordered_map<int, std::unordered_map<std::string, Series>> ranks_;
+  Shelf<Stored> shelf_;
   int64_t step_ = 0;
   int64_t bytes_ = 0;
 };
+
+}  // namespace adl_barrier
 
 }  // namespace detail
 

@@ -14,10 +14,6 @@
 #include "opvet/shapes/size.hpp"
 #include "opvet/values/codes.hpp"
 
-// A template is compiled only in the units that call it; an inline function, and all that it
-// instantiates, in every unit that includes it.
-#define OPVET_DETAIL_ON_DEMAND template <typename = void>
-
 namespace opvet {
 namespace detail {
 
@@ -131,7 +127,8 @@ inline int64_t CountOf(const TensorView& tensor) {
 }
 
 /// Whether every element of a tensor that has some lies in memory that may be read.
-inline Report CheckExtent(std::string_view subject, const TensorView& tensor, int64_t dense_bytes) {
+OPVET_LAZY Report CheckExtent(std::string_view subject, const TensorView& tensor,
+                              int64_t dense_bytes) {
   const Shape& shape = tensor.shape();
   const IntList& strides = tensor.strides();
   const int64_t width = WidthOf(tensor.dtype());
@@ -166,7 +163,7 @@ inline Report CheckExtent(std::string_view subject, const TensorView& tensor, in
 }
 
 /// The gate in front of every read of a tensor's memory.
-inline Report CheckReadable(std::string_view subject, const TensorView& tensor) {
+OPVET_LAZY Report CheckReadable(std::string_view subject, const TensorView& tensor) {
   if (!tensor.is_present()) return Fault(code::kMissingTensor, subject, "is missing");
   const Shape& shape = tensor.shape();
   Report report;
@@ -198,8 +195,8 @@ inline Report CheckReadable(std::string_view subject, const TensorView& tensor) 
 }
 
 /// Whether two tensors can be read side by side.
-inline Report CheckAlike(std::string_view subject, const TensorView& tensor,
-                         std::string_view other_name, const TensorView& other) {
+OPVET_LAZY Report CheckAlike(std::string_view subject, const TensorView& tensor,
+                             std::string_view other_name, const TensorView& other) {
   Report report = CheckReadable(subject, tensor);
   if (!report.Merge(CheckReadable(other_name, other)).ok()) return report;
   if (tensor.dtype() != other.dtype()) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,6 +10,7 @@
 
 #include "opvet/checkers/bounds.hpp"
 #include "opvet/checkers/logic.hpp"
+#include "opvet/core/callable.hpp"
 #include "opvet/values/close.hpp"
 #include "opvet/values/metric.hpp"
 
@@ -18,7 +18,7 @@ namespace opvet {
 namespace detail {
 
 /// Refuses a threshold that the metric can never be on both sides of.
-inline Report CheckThreshold(Metric metric, const Scalar& threshold, Relation relation) {
+OPVET_LAZY Report CheckThreshold(Metric metric, const Scalar& threshold, Relation relation) {
   const double value = threshold.real();
   const auto refuse = [&](const char* expected) {
     return Mismatch(code::kBadDefinition, "threshold", "of {2} is {0}, expected {1}",
@@ -94,6 +94,7 @@ struct Measurement {
 /// error.
 class Watch {
  public:
+  /// `checker` says what must hold of the metric.
   template <typename C>
   Watch(Metric metric, [[maybe_unused]] C checker) : metric_(metric) {
     if constexpr (detail::RequireChecker<C>()) {
@@ -110,7 +111,7 @@ class Watch {
   // Each of these three returns a changed copy.
 
   /// The closed range of `kRangePercentage`, which needs one.
-  OPVET_DETAIL_ON_DEMAND [[nodiscard]] Watch InRange(double start, double end) const {
+  OPVET_LAZY [[nodiscard]] Watch InRange(double start, double end) const {
     Watch copy = *this;
     copy.has_range_ = true;
     copy.start_ = start;
@@ -119,7 +120,7 @@ class Watch {
   }
 
   /// What `kChangedCount` takes for unchanged. With `equal_nan`, a NaN is only a warning.
-  OPVET_DETAIL_ON_DEMAND [[nodiscard]] Watch WithTolerance(const Tolerance& tolerance) const {
+  OPVET_LAZY [[nodiscard]] Watch WithTolerance(const Tolerance& tolerance) const {
     Watch copy = *this;
     copy.has_tolerance_ = true;
     copy.tolerance_ = tolerance;
@@ -127,20 +128,24 @@ class Watch {
   }
 
   /// Has a `TensorStore` apply the watch at this step alone.
-  OPVET_DETAIL_ON_DEMAND [[nodiscard]] Watch OnlyAtStep(int64_t step) const {
+  OPVET_LAZY [[nodiscard]] Watch OnlyAtStep(int64_t step) const {
     Watch copy = *this;
     copy.step_ = step;
     return copy;
   }
 
   Metric metric() const { return metric_; }
+
+  /// False only at a step that `OnlyAtStep` leaves out.
   bool applies_at(int64_t step) const { return !step_ || *step_ == step; }
+
+  /// Whether the metric compares two steps.
   bool needs_previous() const {
     return metric_ == Metric::kChangedCount || metric_ == Metric::kUpdateRatio;
   }
 
   /// The mistakes in the watch itself, which also fail every `Validate`.
-  Report ValidateDefinition() const {
+  OPVET_LAZY Report ValidateDefinition() const {
     using detail::code::kBadDefinition;
     Report report = threshold_faults_;
     const auto require = [&](bool holds, const char* subject, const char* pattern) {
@@ -164,8 +169,8 @@ class Watch {
   }
 
   /// Applies the watch to a tensor. `previous` is read only if the metric needs it.
-  OPVET_DETAIL_ON_DEMAND Report Validate(std::string_view subject, const TensorView& tensor,
-                                         const TensorView& previous = {}) const {
+  OPVET_LAZY Report Validate(std::string_view subject, const TensorView& tensor,
+                             const TensorView& previous = {}) const {
     OPVET_RETURN_IF_ERROR(ValidateDefinition());
     const bool paired = needs_previous() && previous.is_present();
     OPVET_RETURN_IF_ERROR(paired ? detail::CheckAlike(subject, tensor, "previous", previous)
@@ -175,9 +180,8 @@ class Watch {
   }
 
  private:
-  OPVET_DETAIL_ON_DEMAND OPVET_NOINLINE Report Apply(std::string_view subject,
-                                                     const TensorView& tensor,
-                                                     const TensorView& previous) const {
+  OPVET_LAZY OPVET_NOINLINE Report Apply(std::string_view subject, const TensorView& tensor,
+                                         const TensorView& previous) const {
     const Statistics now = detail::Summarize(tensor);
     Statistics before;
     Report report = ReportNonFinite(subject, tensor, now);
@@ -200,8 +204,8 @@ class Watch {
     return report;
   }
 
-  OPVET_DETAIL_ON_DEMAND Report ReportNonFinite(std::string_view subject, const TensorView& tensor,
-                                                const Statistics& found) const {
+  OPVET_LAZY Report ReportNonFinite(std::string_view subject, const TensorView& tensor,
+                                    const Statistics& found) const {
     if (found.finite_count == found.count || metric_ == Metric::kNonFiniteCount) return {};
     Report report = detail::NotFinite(subject, tensor, found);
     if (tolerance_.equal_nan && found.finite_count + found.nan_count == found.count) {
@@ -210,10 +214,9 @@ class Watch {
     return report;
   }
 
-  OPVET_DETAIL_ON_DEMAND detail::Measurement Measure(const TensorView& tensor,
-                                                     const Statistics& now,
-                                                     const TensorView& previous,
-                                                     const Statistics& before) const {
+  OPVET_LAZY detail::Measurement Measure(const TensorView& tensor, const Statistics& now,
+                                         const TensorView& previous,
+                                         const Statistics& before) const {
     const DType dtype = tensor.dtype();
     const auto percentage = [&now](int64_t part) {
       const double hundredfold = detail::Opaque(100 * static_cast<double>(part));
@@ -259,9 +262,9 @@ class Watch {
   }
 
   /// Where the metric is the doing of one element, that is the subject.
-  OPVET_DETAIL_ON_DEMAND OPVET_COLD Report Hit(std::string_view subject, const TensorView& tensor,
-                                               const Statistics& now,
-                                               const detail::Measurement& measured) const {
+  OPVET_LAZY OPVET_COLD Report Hit(std::string_view subject, const TensorView& tensor,
+                                   const Statistics& now,
+                                   const detail::Measurement& measured) const {
     std::string name(subject);
     std::string culprit;
     if (metric_ == Metric::kNonFiniteCount && now.finite_count < now.count) {
@@ -292,7 +295,7 @@ class Watch {
   double end_ = 0;
   Tolerance tolerance_;
   std::optional<int64_t> step_;
-  std::function<bool(const detail::Measurement&)> holds_;
+  detail::Callable<bool(const detail::Measurement&)> holds_;
   std::string expected_;
   Report threshold_faults_;
 };

@@ -32,7 +32,7 @@ int main() {
   };
   opvet::OpRegistry registry;
   registry.Add(DeclareOp("eager")).OrThrow();
-  registry.AddLazy("lazy", declare_lazy).OrThrow();
+  registry.AddLazy("", "lazy", 0, declare_lazy).OrThrow();
   const opvet::Dialect dialect("mine", &registry);
   const opvet::Verifier verifier(dialect);
 

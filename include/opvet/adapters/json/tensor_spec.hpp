@@ -80,7 +80,7 @@ class JsonReader {
       return DType::kUnknown;
     }
     const auto& name = found->get_ref<const std::string&>();
-    if (const std::optional<DType> dtype = FindDType(name)) return *dtype;
+    if (const DType dtype = FindDType(name); dtype != DType::kUnknown) return dtype;
     report.Merge(UnknownDType(Member(path, key), name));
     return DType::kUnknown;
   }

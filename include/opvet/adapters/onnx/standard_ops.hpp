@@ -41,11 +41,10 @@ inline OpRegistry StandardOps() {
     const std::string_view successor = row.is_deprecated ? detail::Successor(row.name) : "";
     // Neither can fail, as the table has no version twice.
     static_cast<void>(successor.empty()
-                          ? registry.AddLazy(
-                                row.name, [entry = &row] { return detail::BuildSchema(*entry); },
-                                domain, row.since)
-                          : registry.Retire(row.name, detail::Format("use `{}`", {successor}),
-                                            domain, row.since));
+                          ? registry.AddLazy(domain, row.name, row.since,
+                                             [entry = &row] { return detail::BuildSchema(*entry); })
+                          : registry.Retire(domain, row.name, row.since,
+                                            detail::Format("use `{}`", {successor})));
   }
   return registry;
 }

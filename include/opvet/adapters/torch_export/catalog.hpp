@@ -67,8 +67,8 @@ class Catalog {
         const std::string name(word);
         entries_[std::string(domain) + '.' + name] = &entry;
         // The table has each name once, so this cannot fail.
-        static_cast<void>(
-            registry_.AddLazy(name, [build, name, &entry] { return build(name, entry); }, domain));
+        static_cast<void>(registry_.AddLazy(domain, name, 0,
+                                            [build, name, &entry] { return build(name, entry); }));
       }
     }
   }

@@ -131,7 +131,7 @@ class GraphReader {
     if (node.name.empty() && !node.outputs.empty()) node.name = node.outputs[0];
     SetTarget(field["target"].Name(), field.reading().release, &node);
     for (const auto& [key, value] : field["metadata"].Members()) {
-      node.metadata.emplace(key, value.String());
+      node.metadata.Set(key, value.String());
     }
     ReadArguments(field["inputs"], &node);
   }

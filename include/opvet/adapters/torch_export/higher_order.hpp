@@ -102,7 +102,7 @@ class HigherOrderCall {
   }
 
   static SpecList Joined(SpecList first, const SpecList& second) {
-    first.append(second.data(), second.size());
+    for (const ValueSpec& value : second) first.push_back(value);
     return first;
   }
 

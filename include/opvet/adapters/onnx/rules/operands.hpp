@@ -13,7 +13,7 @@
 
 namespace opvet::onnx::detail::rules {
 
-// Rules are plain functions, so that all of them share two instantiations of `std::function`.
+// Rules are plain functions, so that all of them share two instantiations of `AddShapeRule`.
 
 inline void SetRule(OpSchema& op, void (*rule)(ShapeContext& c)) { op.SetShapeRule(rule); }
 
