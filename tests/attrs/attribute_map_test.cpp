@@ -43,4 +43,13 @@ TEST_CASE("an AttributeMap finds every name as it grows and shrinks") {
   }
 }
 
+TEST_CASE("a value is its own view, and is unset once it is moved from") {
+  AttrValue name = "a string that is too long to be held in place";
+  const AttrView& view = name;
+  AttrValue other = std::move(name);
+  CHECK(view.kind() == AttrKind::kUnset);
+  other = 3;
+  CHECK(AttrView(other).ToString() == "3");
+}
+
 }  // namespace opvet::attribute_map_test

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <functional>
 #include <map>
 #include <random>
 #include <string>
@@ -293,6 +294,20 @@ TEST_CASE("trap: the method GreaterThan does not recurse") {
   CHECK(Outcome(op.Validate({{"p", 0.25}})) == "ok");
   CHECK(Outcome(op.Validate({{"p", NAN}})) ==
         "error[out-of-range]: op: attribute `p` is nan, expected > 0");
+}
+
+TEST_CASE("a checker is kept as it is, even if a braced list of it would make another") {
+  struct NoneOf : Checker {
+    NoneOf(std::initializer_list<std::function<bool(int64_t)>> list) : tests(list) {}
+    bool operator()(int64_t n) const { return !tests.front()(n); }
+    static std::string Describe() { return "none of them"; }
+    std::vector<std::function<bool(int64_t)>> tests;
+  };
+  OpAttrChecker op;
+  op.AddAttrChecker<int64_t>("n").Must(NoneOf{[](int64_t n) { return n == 3; }});
+  CHECK(Outcome(op.Validate({{"n", 3}})) ==
+        "error[check-failed]: attribute `n` is 3, expected none of them");
+  CHECK(op.Get<int>({{"n", 4}}, "n").OrThrow() == 4);
 }
 
 }  // namespace opvet::op_attr_checker_test

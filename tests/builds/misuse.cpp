@@ -98,6 +98,9 @@ void Misuse(opvet::OpAttrChecker& op, opvet::AttributeMap& attrs, ReadOnlyMap& r
   // opvet: Sizes gives integers; use Get for a Dim
   args.Sizes<float>("n");
 
+  // opvet: this function is `mutable`, or lacks the signature that is asked for
+  schema.SetShapeRule([calls = 0](opvet::ShapeContext&) mutable { ++calls; });
+
   // opvet: a shape rule returns nothing, a Report, a Shape or a Result<Shape>
   schema.SetShapeRule([](opvet::ShapeContext&) { return true; });
 

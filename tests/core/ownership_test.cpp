@@ -1,9 +1,11 @@
-// Each owner is given a shared pointer, whose count then tells of a leak or a second release.
+// Where an owner is given a shared pointer, its count tells of a leak or a second release.
 #include <doctest/doctest.h>
 
 #include <functional>
 #include <memory>
 #include <stdexcept>
+#include <string>
+#include <type_traits>
 #include <utility>
 
 #include "opvet/core.hpp"
@@ -88,6 +90,23 @@ TEST_CASE("a Callable takes any function, which its copies share") {
   copy = std::function<int(int)>(Twice);
   CHECK(copy(5) == 10);
   CHECK(token.use_count() == 1);
+}
+
+TEST_CASE("a list may grow by one of its own elements") {
+  ShapeList shapes{{"n", 2}};
+  while (shapes.size() < 20) shapes.emplace_back(shapes[0]);
+  shapes.resize(100, shapes[0]);
+  for (const Shape& shape : shapes) CHECK(shape.ToString() == "[n, 2]");
+}
+
+TEST_CASE("a Result holds a const value, and lets a failing move throw") {
+  const Result<const Shape> shape = Shape{2, 3};
+  CHECK(Result<const Shape>(shape)->ToString() == "[2, 3]");
+  struct CopyOnly {
+    const std::string name;
+  };
+  static_assert(!std::is_nothrow_move_constructible_v<Result<CopyOnly>>);
+  static_assert(std::is_nothrow_move_constructible_v<Result<Shape>>);
 }
 
 }  // namespace opvet::ownership_test

@@ -12,20 +12,18 @@ template <typename T>
 void LookupProbe(const T& value);
 }
 
-namespace lookup_test {
+namespace opvet::lookup_test {
 
 template <typename T>
 using ProbeOf = decltype(LookupProbe(std::declval<const T&>()));
 
 template <typename... Ts>
-constexpr bool kAreSealed = (!opvet::detail::kValid<ProbeOf, Ts> && ...);
+constexpr bool kAreSealed = (!detail::kValid<ProbeOf, Ts> && ...);
 
 template <typename... Ts>
 constexpr bool AreSealed(const Ts&... /*values*/) {
   return kAreSealed<Ts...>;
 }
-
-using namespace opvet;
 
 static_assert(!kAreSealed<detail::Text>);
 static_assert(kAreSealed<IntList, ShapeList, SpecList, Shape, Result<IntList>, DimBindings>);
@@ -50,4 +48,4 @@ TEST_CASE("nor does what a generic lambda is given of an attribute") {
   CHECK(Outcome(op.Validate({{"names", {"a"}}})) == "ok");
 }
 
-}  // namespace lookup_test
+}  // namespace opvet::lookup_test

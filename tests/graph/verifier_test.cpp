@@ -351,4 +351,23 @@ TEST_CASE("a function that is never called is checked too") {
   CHECK(Verified(graph) == "error[undefined-value]: node `f`: output `nothing` is not defined");
 }
 
+TEST_CASE("a graph may be replaced by a part of itself") {
+  Graph graph;
+  Graph& branch = graph.AddNode("n", "block", {}, {}).AddSubgraph("body");
+  Function& function = AddScaled(&branch);
+  function.body.AddOutput("a");
+  graph = std::move(branch);
+  graph = graph.functions().front().body;
+  CHECK(graph.nodes().front().name == "inner");
+  CHECK(graph.outputs().back().name == "a");
+}
+
+TEST_CASE("metadata that is unset is missing") {
+  Graph graph;
+  graph.AddNode("n", "noop", {}, {}).metadata.Set("trace", std::nullopt);
+  CHECK(Verified(graph, Dialect("traced").RequireMetadata("trace")) ==
+        "error[missing-metadata]: node `n` (noop): metadata `trace` is missing, but the dialect "
+        "`traced` requires it");
+}
+
 }  // namespace opvet::verifier_test

@@ -147,4 +147,13 @@ TEST_CASE("the author's own slips are errors too") {
         "error[bad-definition]: op: argument `size` is in no pattern so far");
 }
 
+TEST_CASE("Finish forgets nothing") {
+  ArgChecker args("op");
+  args.Value("n", 0, GreaterThan(0));
+  const std::string expected = "error[out-of-range]: op: argument `n` is 0, expected > 0";
+  CHECK(Outcome(args.Finish()) == expected);
+  CHECK(!args.ok());
+  CHECK(Outcome(args.Finish()) == expected);
+}
+
 }  // namespace opvet::arg_checker_test

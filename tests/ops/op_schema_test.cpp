@@ -230,4 +230,38 @@ TEST_CASE("narrowing changes one registry only") {
         "error[out-of-range]: concat: attribute `axis` is -1, expected >= 0");
 }
 
+TEST_CASE("an input that is optional and variadic has no value or enough, in either order") {
+  OpSchema first("op");
+  OpSchema second("op");
+  first.AddInput("xs", kF32).Optional().Variadic(2);
+  second.AddInput("xs", kF32).Variadic(2).Optional();
+  const TensorSpec x{kF32, {2}};
+  for (const OpSchema& schema : {first, second}) {
+    CHECK(schema.Validate({}).ok());
+    CHECK(schema.Validate({x, x}).ok());
+    CHECK(Outcome(schema.Validate({x})) ==
+          "error[wrong-input-count]: op: has 1 input, expected 0, or at least 2\n  help: it takes "
+          "`xs`");
+  }
+}
+
+TEST_CASE("a rule may set an output to any shape") {
+  OpSchema op("op");
+  op.AddInput("x", kF32);
+  op.AddOutput("same", kF32);
+  op.AddOutput("fixed", kF32);
+  op.SetShapeRule([](ShapeContext& c) {
+    c.SetShape(0, c.shape(0));
+    c.SetShape(1, {1, 2});
+  });
+  CHECK(Outcome(op.Validate({{kF32, {"n"}}})) == "[float32 [n], float32 [1, 2]]");
+}
+
+TEST_CASE("a lazy schema must be that of the op it is registered for") {
+  OpRegistry registry;
+  REQUIRE(registry.AddLazy("", "dense", 0, Linear).ok());
+  CHECK(Outcome(registry.Find("dense").OrThrow()->Validate({})) ==
+        "error[bad-definition]: linear: `dense` is registered with the schema of another op");
+}
+
 }  // namespace opvet::op_schema_test

@@ -49,6 +49,20 @@ class AttrValue : public AttrView {
     Own(std::vector<Number>(items));
   }
 
+  AttrValue(const AttrValue&) = default;
+  ~AttrValue() = default;
+
+  /// Leaves `other` unset.
+  AttrValue(AttrValue&& other) noexcept : AttrView(other), storage_(std::move(other.storage_)) {
+    other.View(AttrView());
+  }
+
+  AttrValue& operator=(AttrValue other) noexcept {
+    View(other);
+    storage_.swap(other.storage_);
+    return *this;
+  }
+
   /// Owns nothing: what `view` borrows must outlive the value and its copies.
   static AttrValue Borrow(const AttrView& view) {
     AttrValue value;

@@ -65,7 +65,7 @@ class AttrView {
 
   /// Views a number, string, `DType`, `Scalar`, tensor, indexable list, or any other object, which
   /// is then opaque.
-  template <typename T>
+  template <typename T, detail::Requires<!std::is_base_of_v<AttrView, T>> = 0>
   OPVET_ALWAYS_INLINE explicit AttrView([[maybe_unused]] const T& value)
       : kind_(detail::kAttrType<T>.kind), is_list_(detail::kAttrType<T>.is_list) {
     if constexpr (detail::kAttrType<T>.is_list) {

@@ -150,7 +150,7 @@ struct Callback {
 template <typename T, typename F>
 Constraint MakeCallback(F function, std::string_view description) {
   using State = Callback<T, F>;
-  return {ShareErased<State>(std::move(function), std::string(description)),
+  return {ShareErased<State>(State{std::move(function), std::string(description)}),
           [](const void* state, std::string_view subject, const AttrView& value) {
             return static_cast<const State*>(state)->Check(subject, Present<T>(value));
           },

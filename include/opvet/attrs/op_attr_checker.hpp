@@ -162,7 +162,7 @@ class OpAttrChecker {
   const AttributeMap& GetDefaultAttrMap() const { return defaults_; }
 
   /// Validates `attrs`, and gives one of them as a `T`: its value, else its default.
-  template <typename T, typename Host>
+  template <typename T, typename Host = AttributeMap>
   Result<T> Get(const Host& attrs, std::string_view name) const {
     detail::AttrPass pass(*table_, {false, true});
     OPVET_RETURN_IF_ERROR(pass.Run(attrs));

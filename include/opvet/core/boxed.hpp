@@ -36,7 +36,7 @@ OPVET_LAZY OPVET_NOINLINE std::shared_ptr<void> Adopt(void* object, void (*destr
 /// `std::make_shared`, with one type of control block for every `T` rather than a class each.
 template <typename T, typename... Args>
 std::shared_ptr<void> ShareErased(Args&&... args) {
-  return Adopt(new T{std::forward<Args>(args)...},
+  return Adopt(static_cast<void*>(new T(std::forward<Args>(args)...)),
                [](void* object) { delete static_cast<T*>(object); });
 }
 

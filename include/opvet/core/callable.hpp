@@ -22,7 +22,7 @@ class Callable<R(Args...)> {
 
   template <typename F, Requires<!std::is_same_v<F, Callable>> = 0>
   Callable([[maybe_unused]] F function) {
-    if constexpr (std::is_invocable_r_v<R, const F&, Args...>) {
+    if constexpr (std::is_invocable_r_v<R, const F&, Args...> && !std::is_member_pointer_v<F>) {
       function_ = ShareErased<F>(std::move(function));
       call_ = [](const void* held, Args... args) -> R {
         return static_cast<R>((*static_cast<const F*>(held))(std::forward<Args>(args)...));

@@ -65,6 +65,6 @@ namespace opvet::detail {
 // Holds the types that reach users' code, and no function. Argument-dependent lookup ignores the
 // directive, so a user's own `Join(list)` or `Passes(checker, 3)` never meets one of ours.
 namespace adl_barrier {}
-using namespace adl_barrier;
+using namespace adl_barrier;  // NOLINT(google-build-using-namespace)
 
 }  // namespace opvet::detail

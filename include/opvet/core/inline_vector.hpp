@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <initializer_list>
 #include <new>
@@ -17,18 +18,15 @@ inline constexpr bool kIsRelocatable = __is_trivially_copyable(T);
 /// Room for `kCount` objects, none of which is constructed.
 template <typename T, size_t kCount>
 struct Room {
-  T* data() { return reinterpret_cast<T*>(bytes); }
   alignas(T) unsigned char bytes[sizeof(T[kCount])];
 };
 
 template <typename T>
-struct Room<T, 0> {
-  static T* data() { return nullptr; }
-};
+struct Room<T, 0> {};
 
 namespace adl_barrier {
 
-/// A vector whose first `kInline` elements need no allocation.
+/// A vector whose first `kInline` elements need no allocation. Its public members are API.
 template <typename T, size_t kInline>
 class InlineVector {
  public:
@@ -96,21 +94,19 @@ class InlineVector {
     if (OPVET_UNLIKELY(capacity > capacity_)) Grow(capacity);
   }
 
-  /// The arguments must not refer to an element.
   template <typename... Args>
   OPVET_ALWAYS_INLINE T& emplace_back(Args&&... args) {
-    const size_t size = size_;
-    reserve(size + 1);
-    T* added = new (static_cast<void*>(data_ + size)) T(std::forward<Args>(args)...);
-    size_ = size + 1;
-    return *added;
+    if constexpr (sizeof...(Args) > 0) {
+      if (OPVET_UNLIKELY(size_ == capacity_)) return MakeThenGrow(std::forward<Args>(args)...);
+    }
+    return Place(std::forward<Args>(args)...);
   }
 
-  void push_back(T value) { emplace_back(std::move(value)); }
+  void push_back(T value) { Place(std::move(value)); }
   void pop_back() { data_[--size_].~T(); }
 
-  /// `fill` must not be an element.
-  void resize(size_t size, const T& fill = T()) {
+  // By value, as `fill` may be an element.
+  void resize(size_t size, T fill = T()) {
     truncate(size);
     reserve(size);
     for (size_t i = size_; i < size; ++i) new (static_cast<void*>(data_ + i)) T(fill);
@@ -153,13 +149,32 @@ class InlineVector {
 
   /// Drops the elements from `size` on.
   OPVET_ALWAYS_INLINE void truncate(size_t size) {
+    if (size >= size_) return;
     Destroy(size);
-    if (size < size_) size_ = size;
+    size_ = size;
   }
 
  private:
+  T* buffer() { return kInline == 0 ? nullptr : reinterpret_cast<T*>(&room_); }
+
+  /// The arguments must not refer to an element.
+  template <typename... Args>
+  OPVET_ALWAYS_INLINE T& Place(Args&&... args) {
+    const size_t size = size_;
+    reserve(size + 1);
+    T* added = new (static_cast<void*>(data_ + size)) T(std::forward<Args>(args)...);
+    size_ = size + 1;
+    return *added;
+  }
+
+  template <typename... Args>
+  OPVET_NOINLINE T& MakeThenGrow(Args&&... args) {
+    T made(std::forward<Args>(args)...);
+    return Place(std::move(made));
+  }
+
   OPVET_ALWAYS_INLINE void Deallocate() {
-    if (OPVET_UNLIKELY(data_ != room_.data())) ::operator delete(static_cast<void*>(data_));
+    if (OPVET_UNLIKELY(data_ != buffer())) ::operator delete(static_cast<void*>(data_));
   }
 
   OPVET_ALWAYS_INLINE void Destroy([[maybe_unused]] size_t first) {
@@ -181,7 +196,10 @@ class InlineVector {
 
   OPVET_NOINLINE void Grow(size_t wanted) {
     const size_t capacity = wanted > 2 * capacity_ ? wanted : 2 * capacity_;
-    auto* grown = static_cast<T*>(::operator new(capacity * sizeof(T[1])));
+    // A size that would wrap asks for more than there is, and so fails.
+    constexpr size_t kMost = PTRDIFF_MAX;
+    const size_t bytes = capacity > kMost / sizeof(T[1]) ? kMost : capacity * sizeof(T[1]);
+    auto* grown = static_cast<T*>(::operator new(bytes));
     MoveElementsTo(grown);
     Deallocate();
     data_ = grown;
@@ -190,18 +208,18 @@ class InlineVector {
 
   /// Requires `empty()`.
   OPVET_ALWAYS_INLINE void Take(InlineVector& other) {
-    if (other.data_ != other.room_.data()) {
+    if (other.data_ != other.buffer()) {
       Deallocate();
       data_ = other.data_;
       capacity_ = std::exchange(other.capacity_, kInline);
-      other.data_ = other.room_.data();
+      other.data_ = other.buffer();
     } else if constexpr (kInline > 0) {
       other.MoveElementsTo(data_);
     }
     size_ = std::exchange(other.size_, 0);
   }
 
-  T* data_ = room_.data();
+  T* data_ = buffer();
   size_t size_ = 0;
   size_t capacity_ = kInline;
   Room<T, kInline> room_;

@@ -100,7 +100,8 @@ class IntView {
   detail::Storage storage_ = detail::Storage::kInt64;
 };
 
-/// An owning list of `int64_t`, with the common members of a vector and no allocation up to eight.
+/// An owning list of `int64_t`, with no allocation up to eight. It is read as a vector is, and has
+/// `push_back`, `emplace_back`, `pop_back`, `resize`, `reserve` and `clear`.
 class IntList : public detail::InlineVector<int64_t, detail::kInlineRank> {
  public:
   IntList() noexcept {}  // NOLINT(modernize-use-equals-default): leaves the buffer untouched

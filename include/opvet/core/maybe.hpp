@@ -1,6 +1,7 @@
 #pragma once
 
 #include <new>
+#include <type_traits>
 #include <utility>
 
 #include "opvet/core/config.hpp"
@@ -8,7 +9,7 @@
 namespace opvet::detail {
 
 /// What private members need of `std::optional`, each type of which takes as long to compile as
-/// several hundred lines. Moving a `T` must not throw.
+/// several hundred lines.
 template <typename T>
 class Maybe {
  public:
@@ -21,12 +22,12 @@ class Maybe {
   Maybe(const Maybe& other) {
     if (other) emplace(*other);
   }
-  Maybe(Maybe&& other) noexcept {
+  Maybe(Maybe&& other) noexcept(std::is_nothrow_move_constructible_v<T>) {
     if (other) emplace(std::move(*other));
   }
 
   Maybe& operator=(const Maybe& other) { return *this = Maybe(other); }
-  Maybe& operator=(Maybe&& other) noexcept {
+  Maybe& operator=(Maybe&& other) noexcept(std::is_nothrow_move_constructible_v<T>) {
     if (this == &other) return *this;
     reset();
     if (other) emplace(std::move(*other));
@@ -58,7 +59,7 @@ class Maybe {
 
  private:
   union {
-    T value_;
+    std::remove_const_t<T> value_;
   };
   bool has_value_ = false;
 };

@@ -138,7 +138,8 @@ class Shape {
     return shape;
   }
 
-  /// `rank` unknown sizes; of unknown rank if that is negative.
+  /// `rank` unknown sizes; of unknown rank if that is negative. It allocates what it is asked to,
+  /// so check first a rank that comes from a file.
   static Shape OfRank(int64_t rank) {
     Shape shape;
     shape.has_rank_ = rank >= 0;
@@ -173,7 +174,7 @@ class Shape {
 
   /// Adds an axis. An unknown rank stays unknown.
   OPVET_ALWAYS_INLINE void push_back(Dim dim) {
-    if (has_rank_) dims_.emplace_back(std::move(dim));
+    if (has_rank_) new (dims_.extend(1)) Dim(std::move(dim));
   }
 
   /// Adds the axes of a shape other than this one. If either rank is unknown, so is the result's.

@@ -12,7 +12,7 @@
 
 namespace opvet {
 
-/// An owning list of shapes, with the common members of a vector.
+/// An owning list of shapes, which is read and grown as an `IntList` is.
 using ShapeList = detail::InlineVector<Shape, 4>;
 
 /// Borrows several shapes: a braced list, or a contiguous range of anything that is a shape.

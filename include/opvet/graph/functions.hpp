@@ -43,7 +43,7 @@ inline bool SameAttr(const AttrView& a, const AttrView& b) {
 inline uint64_t HashOfAttr(const AttrView& value) {
   if (value.is_list()) {
     uint64_t hash = value.size();
-    for (size_t i = 0; i < value.size(); ++i) hash = hash * 0x100000001b3U + HashOfAttr(value[i]);
+    for (const AttrView element : value) hash = hash * 0x100000001b3U + HashOfAttr(element);
     return hash;
   }
   if (value.kind() == AttrKind::kString) return HashOf(value.string());

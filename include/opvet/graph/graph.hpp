@@ -60,34 +60,48 @@ namespace detail {
 
 using NamedValues = StableList<NamedValue>;
 
-/// A graph's nodes, which own their subgraphs.
-template <typename Owner>
-struct NodeList : StableList<Node> {
-  NodeList() = default;
-  NodeList(NodeList&&) noexcept = default;
-  NodeList& operator=(NodeList&&) noexcept = default;
-  NodeList& operator=(const NodeList& other) { return *this = NodeList(other); }
+struct GraphLists {
+  NamedValues inputs;
+  NamedValues constants;
+  StableList<Node> nodes;
+  NamedValues declarations;
+  NamedValues outputs;
+  StableList<Function> functions;
+};
 
-  NodeList(const NodeList& other) : StableList<Node>(other) {
-    Edit([](Node& node) {
+/// Copies and frees all that a graph owns. A template, as a copy constructor cannot be
+/// `OPVET_LAZY`.
+template <typename Owner>
+struct GraphParts : GraphLists {
+  GraphParts() = default;
+  GraphParts(GraphParts&&) noexcept = default;
+
+  GraphParts(const GraphParts& other) : GraphLists(other) {
+    nodes.Edit([](Node& node) {
       for (const Node::Subgraph& shared : std::exchange(node.subgraphs, {})) {
         static_cast<Owner&>(node.AddSubgraph(shared.name)) = *shared.graph;
       }
     });
   }
 
+  // By value, as `other` may be one of this graph's own subgraphs.
+  GraphParts& operator=(GraphParts other) noexcept {
+    GraphLists::operator=(std::move(other));
+    return *this;
+  }
+
   // With a list of its own, as a graph that is nested too deep to verify must still be freed.
-  ~NodeList() {
+  ~GraphParts() {
     HeapVector<std::shared_ptr<Owner>> pending;
     const auto detach = [&pending](Node& node) {
       for (Node::Subgraph& subgraph : node.subgraphs) pending.push_back(std::move(subgraph.graph));
       node.subgraphs.clear();
     };
-    Edit(detach);
+    nodes.Edit(detach);
     while (!pending.empty()) {
       const std::shared_ptr<Owner> graph = std::move(pending.back());
       pending.pop_back();
-      if (graph.use_count() == 1) graph->nodes_.Edit(detach);
+      if (graph.use_count() == 1) graph->parts_.nodes.Edit(detach);
     }
   }
 };
@@ -101,12 +115,12 @@ class Graph {
 
   /// A value that the graph is given.
   OPVET_LAZY void AddInput(std::string_view name, ValueSpec spec = {}) {
-    inputs_.emplace_back(NamedValue{std::string(name), std::move(spec)});
+    parts_.inputs.emplace_back(NamedValue{std::string(name), std::move(spec)});
   }
 
   /// A value that the graph holds itself, such as a weight.
   OPVET_LAZY void AddConstant(std::string_view name, ValueSpec spec) {
-    constants_.emplace_back(NamedValue{std::string(name), std::move(spec)});
+    parts_.constants.emplace_back(NamedValue{std::string(name), std::move(spec)});
   }
 
   /// The reference stays valid as more are added.
@@ -122,17 +136,17 @@ class Graph {
   }
 
   /// An empty node, to be filled in.
-  OPVET_LAZY Node& AddNode() { return nodes_.emplace_back(); }
+  OPVET_LAZY Node& AddNode() { return parts_.nodes.emplace_back(); }
 
   /// Says what a value is, to be compared with what is inferred. A name that the graph does not
   /// define is ignored.
   OPVET_LAZY void Declare(std::string_view name, ValueSpec spec) {
-    declarations_.emplace_back(NamedValue{std::string(name), std::move(spec)});
+    parts_.declarations.emplace_back(NamedValue{std::string(name), std::move(spec)});
   }
 
   /// `spec` declares it too.
   OPVET_LAZY void AddOutput(std::string_view name, ValueSpec spec = {}) {
-    outputs_.emplace_back(NamedValue{std::string(name), std::move(spec)});
+    parts_.outputs.emplace_back(NamedValue{std::string(name), std::move(spec)});
   }
 
   /// An op that is defined by a graph, for the nodes of this graph and of all within it. Only the
@@ -140,22 +154,17 @@ class Graph {
   OPVET_LAZY Function& AddFunction(std::string_view domain, std::string_view name);
 
   /// Each is a list with `size`, `empty`, `begin`, `end`, `front`, `back` and `[]`.
-  const detail::NamedValues& inputs() const { return inputs_; }
-  const detail::NamedValues& constants() const { return constants_; }
-  const detail::StableList<Node>& nodes() const { return nodes_; }
-  const detail::NamedValues& declarations() const { return declarations_; }
-  const detail::NamedValues& outputs() const { return outputs_; }
-  const detail::StableList<Function>& functions() const { return functions_; }
+  const detail::NamedValues& inputs() const { return parts_.inputs; }
+  const detail::NamedValues& constants() const { return parts_.constants; }
+  const detail::StableList<Node>& nodes() const { return parts_.nodes; }
+  const detail::NamedValues& declarations() const { return parts_.declarations; }
+  const detail::NamedValues& outputs() const { return parts_.outputs; }
+  const detail::StableList<Function>& functions() const { return parts_.functions; }
 
  private:
-  friend struct detail::NodeList<Graph>;
+  friend struct detail::GraphParts<Graph>;
 
-  detail::NamedValues inputs_;
-  detail::NamedValues constants_;
-  detail::NodeList<Graph> nodes_;
-  detail::NamedValues declarations_;
-  detail::NamedValues outputs_;
-  detail::StableList<Function> functions_;
+  detail::GraphParts<Graph> parts_;
 };
 
 /// Its body sees nothing but its inputs, of which a call may leave any out.
@@ -175,7 +184,7 @@ Graph& Node::AddSubgraph(std::string_view attr) {
 
 template <typename>
 Function& Graph::AddFunction(std::string_view domain, std::string_view name) {
-  return functions_.emplace_back(Function{std::string(domain), std::string(name), {}, {}});
+  return parts_.functions.emplace_back(Function{std::string(domain), std::string(name), {}, {}});
 }
 
 }  // namespace opvet

@@ -49,7 +49,7 @@ OPVET_LAZY class NodeChecker {
   Report Check(const OpSchema* schema) const {
     Report report = schema != nullptr ? CheckSchema(*schema) : Report();
     for (const std::string& key : rules_.metadata) {
-      if (node_.metadata.contains(key)) continue;
+      if (node_.metadata.Has(key)) continue;
       report.Merge(Fault(code::kMissingMetadata, key,
                          "is missing, but the dialect `{}` requires it", {rules_.name})
                        .WithRole("metadata"));

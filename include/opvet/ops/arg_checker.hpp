@@ -109,10 +109,9 @@ class ArgChecker final : public detail::CallChecks {
                                 detail::Saturate(detail::kHighest<T>)))...};
   }
 
-  /// Hands over the report.
-  OPVET_ALWAYS_INLINE Report Finish() {
-    return OPVET_LIKELY(report_.empty()) ? Report()
-                                         : std::move(report_).WithOp(op_).WithRole("argument");
+  /// All that was found so far.
+  OPVET_ALWAYS_INLINE Report Finish() const {
+    return OPVET_LIKELY(report_.empty()) ? Report() : Located();
   }
 
  private:
@@ -128,6 +127,8 @@ class ArgChecker final : public detail::CallChecks {
     Device device;
     bool is_present;
   };
+
+  OPVET_COLD Report Located() const { return report_.WithOp(op_).WithRole("argument"); }
 
   detail::BindingStore& store() { return dims_.store_; }
 

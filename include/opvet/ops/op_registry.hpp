@@ -69,8 +69,14 @@ class OpRegistry {
   /// mistake in it shows only then, and fails every check.
   OPVET_LAZY Report AddLazy(std::string_view domain, std::string_view name, int64_t since,
                             detail::Callable<OpSchema()> build) {
+    auto checked = [build = std::move(build), wanted = std::string(name)] {
+      OpSchema schema = build();
+      if (schema.name() != wanted)
+        schema.Mistake(wanted, "is registered with the schema of another op");
+      return schema;
+    };
     return Insert(domain, name,
-                  {since, std::make_shared<const detail::SchemaSlot<>>(std::move(build)), {}});
+                  {since, std::make_shared<const detail::SchemaSlot<>>(std::move(checked)), {}});
   }
 
   /// From version `since`, using the op is an error with this help.

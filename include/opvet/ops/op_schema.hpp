@@ -24,6 +24,17 @@ namespace detail {
 template <typename Attrs>
 Report ApplySchema(const OpSchema& schema, const Call& call, const Attrs& attrs, SpecList* outputs);
 
+/// What a shape rule returns. Anything that is no rule counts as void, for `ShapeRule` to refuse.
+template <typename Rule, typename = void>
+struct RuleAnswer {
+  using Type = void;
+};
+
+template <typename Rule>
+struct RuleAnswer<Rule, std::void_t<std::invoke_result_t<const Rule&, ShapeContext&>>> {
+  using Type = std::invoke_result_t<const Rule&, ShapeContext&>;
+};
+
 /// One of the inputs in a braced list: any tensor, a `ValueSpec`, or `std::nullopt`.
 class InputRef {
  public:
@@ -51,8 +62,8 @@ class OpSchema {
   /// Goes on with the declaration of an input or output. Valid until the schema moves.
   class PortOptions {
    public:
-    /// It may be absent.
-    PortOptions Optional() { return Set(&detail::Port::min_count, size_t{0}); }
+    /// It may be absent, even if it is variadic with a `min_count`.
+    PortOptions Optional() { return Set(&detail::Port::is_optional, true); }
 
     /// It stands for `min_count` or more, which share its type variable and the names in its
     /// pattern. Only the last may.
@@ -60,7 +71,7 @@ class OpSchema {
       if (index_ + 1 != ports_->list.size()) {
         schema_->Mistake(ports_->list[index_].name, "is variadic, but is not the last");
       }
-      return Set(&detail::Port::is_variadic, true).Set(&detail::Port::min_count, min_count);
+      return Set(&detail::Port::is_variadic, true).Set(&detail::Port::group_size, min_count);
     }
 
     /// The values of a variadic one may differ in type.
@@ -148,17 +159,17 @@ class OpSchema {
   /// One more rule, which runs if those before it passed.
   template <typename Rule>
   OpSchema& AddShapeRule(Rule rule) {
-    using Answer = std::invoke_result_t<const Rule&, ShapeContext&>;
+    using Answer = typename detail::RuleAnswer<Rule>::Type;
     if constexpr (std::is_void_v<Answer>) {
-      rules_.emplace_back(std::move(rule));
+      rules_.push_back(std::move(rule));
     } else if constexpr (std::is_same_v<Answer, Report>) {
-      rules_.emplace_back(
+      rules_.push_back(
           [rule = std::move(rule)](ShapeContext& context) { context.Merge(rule(context)); });
     } else if constexpr (std::is_same_v<Answer, ShapeView>) {
       AddShapeRule(
           [rule = std::move(rule)](ShapeContext& context) { return Shape(rule(context)); });
     } else if constexpr (std::is_convertible_v<Answer, Result<Shape>>) {
-      rules_.emplace_back(
+      rules_.push_back(
           [rule = std::move(rule)](ShapeContext& context) { context.SetShape(0, rule(context)); });
     } else {
       static_assert(detail::kNever<Rule>,
@@ -224,6 +235,8 @@ class OpSchema {
   }
 
  private:
+  friend class OpRegistry;
+
   static constexpr std::string_view kAnyShape = "...";
 
   template <typename Attrs>

@@ -25,8 +25,8 @@ struct TypeVariable {
   /// Null if no value of this kind is allowed.
   const DTypeSet* Allowed(ValueKind kind) const {
     if (kind == ValueKind::kTensor) return tensors.empty() ? nullptr : &tensors;
-    for (const auto& [other, dtypes] : containers) {
-      if (other == kind) return &dtypes;
+    for (const Container& container : containers) {
+      if (container.kind == kind) return &container.dtypes;
     }
     return nullptr;
   }
@@ -71,11 +71,14 @@ struct OwnedPattern {
 };
 
 struct Port {
+  size_t min_count() const { return is_optional ? 0 : group_size; }
+
   std::string name;
   std::string doc;
   std::shared_ptr<const OwnedPattern> pattern;  ///< null if any shape will do
   size_t variable = 0;
-  size_t min_count = 1;
+  size_t group_size = 1;  ///< the fewest values that it stands for, if any is given
+  bool is_optional = false;
   bool is_variadic = false;
   bool is_heterogeneous = false;
   bool is_intermediate = false;
@@ -97,18 +100,27 @@ struct Ports {
 
   size_t min_count() const {
     size_t count = list.size();
-    while (count > 0 && list[count - 1].min_count == 0) --count;
-    return count == 0 ? 0 : count - 1 + list[count - 1].min_count;
+    while (count > 0 && list[count - 1].min_count() == 0) --count;
+    return count == 0 ? 0 : count - 1 + list[count - 1].min_count();
   }
+
+  /// The fewest that give each port, the variadic one too, something.
+  size_t full_count() const { return list.size() - 1 + list.back().group_size; }
 
   bool Admits(size_t count) const {
-    return count >= min_count() && (count <= list.size() || is_variadic());
+    if (is_variadic() && count >= list.size()) return count >= full_count();
+    return count >= min_count() && count <= list.size();
   }
 
-  /// "2", "2 to 3", "at least 1".
+  /// "2", "2 to 3", "at least 1", "0, or at least 2".
   std::string DescribeCount() const {
-    if (is_variadic()) return Format("at least {}", {min_count()});
-    return Format(min_count() == list.size() ? "{}" : "{} to {}", {min_count(), list.size()});
+    const size_t single = list.size() - (is_variadic() ? 1 : 0);
+    const std::string range =
+        Format(min_count() == single ? "{}" : "{} to {}", {min_count(), single});
+    if (!is_variadic()) return range;
+    const bool has_gap = list.back().is_optional && list.back().group_size > 1;
+    return has_gap ? Format("{}, or at least {}", {range, full_count()})
+                   : Format("at least {}", {min_count()});
   }
 
   HeapVector<Port> list;

@@ -35,8 +35,8 @@ OPVET_LAZY std::string PortsMarkdown(std::string_view title, const Ports& ports,
   for (const Port& port : ports.list) {
     const TypeVariable& variable = signature.variables[port.variable];
     std::string notes;
-    AddNote(&notes, port.is_variadic, Format("{} or more", {port.min_count}));
-    AddNote(&notes, !port.is_variadic && port.min_count == 0, "optional");
+    AddNote(&notes, port.is_variadic, Format("{} or more", {port.group_size}));
+    AddNote(&notes, port.is_optional, "optional");
     AddNote(&notes, port.is_intermediate, "intermediate");
     AddNote(&notes, true, port.doc);
     out += MarkdownRow({port.name, variable.name.empty() ? variable.Describe() : variable.name,

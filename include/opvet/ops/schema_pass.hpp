@@ -97,7 +97,7 @@ OPVET_LAZY class SchemaPass : public ShapeContext {
       return false;
     }
     for (size_t i = 0; i < names.size(); ++i) {
-      if (OPVET_UNLIKELY(names[i].empty()) && ports.at(i).min_count > 0 &&
+      if (OPVET_UNLIKELY(names[i].empty()) && ports.at(i).min_count() > 0 &&
           !ports.at(i).is_variadic) {
         faults->Merge(Fault(code::kMissingTensor, ports.at(i).name, "is missing"));
       }
@@ -159,7 +159,7 @@ OPVET_LAZY class SchemaPass : public ShapeContext {
     const Operand& input = call_.inputs[index];
     if (!input.is_present) {
       DeclareNames(index, port);
-      const bool may_be_absent = port.is_variadic ? port.is_heterogeneous : port.min_count == 0;
+      const bool may_be_absent = port.is_variadic ? port.is_heterogeneous : port.min_count() == 0;
       if (!may_be_absent) {
         faults->Merge(Fault(code::kMissingTensor, input_name(index), "is missing"));
       }
@@ -237,7 +237,7 @@ OPVET_LAZY class SchemaPass : public ShapeContext {
   OPVET_NOINLINE void StartVariadicOutputs() {
     const Ports& ports = signature_.outputs;
     const size_t single = ports.list.size() - 1;
-    size_t count = single + ports.list.back().min_count;
+    size_t count = single + ports.list.back().min_count();
     if (call_.output_names != nullptr) count = call_.output_names->size();
     for (size_t i = 0; i < count && i < single; ++i) {
       StartOutput(ports.list[i], &outputs_.emplace_back());

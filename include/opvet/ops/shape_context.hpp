@@ -157,6 +157,11 @@ class ShapeContext : public detail::CallChecks {
     return SetShape(index, Result<Shape>(shape));
   }
 
+  /// Sets an output's shape.
+  bool SetShape(size_t index, Shape shape) {
+    return SetShape(index, Result<Shape>(std::move(shape)));
+  }
+
   /// Sets an output's shape to what a pattern stands for.
   OPVET_LAZY bool SetPattern(size_t index, const Pattern& pattern) {
     return index >= output_count() ||

@@ -76,10 +76,9 @@ class Constant {
   }
 
   /// The integers, if every one is a number.
-  template <typename List = IntList>
-  std::optional<List> ToInts() const {
+  OPVET_LAZY std::optional<IntList> ToInts() const {
     if (!is_known() || !elements_->integers.is_static()) return std::nullopt;
-    List numbers;
+    IntList numbers;
     for (const Dim& integer : elements_->integers) numbers.push_back(integer.size());
     return numbers;
   }
@@ -142,7 +141,7 @@ struct ValueSpec : TensorSpec {
   }
 };
 
-/// An owning list of specs, with the common members of a vector.
+/// An owning list of specs, which is read and grown as an `IntList` is.
 using SpecList = detail::InlineVector<ValueSpec, 3>;
 
 }  // namespace opvet

@@ -86,8 +86,8 @@ template <typename Keep>
 OPVET_ALWAYS_INLINE bool GatherAxes(const IntView& axes, int64_t rank, AxisSet* set,
                                     const Keep& keep) {
   if (OPVET_UNLIKELY(rank < 0 || rank > kMaxRank)) return false;
-  for (size_t i = 0; i < axes.size(); ++i) {
-    const int64_t axis = axes[i] < 0 ? axes[i] + rank : axes[i];
+  for (const int64_t given : axes) {
+    const int64_t axis = given < 0 ? given + rank : given;
     if (OPVET_UNLIKELY(axis < 0 || axis >= rank || set->contains(axis))) return false;
     set->insert(axis);
     keep(axis);
@@ -116,7 +116,7 @@ OPVET_ALWAYS_INLINE Result<IntList> NormalizeAxes(IntView axes, detail::Integer 
   Result<IntList> result(std::in_place);
   IntList& out = *result;
   detail::AxisSet seen;
-  if (!detail::GatherAxes(axes, rank, &seen, [&out](int64_t axis) { out.emplace_back(axis); })) {
+  if (!detail::GatherAxes(axes, rank, &seen, [&out](int64_t axis) { out.push_back(axis); })) {
     detail::KeepAxesAsGiven(axes, rank, &result);
   }
   return result;
