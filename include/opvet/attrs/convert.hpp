@@ -92,11 +92,10 @@ OPVET_LAZY OPVET_ALWAYS_INLINE bool Fits(const AttrView& value, const AttrType& 
 
 OPVET_LAZY OPVET_COLD Report WrongType(std::string_view subject, const AttrView& value,
                                        const AttrType& type) {
-  const std::string shown = value.ToString();
+  std::string shown = value.ToString();
   const std::string kind = value.type().ToString();
-  return Mismatch(code::kWrongType, subject,
-                  shown == kind ? "is {0}, expected {1}" : "is {0} ({2}), expected {1}",
-                  {shown, type.ToString(), kind});
+  const std::string_view aside = shown == kind ? std::string_view() : kind;
+  return ReportEditor::IsNot(code::kWrongType, subject, std::move(shown), type.ToString(), aside);
 }
 
 OPVET_LAZY OPVET_COLD Report ExplainElementMisfit(std::string_view subject, const AttrView& value,
@@ -107,7 +106,7 @@ OPVET_LAZY OPVET_COLD Report ExplainElementMisfit(std::string_view subject, cons
   }
   if (type.kind == AttrKind::kDType) return UnknownDType(subject, value.string());
   const auto refuse = [&](Text expected) {
-    return Expected(code::kLossyConversion, subject, value.ToString(), expected);
+    return Expected(code::kLossyConversion, subject, value, expected);
   };
   if (IsRealKind(type.kind)) {
     return refuse(Format("a number that {} holds",

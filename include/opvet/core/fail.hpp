@@ -19,7 +19,7 @@ struct ReportEditor {
   // Not cold itself, which would compile its handling of strings for size.
   OPVET_NOINLINE static Report Single(Severity severity, std::string_view code,
                                       std::string_view subject, std::string&& message,
-                                      const Text& actual = {}, const Text& expected = {}) {
+                                      std::string&& actual = {}, std::string&& expected = {}) {
     Report report;
     report.Start([&] {
       return Diagnostic{std::string(code),
@@ -29,11 +29,25 @@ struct ReportEditor {
                         {},
                         Shorten(subject, kMaxNameBytes),
                         std::move(message),
-                        expected.ToString(),
-                        actual.ToString(),
+                        std::move(expected),
+                        std::move(actual),
                         {}};
     });
     return report;
+  }
+
+  /// "is `actual` (`aside`), expected `expected`". Being the commonest message, it is spared the
+  /// parsing of a pattern.
+  OPVET_NOINLINE static Report IsNot(std::string_view code, std::string_view subject,
+                                     std::string&& actual, std::string&& expected,
+                                     std::string_view aside = {}) {
+    std::string message;
+    message.reserve(sizeof("is  (), expected ") + actual.size() + aside.size() + expected.size());
+    message.append("is ").append(actual);
+    if (!aside.empty()) message.append(" (").append(aside).append(")");
+    message.append(", expected ").append(expected);
+    return Single(Severity::kError, code, subject, std::move(message), std::move(actual),
+                  std::move(expected));
   }
 
   /// `edit(Diagnostic&)` must keep the severity, and the fields bounded.
@@ -64,13 +78,13 @@ OPVET_COLD inline Report Fault(std::string_view code, std::string_view subject, 
 OPVET_COLD inline Report Mismatch(std::string_view code, std::string_view subject,
                                   const char* pattern, Texts args) {
   return ReportEditor::Single(Severity::kError, code, subject, Format(pattern, args),
-                              args.begin()[0], args.begin()[1]);
+                              args.begin()[0].ToString(), args.begin()[1].ToString());
 }
 
 /// The commonest `Mismatch`: "is 0, expected > 0".
 OPVET_COLD inline Report Expected(std::string_view code, std::string_view subject, Text actual,
                                   Text expected) {
-  return Mismatch(code, subject, "is {}, expected {}", {actual, expected});
+  return ReportEditor::IsNot(code, subject, actual.ToString(), expected.ToString());
 }
 
 }  // namespace detail
