@@ -62,7 +62,7 @@ for target; do
   log=$out/$target.log
   if OPVET_FUZZ_TARGET=$target UBSAN_OPTIONS=print_stacktrace=1 \
     $bin/fuzz_$program "$out/corpus/$target" "$seeds" -max_total_time="$seconds" -max_len=$bytes \
-    -timeout=25 -malloc_limit_mb=256 -print_funcs=0 \
+    -len_control=10 -timeout=25 -malloc_limit_mb=256 -print_funcs=0 \
     -artifact_prefix="$out/findings/$target-" 2>"$log"; then
     echo "$target: $(tail -n 1 "$log")"
   else
