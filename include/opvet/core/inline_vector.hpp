@@ -105,7 +105,7 @@ class InlineVector {
   void push_back(T value) { Place(std::move(value)); }
   void pop_back() { data_[--size_].~T(); }
 
-  // By value, as `fill` may be an element.
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): `fill` may be an element
   void resize(size_t size, T fill = T()) {
     truncate(size);
     reserve(size);

@@ -115,8 +115,7 @@ struct Ports {
   /// "2", "2 to 3", "at least 1", "0, or at least 2".
   std::string DescribeCount() const {
     const size_t single = list.size() - (is_variadic() ? 1 : 0);
-    const std::string range =
-        Format(min_count() == single ? "{}" : "{} to {}", {min_count(), single});
+    std::string range = Format(min_count() == single ? "{}" : "{} to {}", {min_count(), single});
     if (!is_variadic()) return range;
     const bool has_gap = list.back().is_optional && list.back().group_size > 1;
     return has_gap ? Format("{}, or at least {}", {range, full_count()})
