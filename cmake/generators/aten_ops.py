@@ -1,6 +1,6 @@
 """Writes the table of PyTorch's operators from the installed PyTorch.
 
-    python cmake/generators/aten_ops.py > include/opvet/adapters/torch_export/op_table.hpp
+    python cmake/generators/aten_ops.py > include/opvet/opsets/aten/op_table.hpp
 
 The notation is described in op_entry.hpp, beside the table.
 """
@@ -132,7 +132,7 @@ def main() -> None:
         " Do not edit.",
         "#pragma once",
         "",
-        '#include "opvet/adapters/torch_export/op_entry.hpp"',
+        '#include "opvet/opsets/aten/op_entry.hpp"',
         "",
         "namespace opvet::detail::pt2 {",
         "",

@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "extremes.hpp"
-#include "opvet/adapters/onnx/op_table.hpp"
+#include "opvet/opsets/onnx/op_table.hpp"
 
 extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t max_size);
 

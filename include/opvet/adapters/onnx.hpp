@@ -3,6 +3,6 @@
 #pragma once
 
 #include "opvet/adapters/onnx/parse.hpp"
-#include "opvet/adapters/onnx/standard_ops.hpp"
 #include "opvet/adapters/onnx/validate.hpp"
 #include "opvet/adapters/onnx_attributes.hpp"
+#include "opvet/opsets/onnx/standard_ops.hpp"

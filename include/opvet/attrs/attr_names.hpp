@@ -35,7 +35,7 @@ class AttrNames {
   }
 
   /// Requires a new name.
-  OPVET_LAZY void Add(AttrName name) {
+  void Add(AttrName name) {
     names_.push_back(std::move(name));
     const bool has_room = 4 * names_.size() <= slots_.size();
     if (has_room && (Place(names_.size() - 1) || names_.size() > kMaxTuned)) return;

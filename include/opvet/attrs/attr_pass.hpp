@@ -101,7 +101,7 @@ class AttrPass : public AttrValues {
   }
 
   /// Keeps a name that is undeclared, removed or repeated.
-  OPVET_LAZY OPVET_NOINLINE void SetAside(std::string_view name, AttrKind kind) {
+  OPVET_NOINLINE void SetAside(std::string_view name, AttrKind kind) {
     if (table_.FindName(name) == kNotFound) {
       for (const std::string& prefix : table_.unknown_prefixes) {
         if (name.substr(0, prefix.size()) == prefix) return;
@@ -112,7 +112,7 @@ class AttrPass : public AttrValues {
     strays_.push_back(Shorten(name, kMaxNameBytes));
   }
 
-  OPVET_LAZY OPVET_NOINLINE Report Settle() {
+  OPVET_NOINLINE Report Settle() {
     Report strays = strays_.empty() ? Report() : ExplainStrays();
     Report report;
     for (uint32_t attr = 0, end = static_cast<uint32_t>(count()); attr < end; ++attr) {
@@ -127,7 +127,7 @@ class AttrPass : public AttrValues {
     return Conclude(std::move(report.Merge(std::move(strays)).WithRole("attribute")));
   }
 
-  OPVET_LAZY Report CheckPending(uint32_t attr) {
+  Report CheckPending(uint32_t attr) {
     const AttrDecl& decl = table_.attrs[attr];
     const AttrView& value = given_[attr].value;
     const std::string& name = *Spelling(attr);
@@ -151,7 +151,7 @@ class AttrPass : public AttrValues {
     return report;
   }
 
-  OPVET_LAZY OPVET_COLD Report ExplainStrays() {
+  OPVET_COLD Report ExplainStrays() {
     // Sorted, as the order of a host's hash map means nothing.
     std::sort(strays_.begin(), strays_.end());
     strays_.resize(
@@ -177,7 +177,7 @@ class AttrPass : public AttrValues {
     return report;
   }
 
-  OPVET_LAZY std::string HelpWithUnknown(std::string_view name) {
+  std::string HelpWithUnknown(std::string_view name) {
     const Suggestion suggestion = table_.Suggest(name);
     if (const uint32_t meant = table_.FindName(suggestion.best()); meant != kNotFound) {
       // One slip, one error: the attribute that was meant is not also missing.
@@ -205,7 +205,7 @@ class AttrPass : public AttrValues {
   }
 
   /// Runs the rules, and says whose errors these are.
-  OPVET_LAZY OPVET_NOINLINE Report Conclude(Report report) const {
+  OPVET_NOINLINE Report Conclude(Report report) const {
     for (const AttrRule& rule : table_.rules) {
       if (!CanRun(rule)) continue;
       Report found = rule.check(*this);

@@ -87,9 +87,8 @@ struct AttrTable {
     return names.Find(name).attr;
   }
 
-  OPVET_LAZY OPVET_NOINLINE uint32_t Declare(std::string_view name, std::string_view doc,
-                                             const AttrType& type,
-                                             AttrValue (*convert)(const AttrView&)) {
+  OPVET_NOINLINE uint32_t Declare(std::string_view name, std::string_view doc, const AttrType& type,
+                                  AttrValue (*convert)(const AttrView&)) {
     const auto attr = static_cast<uint32_t>(attrs.size());
     AttrDecl& decl = attrs.emplace_back(type);
     decl.name = name;
@@ -101,8 +100,7 @@ struct AttrTable {
     return attr;
   }
 
-  OPVET_LAZY OPVET_NOINLINE void AddName(std::string_view name, uint32_t attr,
-                                         std::string_view help = {}) {
+  OPVET_NOINLINE void AddName(std::string_view name, uint32_t attr, std::string_view help = {}) {
     if (name.empty()) return Mistake("", "an attribute has an empty name");
     if (FindName(name) != kNotFound) return Mistake(name, "is declared twice");
     names.Add({std::string(name), attr, std::string(help)});
@@ -114,7 +112,7 @@ struct AttrTable {
     required &= ~(uint64_t{1} << attr % 64);
   }
 
-  OPVET_LAZY OPVET_NOINLINE void SetDefault(uint32_t attr, const AttrView& value) {
+  OPVET_NOINLINE void SetDefault(uint32_t attr, const AttrView& value) {
     AttrDecl& decl = attrs[attr];
     SetOptional(attr);
     if (decl.has_default()) return Mistake(decl.name, "has two defaults");
@@ -125,8 +123,7 @@ struct AttrTable {
     BadDefault(decl.CheckConstraints(decl.name, decl.default_value));
   }
 
-  OPVET_LAZY OPVET_NOINLINE void AddConstraint(uint32_t attr, Constraint&& constraint,
-                                               bool has_nan_bound) {
+  OPVET_NOINLINE void AddConstraint(uint32_t attr, Constraint&& constraint, bool has_nan_bound) {
     AttrDecl& decl = attrs[attr];
     if (has_nan_bound) return Mistake(decl.name, "has a bound of nan, which no value meets");
     // After a mistake, the default may break a check that this one relies on.
@@ -136,13 +133,13 @@ struct AttrTable {
     decl.checks.push_back(std::move(constraint));
   }
 
-  OPVET_LAZY OPVET_NOINLINE void AddCallback(uint32_t attr, Constraint&& callback) {
+  OPVET_NOINLINE void AddCallback(uint32_t attr, Constraint&& callback) {
     attrs[attr].envelope.Close();
     AddConstraint(attr, std::move(callback), /*has_nan_bound=*/false);
   }
 
-  OPVET_LAZY OPVET_NOINLINE void AddRule(std::vector<std::string> rule_names,
-                                         Callable<Report(const AttrValues&)> check) {
+  OPVET_NOINLINE void AddRule(std::vector<std::string> rule_names,
+                              Callable<Report(const AttrValues&)> check) {
     rules.push_back({std::move(rule_names), {}, std::move(check)});
     is_linked = false;
     LinkRules();
@@ -192,7 +189,7 @@ struct AttrTable {
   void Refresh() { can_scan = is_valid() && attrs.size() <= 64; }
 
   /// A rule may come before the attributes that it names.
-  OPVET_LAZY void LinkRules() {
+  void LinkRules() {
     if (std::exchange(is_linked, true)) return;
     for (AttrRule& rule : rules) {
       while (rule.attrs.size() < rule.names.size()) {

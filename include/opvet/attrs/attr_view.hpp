@@ -153,7 +153,7 @@ class AttrView {
   }
 
   /// The value as a message shows it.
-  OPVET_LAZY std::string ToString() const {
+  std::string ToString() const {
     const auto show = [](const AttrView& element) {
       return element.is_list_ ? "[...]" : element.ToString();
     };

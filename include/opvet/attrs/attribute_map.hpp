@@ -31,12 +31,12 @@ class AttributeMap : public detail::AttrReader<AttributeMap> {
   AttributeMap() = default;
 
   /// Of two entries with one name, the later stays.
-  OPVET_LAZY AttributeMap(std::initializer_list<Entry> entries) {
+  AttributeMap(std::initializer_list<Entry> entries) {
     for (const Entry& entry : entries) Set(entry.name, entry.value);
   }
 
   /// Adds or replaces.
-  OPVET_LAZY void Set(std::string_view name, AttrValue value) {
+  void Set(std::string_view name, AttrValue value) {
     if (const uint32_t found = Position(name); found != detail::kNotFound) {
       entries_[found].value = std::move(value);
       return;
@@ -48,7 +48,7 @@ class AttributeMap : public detail::AttrReader<AttributeMap> {
   }
 
   /// Removes the attribute, if there is one. It takes linear time.
-  OPVET_LAZY void Erase(std::string_view name) {
+  void Erase(std::string_view name) {
     const uint32_t found = Position(name);
     if (found == detail::kNotFound) return;
     for (size_t i = found; i + 1 < size(); ++i) entries_[i] = std::move(entries_[i + 1]);
@@ -74,7 +74,7 @@ class AttributeMap : public detail::AttrReader<AttributeMap> {
   bool empty() const { return entries_.empty(); }
 
   /// `{groups: 2, strides: [1, 1]}`, by name.
-  OPVET_LAZY std::string ToString() const {
+  std::string ToString() const {
     detail::HeapVector<const Entry*> sorted;
     for (const Entry& entry : entries_) sorted.push_back(&entry);
     std::sort(sorted.begin(), sorted.end(),
@@ -112,10 +112,10 @@ struct AttrSource<AttributeMap> {
   static void ForEach(const AttributeMap& map, Visit&& visit) {
     for (const auto& [name, value] : map) visit(name, static_cast<const AttrView&>(value));
   }
-  OPVET_LAZY static void Set(AttributeMap* map, const std::string& name, const AttrValue& value) {
+  static void Set(AttributeMap* map, const std::string& name, const AttrValue& value) {
     map->Set(name, value);
   }
-  OPVET_LAZY static void Erase(AttributeMap* map, const std::string& name) { map->Erase(name); }
+  static void Erase(AttributeMap* map, const std::string& name) { map->Erase(name); }
 };
 
 }  // namespace opvet

@@ -22,7 +22,7 @@ enum class Fit : uint8_t { kFits, kWrongKind, kLossy };
 enum class Conversion : uint8_t { kLossless, kStrict };
 
 /// A double rounds to a float, unless that would make it infinite or zero.
-OPVET_LAZY bool RoundsToFloat(double value) {
+inline bool RoundsToFloat(double value) {
   return !IsFinite(value) ||
          (InRange<float>(value) && (value == 0 || static_cast<float>(value) != 0));
 }
@@ -32,7 +32,7 @@ bool IsExactly(const Scalar& number) {
   return number.To<T>().has_value();
 }
 
-OPVET_LAZY Fit FitNumber(const Scalar& number, const AttrType& type, Conversion conversion) {
+inline Fit FitNumber(const Scalar& number, const AttrType& type, Conversion conversion) {
   if (type.kind == AttrKind::kScalar) return Fit::kFits;
   const bool is_integer = number.kind() == Scalar::Kind::kInteger;
   if (number.kind() == Scalar::Kind::kBool) {
@@ -56,7 +56,7 @@ OPVET_LAZY Fit FitNumber(const Scalar& number, const AttrType& type, Conversion 
 }
 
 /// How one value fits one element of `type`.
-OPVET_LAZY Fit FitElement(const AttrView& value, const AttrType& type, Conversion conversion) {
+inline Fit FitElement(const AttrView& value, const AttrType& type, Conversion conversion) {
   if (value.is_list()) return Fit::kWrongKind;
   if (IsNumberKind(value.kind()) && IsNumberKind(type.kind)) {
     return FitNumber(value.number(), type, conversion);
@@ -68,8 +68,8 @@ OPVET_LAZY Fit FitElement(const AttrView& value, const AttrType& type, Conversio
   return value.kind() == type.kind && value.type().name == type.name ? Fit::kFits : Fit::kWrongKind;
 }
 
-OPVET_LAZY OPVET_NOINLINE bool FitsSlowly(const AttrView& value, const AttrType& type,
-                                          Conversion conversion) {
+OPVET_NOINLINE inline bool FitsSlowly(const AttrView& value, const AttrType& type,
+                                      Conversion conversion) {
   if (!type.is_list) return FitElement(value, type, conversion) == Fit::kFits;
   for (const AttrView element : value) {
     if (FitElement(element, type, conversion) != Fit::kFits) return false;
@@ -77,8 +77,8 @@ OPVET_LAZY OPVET_NOINLINE bool FitsSlowly(const AttrView& value, const AttrType&
   return value.is_list();
 }
 
-OPVET_LAZY OPVET_ALWAYS_INLINE bool Fits(const AttrView& value, const AttrType& type,
-                                         Conversion conversion = Conversion::kLossless) {
+OPVET_ALWAYS_INLINE bool Fits(const AttrView& value, const AttrType& type,
+                              Conversion conversion = Conversion::kLossless) {
   if (value.is_list() == type.is_list) {
     if (value.kind() == AttrKind::kString && type.kind == AttrKind::kString) return true;
     const bool is_signed = value.kind() == AttrKind::kInt32 || value.kind() == AttrKind::kInt64;
@@ -90,16 +90,16 @@ OPVET_LAZY OPVET_ALWAYS_INLINE bool Fits(const AttrView& value, const AttrType& 
   return value.kind() != AttrKind::kUnset && FitsSlowly(value, type, conversion);
 }
 
-OPVET_LAZY OPVET_COLD Report WrongType(std::string_view subject, const AttrView& value,
-                                       const AttrType& type) {
+OPVET_COLD inline Report WrongType(std::string_view subject, const AttrView& value,
+                                   const AttrType& type) {
   std::string shown = value.ToString();
   const std::string kind = value.type().ToString();
   const std::string_view aside = shown == kind ? std::string_view() : kind;
   return ReportEditor::IsNot(code::kWrongType, subject, std::move(shown), type.ToString(), aside);
 }
 
-OPVET_LAZY OPVET_COLD Report ExplainElementMisfit(std::string_view subject, const AttrView& value,
-                                                  AttrType type, Conversion conversion) {
+OPVET_COLD inline Report ExplainElementMisfit(std::string_view subject, const AttrView& value,
+                                              AttrType type, Conversion conversion) {
   type.is_list = false;
   if (FitElement(value, type, conversion) == Fit::kWrongKind) {
     return WrongType(subject, value, type);
@@ -120,8 +120,8 @@ OPVET_LAZY OPVET_COLD Report ExplainElementMisfit(std::string_view subject, cons
 }
 
 /// Requires `!Fits(value, type, conversion)`.
-OPVET_LAZY OPVET_COLD Report ExplainMisfit(std::string_view subject, const AttrView& value,
-                                           const AttrType& type, Conversion conversion) {
+OPVET_COLD inline Report ExplainMisfit(std::string_view subject, const AttrView& value,
+                                       const AttrType& type, Conversion conversion) {
   if (value.is_list() != type.is_list) return WrongType(subject, value, type);
   if (!type.is_list) return ExplainElementMisfit(subject, value, type, conversion);
   ElementErrors errors;

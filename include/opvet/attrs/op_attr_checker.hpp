@@ -31,7 +31,7 @@ inline const AttrTable& TableOf(const OpAttrChecker& checker);
 class OpAttrChecker {
  public:
   /// Errors name `op`.
-  OPVET_LAZY OPVET_NOINLINE explicit OpAttrChecker(std::string_view op = {}) { table_->op = op; }
+  OPVET_NOINLINE explicit OpAttrChecker(std::string_view op = {}) { table_->op = op; }
 
   /// Declares an attribute. `T` is a number, a string, `DType`, `Scalar`, a type of the host's own,
   /// or a vector of any of these.
@@ -57,24 +57,23 @@ class OpAttrChecker {
   }
 
   /// A condition on several attributes. It runs only if those in `names` passed, or may be absent.
-  OPVET_LAZY OpAttrChecker& AddRule(detail::NameList names,
-                                    detail::Callable<Report(const AttrValues&)> rule) {
+  OpAttrChecker& AddRule(detail::NameList names, detail::Callable<Report(const AttrValues&)> rule) {
     table_->AddRule(std::move(names.list), std::move(rule));
     return *this;
   }
 
   /// At most one of these may be given.
-  OPVET_LAZY OpAttrChecker& MutuallyExclusive(const detail::NameList& names) {
+  OpAttrChecker& MutuallyExclusive(const detail::NameList& names) {
     return AddPresenceRule(names, detail::MutuallyExclusiveRule{names.list});
   }
 
   /// All of these are given, or none.
-  OPVET_LAZY OpAttrChecker& AllOrNone(const detail::NameList& names) {
+  OpAttrChecker& AllOrNone(const detail::NameList& names) {
     return AddPresenceRule(names, detail::AllOrNoneRule{names.list});
   }
 
   /// Giving this former attribute is an error, with this help.
-  OPVET_LAZY OpAttrChecker& Removed(std::string_view name, std::string_view help) {
+  OpAttrChecker& Removed(std::string_view name, std::string_view help) {
     table_->AddName(name, detail::kNotFound, help);
     return *this;
   }
@@ -152,7 +151,7 @@ class OpAttrChecker {
   }
 
   /// Takes a snapshot of the defaults, with any of `extra` that they lack, for `GetDefaultAttrMap`.
-  OPVET_LAZY void InitDefaultAttributeMap(const AttributeMap* extra = nullptr) {
+  void InitDefaultAttributeMap(const AttributeMap* extra = nullptr) {
     AttributeMap defaults = extra != nullptr ? *extra : AttributeMap();
     for (const auto& [name, value] : GetDefaultAttrsMap()) defaults.Set(name, value);
     defaults_ = std::move(defaults);
@@ -178,7 +177,7 @@ class OpAttrChecker {
   const std::string& op() const { return table_->op; }
 
   /// What was declared, in order.
-  OPVET_LAZY std::vector<AttrInfo> attributes() const {
+  std::vector<AttrInfo> attributes() const {
     std::vector<AttrInfo> infos;
     for (const detail::AttrDecl& decl : table_->attrs) {
       std::string& words = infos.emplace_back(decl).constraints;
@@ -192,8 +191,8 @@ class OpAttrChecker {
  private:
   friend const detail::AttrTable& detail::TableOf(const OpAttrChecker& checker);
 
-  OPVET_LAZY OpAttrChecker& AddPresenceRule(const detail::NameList& names,
-                                            detail::Callable<Report(const AttrValues&)> rule) {
+  OpAttrChecker& AddPresenceRule(const detail::NameList& names,
+                                 detail::Callable<Report(const AttrValues&)> rule) {
     AddRule(names, std::move(rule));
     table_->rules.back().reads_values = false;
     return *this;

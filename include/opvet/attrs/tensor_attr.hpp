@@ -26,8 +26,8 @@ inline DTypeSet DTypesThatGive(AttrKind kind) {
   return IsRealKind(kind) ? kFloatingTypes | kIntegerTypes : kNumericTypes | DType::kBool;
 }
 
-OPVET_LAZY Report CheckStandIn(std::string_view subject, const TensorRef& tensor, AttrKind kind,
-                               bool is_list) {
+inline Report CheckStandIn(std::string_view subject, const TensorRef& tensor, AttrKind kind,
+                           bool is_list) {
   if (!tensor.is_present()) return Fault(code::kMissingTensor, subject, "refers to no tensor");
   Report report;
   if (const DTypeSet allowed = DTypesThatGive(kind); !Admits(allowed, tensor.dtype())) {
@@ -46,8 +46,8 @@ OPVET_LAZY Report CheckStandIn(std::string_view subject, const TensorRef& tensor
 }
 
 /// Requires `RefersToTensors(value)`, and a list of them only where `type` is a list.
-OPVET_LAZY OPVET_NOINLINE Report CheckStandIns(std::string_view subject, const AttrView& value,
-                                               const AttrType& type) {
+OPVET_NOINLINE inline Report CheckStandIns(std::string_view subject, const AttrView& value,
+                                           const AttrType& type) {
   if (!value.is_list()) return CheckStandIn(subject, value.tensor(), type.kind, type.is_list);
   ElementErrors errors;
   for (size_t i = 0; i < value.size(); ++i) {

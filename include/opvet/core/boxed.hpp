@@ -29,7 +29,7 @@ class Boxed {
   T* value_;
 };
 
-OPVET_LAZY OPVET_NOINLINE std::shared_ptr<void> Adopt(void* object, void (*destroy)(void*)) {
+OPVET_NOINLINE inline std::shared_ptr<void> Adopt(void* object, void (*destroy)(void*)) {
   return {object, destroy};
 }
 

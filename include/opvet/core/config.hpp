@@ -55,11 +55,6 @@
 #define OPVET_HAS_EXCEPTIONS 0
 #endif
 
-// Makes a function or a class a template, which is compiled only in the units that use it. An
-// inline function, and every member of a container that it calls, is compiled in all that include
-// it.
-#define OPVET_LAZY template <typename = void>
-
 namespace opvet::detail {
 
 // Holds the types that reach users' code, and no function. Argument-dependent lookup ignores the

@@ -50,7 +50,7 @@ struct Diagnostic {
   }
 
   /// An object with every field.
-  OPVET_LAZY std::string ToJson() const {
+  std::string ToJson() const {
     std::string out;
     const auto add = [&out](const char* key, std::string_view value) {
       out.append(out.empty() ? "{\"" : ", \"")

@@ -95,7 +95,7 @@ class OPVET_NODISCARD Report {
   }
 
   /// `{"ok": bool, "errors": n, "warnings": n, "diagnostics": [...]}`, on one line.
-  OPVET_LAZY std::string ToJson() const {
+  std::string ToJson() const {
     const auto json = [](const Diagnostic& diagnostic) { return diagnostic.ToJson(); };
     return detail::Format(R"({{"ok": {}, "errors": {}, "warnings": {}, "diagnostics": [)",
                           {ok(), error_count(), warning_count()}) +

@@ -72,13 +72,13 @@ class Dialect {
  public:
   /// `registry` is borrowed. A node is checked by its schema there. One without a schema is an
   /// error if the registry has its domain, and is otherwise left unchecked.
-  OPVET_LAZY explicit Dialect(std::string_view name, const OpRegistry* registry = nullptr) {
+  explicit Dialect(std::string_view name, const OpRegistry* registry = nullptr) {
     rules_.name = name;
     rules_.registry = registry;
   }
 
   /// A new dialect that starts with all the rules of this one.
-  OPVET_LAZY Dialect Extend(std::string_view name) const {
+  Dialect Extend(std::string_view name) const {
     Dialect extended = *this;
     extended.rules_.name = name;
     return extended;
@@ -93,7 +93,7 @@ class Dialect {
   }
 
   /// A kind covers lists of it, and its other widths. A subgraph is `kOpaque`.
-  OPVET_LAZY Dialect& AllowAttrKinds(std::initializer_list<AttrKind> kinds) {
+  Dialect& AllowAttrKinds(std::initializer_list<AttrKind> kinds) {
     rules_.attr_kinds = rules_.attr_kinds.value_or(0);
     for (const AttrKind kind : kinds) *rules_.attr_kinds |= detail::FamilyBit(kind);
     return *this;
@@ -106,7 +106,7 @@ class Dialect {
   Dialect& FunctionalOnly() { return Set(&rules_.is_functional, true); }
 
   /// Each op's schema has at least one of these tags.
-  OPVET_LAZY Dialect& RequireAnyTag(const detail::NameList& tags) {
+  Dialect& RequireAnyTag(const detail::NameList& tags) {
     return AddNames(&rules_.tags.emplace_back(), tags);
   }
 
@@ -123,17 +123,17 @@ class Dialect {
   Dialect& AllowRepeatedNodeNames() { return Set(&rules_.needs_unique_node_names, false); }
 
   /// No schema is applied to a node that `predicate` accepts; it is counted as unchecked.
-  OPVET_LAZY Dialect& LeaveUnchecked(detail::Callable<bool(const Node&)> predicate) {
+  Dialect& LeaveUnchecked(detail::Callable<bool(const Node&)> predicate) {
     return Add(&rules_.unchecked, std::move(predicate));
   }
 
   /// Runs on each node.
-  OPVET_LAZY Dialect& AddCheck(detail::Callable<Report(const Node&)> check) {
+  Dialect& AddCheck(detail::Callable<Report(const Node&)> check) {
     return Add(&rules_.node_checks, std::move(check));
   }
 
   /// Runs on each graph, subgraphs and functions' bodies included.
-  OPVET_LAZY Dialect& AddGraphCheck(detail::Callable<Report(const Graph&)> check) {
+  Dialect& AddGraphCheck(detail::Callable<Report(const Graph&)> check) {
     return Add(&rules_.graph_checks, std::move(check));
   }
 

@@ -19,13 +19,13 @@ namespace opvet::detail {
 
 /// What all the walks of one verification share.
 struct Verification {
-  OPVET_LAZY Verification(const DialectRules& dialect, const Graph& graph, Findings* wanted)
+  Verification(const DialectRules& dialect, const Graph& graph, Findings* wanted)
       : rules(dialect), findings(wanted), functions(graph, &report) {}
 
   const DialectRules& rules;
   Findings* findings;
   Report report;
-  FunctionTable<> functions;
+  FunctionTable functions;
   size_t call_budget = 0;  ///< how many more nodes of functions may be checked for a new signature
   bool is_too_deep = false;
   ValueSpec unknown;
@@ -50,21 +50,20 @@ class Lookahead {
   StableList<Node>::const_iterator end_;
 };
 
-template <typename>
 class Frame;
 
 /// Where a graph stands.
 struct Placement {
-  const Frame<void>* parent = nullptr;
+  const Frame* parent = nullptr;
   std::string_view label = {};                 ///< of the subgraph or function
-  Scope<>* outer = nullptr;                    ///< whose values it may use
+  Scope* outer = nullptr;                      ///< whose values it may use
   const AttributeMap* caller_attrs = nullptr;  ///< inside a function
   Runs runs = Runs::kAlways;
   int depth = 0;
   bool is_first_walk = true;  ///< false for a function's later signatures
 };
 
-OPVET_LAZY class Frame {
+class Frame {
  public:
   Frame(Verification* shared, const Graph& graph, const Placement& placement)
       : shared_(*shared), graph_(graph), place_(placement), scope_(graph, placement.outer) {}
@@ -250,7 +249,7 @@ OPVET_LAZY class Frame {
   Verification& shared_;
   const Graph& graph_;
   Placement place_;
-  mutable Scope<> scope_;
+  mutable Scope scope_;
   size_t next_value_ = 0;
   const Node* node_ = nullptr;  // the one being checked
   size_t position_ = 0;

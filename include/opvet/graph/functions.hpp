@@ -59,7 +59,7 @@ using Outputs = HeapVector<ValueSpec>;
 /// All that the check of a function's body depends on.
 struct CallSignature {
   /// Takes in all that `==` compares, or calls that differ only in the rest would be quadratic.
-  OPVET_LAZY uint64_t Hash() const {
+  uint64_t Hash() const {
     uint64_t hash = function;
     const auto mix = [&hash](uint64_t part) {
       hash = (hash ^ part) * 0x100000001b3U + (hash >> 29U);
@@ -85,7 +85,7 @@ struct CallSignature {
     return hash;
   }
 
-  OPVET_LAZY bool operator==(const CallSignature& other) const {
+  bool operator==(const CallSignature& other) const {
     if (function != other.function || runs != other.runs) return false;
     for (size_t i = 0; i < arguments.size(); ++i) {
       const Maybe<ValueSpec>& a = arguments[i];
@@ -104,7 +104,7 @@ struct CallSignature {
   Runs runs;
 };
 
-OPVET_LAZY class FunctionTable {
+class FunctionTable {
  public:
   struct Entry {
     const Function* function;

@@ -36,7 +36,7 @@ struct Node {
   };
 
   /// Adds a graph, which is also the attribute `attr`; a schema declares that as a `Graph`.
-  OPVET_LAZY Graph& AddSubgraph(std::string_view attr);
+  inline Graph& AddSubgraph(std::string_view attr);
 
   std::string name;  ///< may be empty; errors then give its position
   std::string op;
@@ -114,18 +114,18 @@ class Graph {
   static constexpr std::string_view kAttrName = "graph";
 
   /// A value that the graph is given.
-  OPVET_LAZY void AddInput(std::string_view name, ValueSpec spec = {}) {
+  void AddInput(std::string_view name, ValueSpec spec = {}) {
     parts_.inputs.emplace_back(NamedValue{std::string(name), std::move(spec)});
   }
 
   /// A value that the graph holds itself, such as a weight.
-  OPVET_LAZY void AddConstant(std::string_view name, ValueSpec spec) {
+  void AddConstant(std::string_view name, ValueSpec spec) {
     parts_.constants.emplace_back(NamedValue{std::string(name), std::move(spec)});
   }
 
   /// The reference stays valid as more are added.
-  OPVET_LAZY Node& AddNode(std::string_view name, std::string_view op, detail::NameList inputs,
-                           detail::NameList outputs, AttributeMap attrs = {}) {
+  Node& AddNode(std::string_view name, std::string_view op, detail::NameList inputs,
+                detail::NameList outputs, AttributeMap attrs = {}) {
     Node& node = AddNode();
     node.name = name;
     node.op = op;
@@ -136,22 +136,22 @@ class Graph {
   }
 
   /// An empty node, to be filled in.
-  OPVET_LAZY Node& AddNode() { return parts_.nodes.emplace_back(); }
+  Node& AddNode() { return parts_.nodes.emplace_back(); }
 
   /// Says what a value is, to be compared with what is inferred. A name that the graph does not
   /// define is ignored.
-  OPVET_LAZY void Declare(std::string_view name, ValueSpec spec) {
+  void Declare(std::string_view name, ValueSpec spec) {
     parts_.declarations.emplace_back(NamedValue{std::string(name), std::move(spec)});
   }
 
   /// `spec` declares it too.
-  OPVET_LAZY void AddOutput(std::string_view name, ValueSpec spec = {}) {
+  void AddOutput(std::string_view name, ValueSpec spec = {}) {
     parts_.outputs.emplace_back(NamedValue{std::string(name), std::move(spec)});
   }
 
   /// An op that is defined by a graph, for the nodes of this graph and of all within it. Only the
   /// outermost graph's functions count. The reference stays valid as more are added.
-  OPVET_LAZY Function& AddFunction(std::string_view domain, std::string_view name);
+  inline Function& AddFunction(std::string_view domain, std::string_view name);
 
   /// Each is a list with `size`, `empty`, `begin`, `end`, `front`, `back` and `[]`.
   const detail::NamedValues& inputs() const { return parts_.inputs; }
@@ -175,15 +175,13 @@ struct Function {
   AttributeMap attrs;  ///< those that a call may give, each with its default or unset
 };
 
-template <typename>
-Graph& Node::AddSubgraph(std::string_view attr) {
+inline Graph& Node::AddSubgraph(std::string_view attr) {
   subgraphs.push_back({std::string(attr), std::make_shared<Graph>()});
   attrs.Set(attr, AttrValue::Borrow(AttrView(*subgraphs.back().graph)));
   return *subgraphs.back().graph;
 }
 
-template <typename>
-Function& Graph::AddFunction(std::string_view domain, std::string_view name) {
+inline Function& Graph::AddFunction(std::string_view domain, std::string_view name) {
   return parts_.functions.emplace_back(Function{std::string(domain), std::string(name), {}, {}});
 }
 

@@ -13,7 +13,7 @@
 
 namespace opvet::detail {
 
-OPVET_LAZY class GraphWalk : public Frame<> {
+class GraphWalk : public Frame {
  public:
   using Frame::Frame;
 
@@ -70,10 +70,10 @@ OPVET_LAZY class GraphWalk : public Frame<> {
     for (const std::string& name : node.inputs) {
       inputs.push_back(name.empty() ? nullptr : Use(name, "input"));
     }
-    const NodeChecker<> checker(shared_.rules, node);
+    const NodeChecker checker(shared_.rules, node);
     const uint32_t function = shared_.functions.Find(node.domain, node.op);
     Report report;
-    const NodeChecker<>::Verdict verdict =
+    const NodeChecker::Verdict verdict =
         checker.FindSchema(function != kNotFound, ReportEditor::IsFull(shared_.report), &report);
     if (place_.is_first_walk) Blame(std::move(report.Merge(checker.Check(verdict.schema))));
 
@@ -194,7 +194,7 @@ OPVET_LAZY class GraphWalk : public Frame<> {
 
   void CallFunction(uint32_t index, const InlineVector<const ValueSpec*, 16>& inputs,
                     SpecList* outputs) {
-    const FunctionTable<>::Entry& entry = shared_.functions.entries()[index];
+    const FunctionTable::Entry& entry = shared_.functions.entries()[index];
     const Graph& body = entry.function->body;
     if (inputs.size() > body.inputs().size()) {
       return Blame(WrongCount(code::kWrongInputCount, "input", inputs.size(),
@@ -231,7 +231,7 @@ OPVET_LAZY class GraphWalk : public Frame<> {
 
   /// The outputs of a function, checked once for each signature; null if they cannot be had.
   const Outputs* Follow(CallSignature signature) {
-    FunctionTable<>::Entry& entry = shared_.functions.entries()[signature.function];
+    FunctionTable::Entry& entry = shared_.functions.entries()[signature.function];
     if (entry.is_recursive) return nullptr;
     if (const Outputs* outputs = shared_.functions.Recall(signature)) return outputs;
     if (!CanDescend()) return nullptr;

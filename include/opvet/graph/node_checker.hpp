@@ -10,7 +10,7 @@
 
 namespace opvet::detail {
 
-OPVET_LAZY class NodeChecker {
+class NodeChecker {
  public:
   struct Verdict {
     const OpSchema* schema = nullptr;

@@ -25,8 +25,8 @@ inline bool TypesConflict(const ValueSpec& a, const ValueSpec& b) {
 
 /// Adds to `inferred` what `declared` knows better. If they disagree, neither can be trusted, and
 /// nothing is known from there on.
-OPVET_LAZY Report Reconcile(std::string_view name, const ValueSpec& declared, Runs runs,
-                            ValueSpec* inferred) {
+inline Report Reconcile(std::string_view name, const ValueSpec& declared, Runs runs,
+                        ValueSpec* inferred) {
   if (OPVET_UNLIKELY(!IsWellFormed(declared.shape))) {
     return ExplainMalformed(name, declared.shape).WithRole("value");
   }

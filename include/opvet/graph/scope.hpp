@@ -26,7 +26,7 @@ struct ScopedValue {
   bool is_repeat = false;  ///< an earlier value has its name
 };
 
-OPVET_LAZY class Scope {
+class Scope {
  public:
   /// `outer` is null if nothing outside can be seen.
   Scope(const Graph& graph, Scope* outer) : outer_(outer) {

@@ -41,7 +41,7 @@ constexpr EntryKind EntryKindOf(OutputKind kind) {
 class NameTable {
  public:
   /// The number of a name, which is `initial` if it is new. Valid until the next call.
-  OPVET_LAZY size_t& At(std::string_view name, size_t initial, int group = 0) {
+  size_t& At(std::string_view name, size_t initial, int group = 0) {
     if (const uint32_t row = FindRow(name, group); row != kNotFound) return rows_[row].number;
     index_.Add(HashOf(name), rows_.size());
     rows_.push_back({name, initial, group});
@@ -78,7 +78,7 @@ class NameTable {
   HashIndex index_;
 };
 
-OPVET_LAZY class SignatureCheck {
+class SignatureCheck {
  public:
   SignatureCheck(const Graph& graph, const ProgramSignature& signature,
                  const std::vector<StoredValue>& stored)
@@ -309,10 +309,10 @@ OPVET_LAZY class SignatureCheck {
 /// Checks that the signature names the graph's inputs and outputs in order, that its state is
 /// stored as the graph declares it, and that each mutation and gradient has a target. It takes
 /// linear time, and leaves the graph's nodes to a `Verifier`.
-OPVET_LAZY Report ValidateSignature(const Graph& graph, const ProgramSignature& signature,
-                                    const std::vector<StoredValue>& stored,
-                                    SignatureOptions options = {}) {
-  return detail::SignatureCheck<>(graph, signature, stored).Run(options);
+inline Report ValidateSignature(const Graph& graph, const ProgramSignature& signature,
+                                const std::vector<StoredValue>& stored,
+                                SignatureOptions options = {}) {
+  return detail::SignatureCheck(graph, signature, stored).Run(options);
 }
 
 }  // namespace opvet

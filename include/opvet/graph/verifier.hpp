@@ -16,23 +16,23 @@ namespace opvet {
 class Verifier {
  public:
   /// The dialect's registry must outlive it.
-  OPVET_LAZY explicit Verifier(Dialect dialect) : rules_(std::move(dialect.rules_)) {}
+  explicit Verifier(Dialect dialect) : rules_(std::move(dialect.rules_)) {}
 
   /// Reports every independent fault: the outputs of a node that failed are unknown, and so pass.
   /// `findings`, if given, gets the inferred specs and the nodes that there was no rule for.
-  OPVET_LAZY Report Verify(const Graph& graph, Findings* findings = nullptr) const {
+  Report Verify(const Graph& graph, Findings* findings = nullptr) const {
     if (findings != nullptr) *findings = {};
     detail::Verification shared(rules_, graph, findings);
     size_t node_count = 0;
     if (findings != nullptr || !graph.functions().empty()) {
       detail::ForEachNode(graph, [&](const Node& /*node*/) { ++node_count; });
     }
-    for (const detail::FunctionTable<>::Entry& entry : shared.functions.entries()) {
+    for (const detail::FunctionTable::Entry& entry : shared.functions.entries()) {
       node_count += entry.node_count;
     }
     shared.call_budget = kCallBudget + kCallBudgetPerNode * node_count;
 
-    detail::GraphWalk<> walk(&shared, graph, {});
+    detail::GraphWalk walk(&shared, graph, {});
     static_cast<void>(walk.Run(nullptr));
     for (uint32_t i = 0; i < shared.functions.entries().size(); ++i) {
       if (!shared.functions.entries()[i].is_checked) walk.CheckForAnyCall(i);

@@ -21,7 +21,7 @@ namespace opvet::detail {
 /// Entries, and the first of each name.
 class EntryList {
  public:
-  OPVET_LAZY void Add(ModelEntry entry) {
+  void Add(ModelEntry entry) {
     if (Find(entry.name) == kNotFound) index_.Add(HashOf(entry.name), entries.size());
     entries.push_back(std::move(entry));
   }
@@ -44,7 +44,7 @@ struct NamedTensor {
 
 /// Takes tensors in any order, and checks them in the description's, so that it is always the same
 /// tensor that binds a size.
-OPVET_LAZY class Feed {
+class Feed {
  public:
   /// `extras` may be given, and `list` must.
   Feed(const EntryList& list, const InlineVector<const ModelEntry*, 2>& extras,

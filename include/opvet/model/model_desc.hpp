@@ -49,10 +49,10 @@ class ModelDesc {
   };
 
   /// These two only record; `Validate` finds the faults.
-  OPVET_LAZY void AddInput(std::string_view name, const TensorSpec& spec) {
+  void AddInput(std::string_view name, const TensorSpec& spec) {
     inputs_.Add({std::string(name), spec});
   }
-  OPVET_LAZY OutputOptions AddOutput(std::string_view name, const TensorSpec& spec) {
+  OutputOptions AddOutput(std::string_view name, const TensorSpec& spec) {
     outputs_.Add({std::string(name), spec});
     return OutputOptions(&outputs_.entries);
   }
@@ -68,16 +68,15 @@ class ModelDesc {
   }
 
   /// These check first, and on an error change nothing. A second loss is refused even by `kSkip`.
-  OPVET_LAZY Report TryAddInput(ModelEntry entry, IfTaken if_taken = IfTaken::kRefuse) {
+  Report TryAddInput(ModelEntry entry, IfTaken if_taken = IfTaken::kRefuse) {
     return TryAdd(&inputs_, std::move(entry), if_taken);
   }
-  OPVET_LAZY Report TryAddOutput(ModelEntry entry, IfTaken if_taken = IfTaken::kRefuse) {
+  Report TryAddOutput(ModelEntry entry, IfTaken if_taken = IfTaken::kRefuse) {
     return TryAdd(&outputs_, std::move(entry), if_taken);
   }
 
   /// Names a slot that has no name yet.
-  OPVET_LAZY Report TryAddSlot(ModelSlot which, std::string name,
-                               IfTaken if_taken = IfTaken::kRefuse) {
+  Report TryAddSlot(ModelSlot which, std::string name, IfTaken if_taken = IfTaken::kRefuse) {
     const ModelEntry* holder = slot(which);
     if (holder == nullptr) {
       return if_taken == IfTaken::kSkip && !OwnerOf(name).empty() ? Report()
@@ -89,7 +88,7 @@ class ModelDesc {
   }
 
   /// Names a slot, or renames it.
-  OPVET_LAZY Report SetSlot(ModelSlot which, std::string name) {
+  Report SetSlot(ModelSlot which, std::string name) {
     const detail::SlotInfo& info = InfoOf(which);
     // Not one expression with `?:`, on which nvcc 13 crashes.
     ModelEntry entry{std::move(name), {DType::kFloat32, Shape{}}};
@@ -103,11 +102,10 @@ class ModelDesc {
   }
 
   /// Sets the dtypes of the entry at `index`, replacing all that it had.
-  OPVET_LAZY Report SetInputDType(detail::Integer index, DType dtype) {
+  Report SetInputDType(detail::Integer index, DType dtype) {
     return SetDTypes(&inputs_, index, dtype, DType::kUnknown);
   }
-  OPVET_LAZY Report SetOutputDType(detail::Integer index, DType dtype,
-                                   DType amp_dtype = DType::kUnknown) {
+  Report SetOutputDType(detail::Integer index, DType dtype, DType amp_dtype = DType::kUnknown) {
     return SetDTypes(&outputs_, index, dtype, amp_dtype);
   }
 
@@ -125,7 +123,7 @@ class ModelDesc {
   }
 
   /// Refuses an empty list, an empty or repeated name, a bad shape and a second loss.
-  OPVET_LAZY OPVET_NOINLINE Report Validate() const {
+  OPVET_NOINLINE Report Validate() const {
     Report report;
     const ModelEntry* loss = nullptr;
     for (const detail::EntryList* list : {&inputs_, &outputs_}) {
@@ -161,7 +159,7 @@ class ModelDesc {
   }
 
   /// A line for each entry.
-  OPVET_LAZY std::string ToString() const {
+  std::string ToString() const {
     std::string out;
     for (const detail::EntryList* list : {&inputs_, &outputs_}) {
       for (size_t i = 0; i < list->entries.size(); ++i) {
@@ -241,7 +239,7 @@ class ModelDesc {
         .WithHelp("sum the losses into one output");
   }
 
-  OPVET_LAZY Report TryAdd(detail::EntryList* list, ModelEntry entry, IfTaken if_taken) {
+  Report TryAdd(detail::EntryList* list, ModelEntry entry, IfTaken if_taken) {
     const std::string path = PathOf(list, list->entries.size());
     OPVET_RETURN_IF_ERROR(CheckEntry(entry, path));
     if (list == &inputs_ && (entry.is_loss || entry.amp_dtype != DType::kUnknown)) {
@@ -260,8 +258,7 @@ class ModelDesc {
     return {};
   }
 
-  OPVET_LAZY static Report SetDTypes(detail::EntryList* list, int64_t index, DType dtype,
-                                     DType amp_dtype) {
+  static Report SetDTypes(detail::EntryList* list, int64_t index, DType dtype, DType amp_dtype) {
     OPVET_RETURN_IF_ERROR(
         opvet::Validate("index", index, AtLeast(0) && LessThan(list->entries.size())));
     ModelEntry& entry = list->entries[static_cast<size_t>(index)];
@@ -270,7 +267,7 @@ class ModelDesc {
     return {};
   }
 
-  OPVET_LAZY detail::Feed<> FeedOf(bool is_output) const {
+  detail::Feed FeedOf(bool is_output) const {
     detail::InlineVector<const ModelEntry*, 2> extras;
     if (!is_output) extras.push_back(&learning_rate_);
     for (const detail::SlotInfo& info : detail::kModelSlots) {
@@ -282,7 +279,7 @@ class ModelDesc {
   }
 
   template <typename Tensors>
-  Result<DimBindings> ValidateFeed(detail::Feed<> feed, const Tensors& tensors,
+  Result<DimBindings> ValidateFeed(detail::Feed feed, const Tensors& tensors,
                                    const DimBindings& dims) const {
     OPVET_RETURN_IF_ERROR(Validate());
     for (const auto& [name, tensor] : tensors) feed.Take(name, tensor);

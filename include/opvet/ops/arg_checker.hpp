@@ -23,8 +23,8 @@ namespace opvet {
 class ArgChecker final : public detail::CallChecks {
  public:
   /// `op` is borrowed; every other name is copied.
-  OPVET_LAZY explicit ArgChecker(std::string_view op) : op_(op) {}
-  OPVET_LAZY explicit ArgChecker(const char* op) : op_(op) {}
+  explicit ArgChecker(std::string_view op) : op_(op) {}
+  explicit ArgChecker(const char* op) : op_(op) {}
   explicit ArgChecker(std::string&&) = delete;
   OPVET_ALWAYS_INLINE ~ArgChecker() = default;
 
@@ -59,7 +59,7 @@ class ArgChecker final : public detail::CallChecks {
   }
 
   /// Of these tensors, which were checked before, all are present or none is.
-  OPVET_LAZY OPVET_NOINLINE bool AllOrNone(std::initializer_list<std::string_view> names) {
+  OPVET_NOINLINE bool AllOrNone(std::initializer_list<std::string_view> names) {
     const Argument* given = nullptr;
     for (const std::string_view name : names) {
       const Argument* argument = FindArgument(name);
@@ -76,7 +76,7 @@ class ArgChecker final : public detail::CallChecks {
   }
 
   /// These tensors, which were checked before, are on one device; all of them, if none is named.
-  OPVET_LAZY OPVET_NOINLINE bool SameDevice(std::initializer_list<std::string_view> names = {}) {
+  OPVET_NOINLINE bool SameDevice(std::initializer_list<std::string_view> names = {}) {
     const Argument* first = nullptr;
     bool passed = true;
     for (size_t i = 0; i < (names.size() == 0 ? arguments_.size() : names.size()); ++i) {
@@ -96,7 +96,7 @@ class ArgChecker final : public detail::CallChecks {
 
   /// A named size; unknown if no tensor settled it. A name that is in no pattern so far is a
   /// mistake.
-  OPVET_LAZY OPVET_ALWAYS_INLINE Dim Get(std::string_view name) {
+  OPVET_ALWAYS_INLINE Dim Get(std::string_view name) {
     const int64_t size = PlainSize(name);
     return OPVET_LIKELY(size >= 0) ? Dim(size) : GetAny(name);
   }
@@ -186,13 +186,11 @@ class ArgChecker final : public detail::CallChecks {
     return true;
   }
 
-  OPVET_LAZY OPVET_NOINLINE bool CheckDType(std::string_view name, DType dtype,
-                                            const DTypeSet& allowed) {
+  OPVET_NOINLINE bool CheckDType(std::string_view name, DType dtype, const DTypeSet& allowed) {
     return Merge(ValidateDType(name, dtype, allowed));
   }
 
-  OPVET_LAZY OPVET_NOINLINE bool CheckVariable(std::string_view name, DType dtype,
-                                               std::string_view wanted) {
+  OPVET_NOINLINE bool CheckVariable(std::string_view name, DType dtype, std::string_view wanted) {
     for (Variable& variable : variables_) {
       if (!store().Is(variable.name, wanted)) continue;
       return dtype == DType::kUnknown || Unify(&variable, name, dtype) ||
@@ -202,14 +200,13 @@ class ArgChecker final : public detail::CallChecks {
                                 "has the type variable `{}`, which is not declared", {wanted}));
   }
 
-  OPVET_LAZY OPVET_NOINLINE bool CheckShape(std::string_view name, const ShapeView& shape,
-                                            std::string_view pattern, Device device) {
+  OPVET_NOINLINE bool CheckShape(std::string_view name, const ShapeView& shape,
+                                 std::string_view pattern, Device device) {
     Note(name, device, true);
     return Merge(dims_.Match(name, shape, pattern));
   }
 
-  OPVET_LAZY OPVET_COLD Report ExplainVariable(std::string_view name, DType dtype,
-                                               const Variable& variable) {
+  OPVET_COLD Report ExplainVariable(std::string_view name, DType dtype, const Variable& variable) {
     if (variable.origin == 0) return detail::DTypeNotAllowed(name, dtype, variable.allowed);
     return detail::DTypeMismatch(name, dtype, variable.dtype, store().TextOf(variable.origin));
   }
@@ -225,17 +222,17 @@ class ArgChecker final : public detail::CallChecks {
     return NoteAnyAbsence(name, TextOf(pattern));
   }
 
-  OPVET_LAZY OPVET_NOINLINE bool NoteAnyAbsence(std::string_view name, std::string_view pattern) {
+  OPVET_NOINLINE bool NoteAnyAbsence(std::string_view name, std::string_view pattern) {
     Note(name, {}, false);
     return Merge(dims_.Match(name, ShapeView::UnknownRank(), pattern));
   }
 
-  OPVET_LAZY OPVET_NOINLINE Dim GetAny(std::string_view name) {
+  OPVET_NOINLINE Dim GetAny(std::string_view name) {
     if (store().Find(name) == nullptr) Merge(detail::NotASize(store(), name));
     return dims_.Get(name);
   }
 
-  OPVET_LAZY const Argument* FindArgument(std::string_view name) {
+  const Argument* FindArgument(std::string_view name) {
     for (const Argument& argument : arguments_) {
       if (store().Is(argument.name, name)) return &argument;
     }
@@ -244,14 +241,12 @@ class ArgChecker final : public detail::CallChecks {
     return nullptr;
   }
 
-  OPVET_LAZY OPVET_ALWAYS_INLINE int64_t Size(std::string_view name, int64_t lowest,
-                                              int64_t highest) {
+  OPVET_ALWAYS_INLINE int64_t Size(std::string_view name, int64_t lowest, int64_t highest) {
     const int64_t size = PlainSize(name);
     return OPVET_LIKELY(size >= 0 && size <= highest) ? size : AnySize(name, lowest, highest);
   }
 
-  OPVET_LAZY OPVET_NOINLINE int64_t AnySize(std::string_view name, int64_t lowest,
-                                            int64_t highest) {
+  OPVET_NOINLINE int64_t AnySize(std::string_view name, int64_t lowest, int64_t highest) {
     if (!Where(name, AtMost(highest)) || !Where(name, AtLeast(lowest))) return 0;
     const Dim size = Get(name);
     if (size.is_known()) return size.size();

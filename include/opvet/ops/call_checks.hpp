@@ -60,9 +60,7 @@ class CallChecks {
   }
 
   /// Makes a value a name in patterns.
-  OPVET_LAZY bool Bind(std::string_view name, const Dim& size) {
-    return Merge(dims_.Bind(name, size));
-  }
+  bool Bind(std::string_view name, const Dim& size) { return Merge(dims_.Bind(name, size)); }
 
   /// A named size; unknown if nothing bound it.
   OPVET_ALWAYS_INLINE Dim Get(std::string_view name) const {

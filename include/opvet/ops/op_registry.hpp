@@ -20,12 +20,11 @@ inline constexpr int64_t kLatestVersion = detail::kHighest<int64_t>;
 
 namespace detail {
 
-template <typename>
 class NodeChecker;
 
 /// A schema that may be built on first use. Threads that race each build one, and one of these is
 /// kept, so there is no lock.
-OPVET_LAZY class SchemaSlot {
+class SchemaSlot {
  public:
   explicit SchemaSlot(OpSchema schema) : schema_(new OpSchema(std::move(schema))) {}
   explicit SchemaSlot(Callable<OpSchema()> build) : build_(std::move(build)) {}
@@ -57,18 +56,17 @@ OPVET_LAZY class SchemaSlot {
 class OpRegistry {
  public:
   /// Refuses a schema that has a mistake, or whose version of the op is there already.
-  OPVET_LAZY OPVET_NOINLINE Report Add(OpSchema schema, std::string_view domain = {},
-                                       int64_t since = 0) {
+  OPVET_NOINLINE Report Add(OpSchema schema, std::string_view domain = {}, int64_t since = 0) {
     OPVET_RETURN_IF_ERROR(schema.ValidateDefinition());
     const std::string name = schema.name();
     return Insert(domain, name,
-                  {since, std::make_shared<const detail::SchemaSlot<>>(std::move(schema)), {}});
+                  {since, std::make_shared<const detail::SchemaSlot>(std::move(schema)), {}});
   }
 
   /// Adds a schema that `build` makes when it is first looked up, which keeps start-up short. A
   /// mistake in it shows only then, and fails every check.
-  OPVET_LAZY Report AddLazy(std::string_view domain, std::string_view name, int64_t since,
-                            detail::Callable<OpSchema()> build) {
+  Report AddLazy(std::string_view domain, std::string_view name, int64_t since,
+                 detail::Callable<OpSchema()> build) {
     auto checked = [build = std::move(build), wanted = std::string(name)] {
       OpSchema schema = build();
       if (schema.name() != wanted)
@@ -76,19 +74,19 @@ class OpRegistry {
       return schema;
     };
     return Insert(domain, name,
-                  {since, std::make_shared<const detail::SchemaSlot<>>(std::move(checked)), {}});
+                  {since, std::make_shared<const detail::SchemaSlot>(std::move(checked)), {}});
   }
 
   /// From version `since`, using the op is an error with this help.
-  OPVET_LAZY Report Retire(std::string_view domain, std::string_view name, int64_t since,
-                           std::string_view help) {
+  Report Retire(std::string_view domain, std::string_view name, int64_t since,
+                std::string_view help) {
     return Insert(domain, name, {since, nullptr, std::string(help)});
   }
 
   /// Lets `edit(OpSchema&)` narrow every version of an op, in this registry alone. If that makes a
   /// mistake in any, nothing changes.
-  OPVET_LAZY Report Narrow(std::string_view domain, std::string_view name,
-                           const detail::Callable<void(OpSchema&)>& edit) {
+  Report Narrow(std::string_view domain, std::string_view name,
+                const detail::Callable<void(OpSchema&)>& edit) {
     const uint32_t op = FindOp(domain, name);
     if (op == detail::kNotFound) return ExplainMissing(domain, name, kLatestVersion, true);
     detail::HeapVector<Version> versions = ops_[op].versions;
@@ -97,21 +95,21 @@ class OpRegistry {
       OpSchema schema = *version.slot->Get();
       edit(schema);
       OPVET_RETURN_IF_ERROR(schema.ValidateDefinition());
-      version.slot = std::make_shared<const detail::SchemaSlot<>>(std::move(schema));
+      version.slot = std::make_shared<const detail::SchemaSlot>(std::move(schema));
     }
     ops_[op].versions = std::move(versions);
     return {};
   }
 
   /// The schema, which is never null, or an error that suggests the nearest name or version.
-  OPVET_LAZY Result<const OpSchema*> Find(std::string_view domain, std::string_view name,
-                                          int64_t version = kLatestVersion) const {
+  Result<const OpSchema*> Find(std::string_view domain, std::string_view name,
+                               int64_t version = kLatestVersion) const {
     if (const OpSchema* schema = FindOrNull(domain, name, version)) return schema;
     return ExplainMissing(domain, name, version, true);
   }
 
   /// The same, for the newest version in the domain without a name.
-  OPVET_LAZY Result<const OpSchema*> Find(std::string_view name) const { return Find({}, name); }
+  Result<const OpSchema*> Find(std::string_view name) const { return Find({}, name); }
 
   /// Calls `visit(domain, since, schema)` for each schema, by op in the order added.
   template <typename Visit>
@@ -124,12 +122,11 @@ class OpRegistry {
   }
 
  private:
-  template <typename>
   friend class detail::NodeChecker;
 
   struct Version {
     int64_t since;
-    std::shared_ptr<const detail::SchemaSlot<>> slot;  // null once retired
+    std::shared_ptr<const detail::SchemaSlot> slot;  // null once retired
     std::string help;
   };
 
@@ -152,19 +149,18 @@ class OpRegistry {
     });
   }
 
-  OPVET_LAZY const OpSchema* FindOrNull(std::string_view domain, std::string_view name,
-                                        int64_t version) const {
+  const OpSchema* FindOrNull(std::string_view domain, std::string_view name,
+                             int64_t version) const {
     const uint32_t op = FindOp(domain, name);
     const Version* found = op == detail::kNotFound ? nullptr : ops_[op].At(version);
     return found != nullptr && found->slot ? found->slot->Get() : nullptr;
   }
 
-  OPVET_LAZY bool HasDomain(std::string_view domain) const {
+  bool HasDomain(std::string_view domain) const {
     return std::find(domains_.begin(), domains_.end(), domain) != domains_.end();
   }
 
-  OPVET_LAZY OPVET_NOINLINE Report Insert(std::string_view domain, std::string_view name,
-                                          Version version) {
+  OPVET_NOINLINE Report Insert(std::string_view domain, std::string_view name, Version version) {
     uint32_t op = FindOp(domain, name);
     if (op == detail::kNotFound) {
       if (!HasDomain(domain)) domains_.emplace_back(domain);
@@ -186,8 +182,8 @@ class OpRegistry {
     return {};
   }
 
-  OPVET_LAZY OPVET_COLD Report ExplainMissing(std::string_view domain, std::string_view name,
-                                              int64_t version, bool suggests) const {
+  OPVET_COLD Report ExplainMissing(std::string_view domain, std::string_view name, int64_t version,
+                                   bool suggests) const {
     using detail::code::kUnknownOp;
     const uint32_t op = FindOp(domain, name);
     if (op == detail::kNotFound) {
@@ -207,7 +203,7 @@ class OpRegistry {
         .WithHelp(detail::Format("it was added in version {}", {ops_[op].versions[0].since}));
   }
 
-  OPVET_LAZY std::string Suggest(std::string_view domain, std::string_view name) const {
+  std::string Suggest(std::string_view domain, std::string_view name) const {
     detail::Suggestion suggestion(name);
     for (const Op& op : ops_) {
       if (op.name == name) {

@@ -99,13 +99,13 @@ class OpSchema {
   };
 
   /// `doc` shows in `ToMarkdown`.
-  OPVET_LAZY OPVET_NOINLINE explicit OpSchema(std::string_view name, std::string_view doc = {})
+  OPVET_NOINLINE explicit OpSchema(std::string_view name, std::string_view doc = {})
       : attrs_(name), doc_(doc) {}
 
   /// Declares a name for a type that several inputs and outputs share. Declare it again with
   /// another `kind` to let it be, say, a sequence too.
-  OPVET_LAZY OPVET_NOINLINE OpSchema& AddTypeVar(std::string_view name, const DTypeSet& allowed,
-                                                 ValueKind kind = ValueKind::kTensor) {
+  OPVET_NOINLINE OpSchema& AddTypeVar(std::string_view name, const DTypeSet& allowed,
+                                      ValueKind kind = ValueKind::kTensor) {
     detail::TypeVariable& variable = signature_.variables[FindVariable(name)];
     if (variable.Allowed(kind) != nullptr) Mistake(name, "is declared twice");
     if (allowed.empty()) Mistake(name, "allows no dtype");
@@ -116,8 +116,8 @@ class OpSchema {
 
   /// `dtype` is a type variable, a dtype or a set of them. The pattern may use the names of integer
   /// attributes; without one, any shape will do.
-  OPVET_LAZY PortOptions AddInput(std::string_view name, const detail::DTypeRule& dtype,
-                                  std::string_view pattern = kAnyShape) {
+  PortOptions AddInput(std::string_view name, const detail::DTypeRule& dtype,
+                       std::string_view pattern = kAnyShape) {
     return AddPort(&signature_.inputs, name, dtype, pattern);
   }
 
@@ -127,8 +127,8 @@ class OpSchema {
   }
 
   /// The output's dtype and shape follow from `dtype` and `pattern`, unless a shape rule sets them.
-  OPVET_LAZY PortOptions AddOutput(std::string_view name, const detail::DTypeRule& dtype,
-                                   std::string_view pattern = kAnyShape) {
+  PortOptions AddOutput(std::string_view name, const detail::DTypeRule& dtype,
+                        std::string_view pattern = kAnyShape) {
     return AddPort(&signature_.outputs, name, dtype, pattern);
   }
 
@@ -179,7 +179,7 @@ class OpSchema {
   }
 
   /// A mark that a dialect may require, such as "core".
-  OPVET_LAZY OpSchema& AddTag(std::string_view tag) {
+  OpSchema& AddTag(std::string_view tag) {
     tags_.emplace_back(tag);
     return *this;
   }
@@ -192,13 +192,13 @@ class OpSchema {
 
   const std::string& name() const { return attrs_.op(); }
   bool is_mutating() const { return is_mutating_; }
-  OPVET_LAZY bool HasTag(std::string_view tag) const {
+  bool HasTag(std::string_view tag) const {
     return std::find(tags_.begin(), tags_.end(), tag) != tags_.end();
   }
 
   /// The mistakes in what was declared, any of which also fails every check; and a warning for a
   /// name in an output's pattern that nothing can bind.
-  OPVET_LAZY OPVET_COLD Report ValidateDefinition() const {
+  OPVET_COLD Report ValidateDefinition() const {
     Report report = mistakes_;
     for (const detail::TypeVariable& variable : signature_.variables) {
       if (!variable.is_declared) {
@@ -230,7 +230,7 @@ class OpSchema {
   }
 
   /// The op's reference, as a Markdown section.
-  OPVET_LAZY std::string ToMarkdown() const {
+  std::string ToMarkdown() const {
     return detail::SchemaMarkdown(name(), doc_, signature_, attrs_.attributes());
   }
 
@@ -252,13 +252,13 @@ class OpSchema {
     return result;
   }
 
-  OPVET_LAZY OPVET_NOINLINE Report Apply(const detail::Call& call, const detail::AttrPass& attrs,
-                                         Report report, SpecList* outputs) const {
+  OPVET_NOINLINE Report Apply(const detail::Call& call, const detail::AttrPass& attrs,
+                              Report report, SpecList* outputs) const {
     if (OPVET_UNLIKELY(!mistakes_.empty() || undeclared_variables_ > 0 ||
                        !attrs.table().is_valid())) {
       return ValidateDefinition();
     }
-    detail::SchemaPass<> pass(signature_, call, attrs, outputs);
+    detail::SchemaPass pass(signature_, call, attrs, outputs);
     if (!pass.Run(rules_, &report)) outputs->clear();
     if (OPVET_UNLIKELY(!report.empty())) pass.FillRoles(&report.WithOp(name()));
     return report;
@@ -278,7 +278,7 @@ class OpSchema {
   }
 
   /// A variable may be used before it is declared.
-  OPVET_LAZY size_t FindVariable(std::string_view name) {
+  size_t FindVariable(std::string_view name) {
     auto& variables = signature_.variables;
     for (size_t i = 0; i < variables.size(); ++i) {
       if (variables[i].name == name && !name.empty()) return i;
@@ -288,8 +288,7 @@ class OpSchema {
     return variables.size() - 1;
   }
 
-  OPVET_LAZY static void Allow(detail::TypeVariable* variable, const DTypeSet& allowed,
-                               ValueKind kind) {
+  static void Allow(detail::TypeVariable* variable, const DTypeSet& allowed, ValueKind kind) {
     if (kind == ValueKind::kTensor) {
       variable->tensors = allowed;
     } else {
@@ -298,9 +297,8 @@ class OpSchema {
     variable->Summarize();
   }
 
-  OPVET_LAZY OPVET_NOINLINE PortOptions AddPort(detail::Ports* ports, std::string_view name,
-                                                const detail::DTypeRule& dtype,
-                                                std::string_view pattern) {
+  OPVET_NOINLINE PortOptions AddPort(detail::Ports* ports, std::string_view name,
+                                     const detail::DTypeRule& dtype, std::string_view pattern) {
     if (name.empty()) Mistake("", "an input or output has an empty name");
     if (HasPort(name) || detail::TableOf(attrs_).FindName(name) != detail::kNotFound) {
       Mistake(name, "is declared twice");

@@ -133,8 +133,7 @@ struct OpSignature {
 };
 
 /// Such a name is always unknown, and most likely a slip.
-OPVET_LAZY OPVET_COLD Report FindUnboundNames(const OpSignature& signature,
-                                              const AttrNames& attrs) {
+OPVET_COLD inline Report FindUnboundNames(const OpSignature& signature, const AttrNames& attrs) {
   BindingStore inputs;
   for (const Port& port : signature.inputs.list) {
     if (port.pattern) DeclareNames(&inputs, port.pattern->text);

@@ -28,8 +28,8 @@ inline void AddNote(std::string* notes, bool applies, std::string_view note) {
   if (applies && !note.empty()) notes->append(notes->empty() ? "" : "; ").append(note);
 }
 
-OPVET_LAZY std::string PortsMarkdown(std::string_view title, const Ports& ports,
-                                     const OpSignature& signature) {
+inline std::string PortsMarkdown(std::string_view title, const Ports& ports,
+                                 const OpSignature& signature) {
   if (ports.list.empty()) return "";
   std::string out = MarkdownHeader({title, "Type", "Shape", "Notes"});
   for (const Port& port : ports.list) {
@@ -45,7 +45,7 @@ OPVET_LAZY std::string PortsMarkdown(std::string_view title, const Ports& ports,
   return out;
 }
 
-OPVET_LAZY std::string AttrsMarkdown(const std::vector<AttrInfo>& attrs) {
+inline std::string AttrsMarkdown(const std::vector<AttrInfo>& attrs) {
   if (attrs.empty()) return "";
   std::string out = MarkdownHeader({"Attribute", "Type", "Default", "Must be", "Notes"});
   for (const AttrInfo& attr : attrs) {
@@ -61,9 +61,9 @@ OPVET_LAZY std::string AttrsMarkdown(const std::vector<AttrInfo>& attrs) {
   return out;
 }
 
-OPVET_LAZY std::string SchemaMarkdown(std::string_view name, std::string_view doc,
-                                      const OpSignature& signature,
-                                      const std::vector<AttrInfo>& attrs) {
+inline std::string SchemaMarkdown(std::string_view name, std::string_view doc,
+                                  const OpSignature& signature,
+                                  const std::vector<AttrInfo>& attrs) {
   std::string out = "## " + MarkdownText(name) + '\n';
   if (!doc.empty()) out += '\n' + MarkdownText(doc) + '\n';
   out += PortsMarkdown("Input", signature.inputs, signature);

@@ -15,7 +15,7 @@ namespace opvet::detail {
 
 using ShapeRule = Callable<void(ShapeContext&)>;
 
-OPVET_LAZY class SchemaPass : public ShapeContext {
+class SchemaPass : public ShapeContext {
  public:
   SchemaPass(const OpSignature& signature, const Call& call, const AttrPass& attrs,
              SpecList* outputs)

@@ -124,7 +124,7 @@ class ShapeContext : public detail::CallChecks {
   }
 
   /// Matches an input's shape. An absent input passes.
-  OPVET_LAZY OPVET_NOINLINE bool Match(size_t index, const Pattern& pattern) {
+  OPVET_NOINLINE bool Match(size_t index, const Pattern& pattern) {
     if (!has_input(index)) return Merge(dims_.Match("", ShapeView::UnknownRank(), pattern));
     const detail::Port& port = signature_.inputs.at(index);
     const std::string indexed = port.is_variadic ? input_name(index) : std::string();
@@ -163,13 +163,13 @@ class ShapeContext : public detail::CallChecks {
   }
 
   /// Sets an output's shape to what a pattern stands for.
-  OPVET_LAZY bool SetPattern(size_t index, const Pattern& pattern) {
+  bool SetPattern(size_t index, const Pattern& pattern) {
     return index >= output_count() ||
            SetShape(index, dims_.Evaluate(signature_.outputs.NameAt(index), pattern));
   }
 
   /// Says how many outputs there are, where the last is variadic. A graph's node must have as many.
-  OPVET_LAZY bool SetOutputCount(size_t count) {
+  bool SetOutputCount(size_t count) {
     if (count == output_count()) return true;
     if (call_.output_names != nullptr || !signature_.outputs.Admits(count)) {
       return Merge(
@@ -181,8 +181,8 @@ class ShapeContext : public detail::CallChecks {
 
   /// Verifies the node's subgraph `name` on these inputs, and gives its outputs. Empty if it could
   /// not, as outside a graph; its faults are then already reported.
-  OPVET_LAZY std::optional<SpecList> CheckSubgraph(std::string_view name, const SpecList& inputs,
-                                                   Runs runs) const {
+  std::optional<SpecList> CheckSubgraph(std::string_view name, const SpecList& inputs,
+                                        Runs runs) const {
     if (call_.check_subgraph == nullptr) return std::nullopt;
     return call_.check_subgraph->run(call_.check_subgraph->walk, name, inputs, runs);
   }

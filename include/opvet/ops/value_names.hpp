@@ -43,7 +43,7 @@ class ValueNames {
     return index < list_size_ ? *at_(list_, index) : owned_[index - list_size_];
   }
 
-  OPVET_LAZY void push_back(std::string name) { owned_.push_back(std::move(name)); }
+  void push_back(std::string name) { owned_.push_back(std::move(name)); }
 
   friend bool operator==(const ValueNames& a, const ValueNames& b) {
     return a.size() == b.size() && std::equal(a.begin(), a.end(), b.begin());

@@ -53,12 +53,12 @@ class Constant {
   Constant() = default;
 
   /// Each copies the elements, unless there are too many.
-  OPVET_LAZY static Constant OfIntegers(ShapeView integers) {
+  static Constant OfIntegers(ShapeView integers) {
     if (!integers.has_rank() || integers.rank() > kMaxElements) return {};
     return Constant(Elements{Shape(integers), {}});
   }
 
-  OPVET_LAZY static Constant OfReals(std::vector<double> reals) {
+  static Constant OfReals(std::vector<double> reals) {
     if (reals.size() > static_cast<size_t>(kMaxElements)) return {};
     return Constant(Elements{Shape::UnknownRank(), std::move(reals)});
   }
@@ -76,7 +76,7 @@ class Constant {
   }
 
   /// The integers, if every one is a number.
-  OPVET_LAZY std::optional<IntList> ToInts() const {
+  std::optional<IntList> ToInts() const {
     if (!is_known() || !elements_->integers.is_static()) return std::nullopt;
     IntList numbers;
     for (const Dim& integer : elements_->integers) numbers.push_back(integer.size());
@@ -100,7 +100,7 @@ class Constant {
     std::vector<double> reals;
   };
 
-  OPVET_LAZY explicit Constant(Elements elements)
+  explicit Constant(Elements elements)
       : elements_(std::make_shared<const Elements>(std::move(elements))) {}
 
   std::shared_ptr<const Elements> elements_;

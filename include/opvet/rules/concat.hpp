@@ -38,7 +38,7 @@ class SizeSum {
 };
 
 /// Checks a list of shapes to be joined, and gives the index of the first that has a rank (or 0).
-OPVET_LAZY Result<size_t> CheckJoined(const ShapeListView& shapes) {
+inline Result<size_t> CheckJoined(const ShapeListView& shapes) {
   if (shapes.empty()) {
     return Mismatch(code::kWrongInputCount, "shapes", "has {} shapes, expected {}",
                     {0, "at least 1"});
@@ -101,7 +101,7 @@ OPVET_COLD inline Report WrongSplit(ShapeView x, int64_t axis, ShapeView sizes,
 }  // namespace detail
 
 /// The shape of `numpy.concatenate(shapes, axis)`.
-OPVET_LAZY Result<Shape> ConcatShape(ShapeListView shapes, detail::Integer axis) {
+inline Result<Shape> ConcatShape(ShapeListView shapes, detail::Integer axis) {
   OPVET_ASSIGN_OR_RETURN(const size_t first, detail::CheckJoined(shapes));
   Shape out(shapes[first]);
   const Result<int64_t> joined = NormalizeAxis(axis, out.rank());
@@ -124,7 +124,7 @@ OPVET_LAZY Result<Shape> ConcatShape(ShapeListView shapes, detail::Integer axis)
 }
 
 /// The shape of `numpy.stack(shapes, axis)`: equal shapes, joined along a new axis.
-OPVET_LAZY Result<Shape> StackShape(ShapeListView shapes, detail::Integer axis) {
+inline Result<Shape> StackShape(ShapeListView shapes, detail::Integer axis) {
   OPVET_ASSIGN_OR_RETURN(const size_t first, detail::CheckJoined(shapes));
   Shape common(shapes[first]);
   const int64_t rank = common.has_rank() ? common.rank() + 1 : kUnknownRank;
@@ -144,7 +144,7 @@ OPVET_LAZY Result<Shape> StackShape(ShapeListView shapes, detail::Integer axis) 
 
 /// The pieces of `x` cut along `axis` into `sizes`, which must add up to that axis. One size that
 /// is not known is worked out. The number of sizes must be known.
-OPVET_LAZY Result<ShapeList> SplitShapes(ShapeView x, detail::Integer axis, ShapeView sizes) {
+inline Result<ShapeList> SplitShapes(ShapeView x, detail::Integer axis, ShapeView sizes) {
   if (!sizes.has_rank()) {
     return detail::Fault(detail::code::kDynamicSize, sizes.label_or("sizes"),
                          "has an unknown length");

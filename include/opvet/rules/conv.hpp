@@ -25,7 +25,7 @@ struct ConvOptions {
 namespace detail {
 
 /// Checks one convolution and works out its shape. A fault skips only the checks that rest on it.
-OPVET_LAZY class Convolution {
+class Convolution {
  public:
   Convolution(const ShapeView& x, const ShapeView& w, const ConvOptions& options)
       : x_(x), w_(w), options_(options) {}
@@ -232,9 +232,9 @@ OPVET_LAZY class Convolution {
 
 /// The usual case, in plain numbers: every size is known and nothing is at fault. If false, `*out`
 /// is not to be used, and a `Convolution` takes a closer look.
-OPVET_LAZY OPVET_ALWAYS_INLINE bool InferPlainConv(const ShapeView& x_shape,
-                                                   const ShapeView& w_shape, const ShapeView* bias,
-                                                   const ConvOptions& options, Shape* out) {
+OPVET_ALWAYS_INLINE bool InferPlainConv(const ShapeView& x_shape, const ShapeView& w_shape,
+                                        const ShapeView* bias, const ConvOptions& options,
+                                        Shape* out) {
   constexpr auto kMaxPlainRank = static_cast<int64_t>(kInlineRank);
   const int64_t rank = x_shape.rank();
   const int64_t count = rank - kPlainAxes;
@@ -267,16 +267,15 @@ OPVET_LAZY OPVET_ALWAYS_INLINE bool InferPlainConv(const ShapeView& x_shape,
 }
 
 // Out of line, so that a program has one copy of each.
-OPVET_LAZY OPVET_NOINLINE Report InferAnyConv(const ShapeView& x, const ShapeView& w,
-                                              const ShapeView* bias, const ConvOptions& options,
-                                              Shape* out) {
+OPVET_NOINLINE inline Report InferAnyConv(const ShapeView& x, const ShapeView& w,
+                                          const ShapeView* bias, const ConvOptions& options,
+                                          Shape* out) {
   *out = Shape();
-  return Convolution<>(x, w, options).Infer<false>(bias, out);
+  return Convolution(x, w, options).Infer<false>(bias, out);
 }
 
-OPVET_LAZY OPVET_NOINLINE Result<Shape> InferConv(const ShapeView& x, const ShapeView& w,
-                                                  const ShapeView* bias,
-                                                  const ConvOptions& options) {
+OPVET_NOINLINE inline Result<Shape> InferConv(const ShapeView& x, const ShapeView& w,
+                                              const ShapeView* bias, const ConvOptions& options) {
   Result<Shape> result(std::in_place);
   if (OPVET_UNLIKELY(!InferPlainConv(x, w, bias, options, &*result))) {
     result.Merge(InferAnyConv(x, w, bias, options, &*result));
@@ -284,36 +283,35 @@ OPVET_LAZY OPVET_NOINLINE Result<Shape> InferConv(const ShapeView& x, const Shap
   return result;
 }
 
-OPVET_LAZY OPVET_NOINLINE Result<Shape> InferConvTranspose(const ShapeView& x, const ShapeView& w,
-                                                           const ShapeView* bias,
-                                                           const ConvOptions& options) {
+OPVET_NOINLINE inline Result<Shape> InferConvTranspose(const ShapeView& x, const ShapeView& w,
+                                                       const ShapeView* bias,
+                                                       const ConvOptions& options) {
   Result<Shape> result(std::in_place);
-  result.Merge(Convolution<>(x, w, options).Infer<true>(bias, &*result));
+  result.Merge(Convolution(x, w, options).Infer<true>(bias, &*result));
   return result;
 }
 
 }  // namespace detail
 
 /// The shape of the convolution of `x` [N, C, ...] with `w` [M, C/groups, ...].
-OPVET_LAZY Result<Shape> ConvShape(ShapeView x, ShapeView w, const ConvOptions& options = {}) {
+inline Result<Shape> ConvShape(ShapeView x, ShapeView w, const ConvOptions& options = {}) {
   return detail::InferConv(x, w, nullptr, options);
 }
 
 /// The same with a `bias` [M].
-OPVET_LAZY Result<Shape> ConvShape(ShapeView x, ShapeView w, ShapeView bias,
-                                   const ConvOptions& options) {
+inline Result<Shape> ConvShape(ShapeView x, ShapeView w, ShapeView bias,
+                               const ConvOptions& options) {
   return detail::InferConv(x, w, &bias, options);
 }
 
 /// The shape of the transposed convolution of `x` [N, C, ...] with `w` [C, M/groups, ...].
-OPVET_LAZY Result<Shape> ConvTransposeShape(ShapeView x, ShapeView w,
-                                            const ConvOptions& options = {}) {
+inline Result<Shape> ConvTransposeShape(ShapeView x, ShapeView w, const ConvOptions& options = {}) {
   return detail::InferConvTranspose(x, w, nullptr, options);
 }
 
 /// The same with a `bias` [M].
-OPVET_LAZY Result<Shape> ConvTransposeShape(ShapeView x, ShapeView w, ShapeView bias,
-                                            const ConvOptions& options) {
+inline Result<Shape> ConvTransposeShape(ShapeView x, ShapeView w, ShapeView bias,
+                                        const ConvOptions& options) {
   return detail::InferConvTranspose(x, w, &bias, options);
 }
 

@@ -19,7 +19,7 @@ struct EinsumOptions {
 namespace detail {
 
 /// Gathers the sizes of an equation's subscripts and of its ellipsis, an operand at a time.
-OPVET_LAZY class EinsumSizes {
+class EinsumSizes {
  public:
   explicit EinsumSizes(const ShapeListView& shapes) : shapes_(shapes) {}
 
@@ -110,7 +110,7 @@ OPVET_LAZY class EinsumSizes {
   bool ellipsis_has_rank_ = true;
 };
 
-OPVET_LAZY Shape EinsumOutput(const EinsumEquation& equation, const EinsumSizes<>& sizes) {
+inline Shape EinsumOutput(const EinsumEquation& equation, const EinsumSizes& sizes) {
   Shape out;
   if (!equation.has_output) {
     sizes.AppendEllipsis(&out);
@@ -133,8 +133,8 @@ OPVET_LAZY Shape EinsumOutput(const EinsumEquation& equation, const EinsumSizes<
 
 /// The shape of `numpy.einsum(equation, shapes...)`. A size of 1 broadcasts between operands.
 /// Without "->", the output is the ellipsis and then the subscripts used once, in ASCII order.
-OPVET_LAZY Result<Shape> EinsumShape(std::string_view equation, ShapeListView shapes,
-                                     EinsumOptions options = {}) {
+inline Result<Shape> EinsumShape(std::string_view equation, ShapeListView shapes,
+                                 EinsumOptions options = {}) {
   Result<detail::EinsumEquation> parsed = detail::ParseEinsum(equation);
   if (parsed.ok() && parsed->input_count != shapes.size()) {
     parsed.Merge(detail::Mismatch(detail::code::kWrongInputCount, "equation",
@@ -145,7 +145,7 @@ OPVET_LAZY Result<Shape> EinsumShape(std::string_view equation, ShapeListView sh
   parsed.Merge(detail::CheckShapes(shapes));
   if (!parsed.ok()) return std::move(parsed).report();
 
-  detail::EinsumSizes<> sizes(shapes);
+  detail::EinsumSizes sizes(shapes);
   Report report;
   std::string_view rest = parsed->inputs;
   for (size_t i = 0; i < shapes.size(); ++i) {

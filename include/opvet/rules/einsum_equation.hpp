@@ -49,7 +49,7 @@ OPVET_COLD inline Report BadEquation(std::string_view equation, size_t position,
                {Quote(equation), Quote(equation.substr(position, length)), position, why});
 }
 
-OPVET_LAZY Result<EinsumEquation> ParseEinsum(std::string_view text) {
+inline Result<EinsumEquation> ParseEinsum(std::string_view text) {
   if (text.size() > kMaxPatternBytes) {
     return Mismatch(code::kLimitExceeded, "equation", "has {} bytes, expected {}",
                     {text.size(), Format("at most {}", {kMaxPatternBytes})});

@@ -21,8 +21,8 @@ inline Report AppendMerged(const ShapeView& x, int64_t first, int64_t last, Shap
 
 /// The shape of `torch.flatten(x, first, last)`: the axes from `first` to `last`, both included,
 /// become one. A scalar counts as [1].
-OPVET_LAZY Result<Shape> FlattenShape(ShapeView x, detail::Integer first = 0,
-                                      detail::Integer last = -1) {
+inline Result<Shape> FlattenShape(ShapeView x, detail::Integer first = 0,
+                                  detail::Integer last = -1) {
   Report report = detail::CheckShape(x, "x");
   if (x.rank() > detail::kMaxRank) return report;
   const int64_t rank = x.rank() == 0 ? 1 : x.rank();
@@ -45,7 +45,7 @@ OPVET_LAZY Result<Shape> FlattenShape(ShapeView x, detail::Integer first = 0,
 
 /// The shape of ONNX's Flatten: the axes before `axis` become rows and the rest columns. `axis` is
 /// a place between axes, so it may equal the rank.
-OPVET_LAZY Result<Shape> FlattenToMatrixShape(ShapeView x, detail::Integer axis) {
+inline Result<Shape> FlattenToMatrixShape(ShapeView x, detail::Integer axis) {
   Report report = detail::CheckShape(x, "x");
   const int64_t rank = x.has_rank() ? x.rank() : detail::kMaxRank;
   const int64_t given = axis;

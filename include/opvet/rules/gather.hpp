@@ -8,7 +8,7 @@
 namespace opvet {
 
 /// The shape of `numpy.take(x, indices, axis)`: the axes of `indices` replace `axis`.
-OPVET_LAZY Result<Shape> GatherShape(ShapeView x, ShapeView indices, detail::Integer axis) {
+inline Result<Shape> GatherShape(ShapeView x, ShapeView indices, detail::Integer axis) {
   Result<int64_t> checked = detail::CheckShapeAndAxis(x, axis);
   checked.Merge(detail::CheckShape(indices, "indices"));
   if (!checked.ok()) return std::move(checked).report();

@@ -18,7 +18,7 @@ inline Report CheckMatMulOperand(const ShapeView& shape, std::string_view fallba
 }  // namespace detail
 
 /// The shape of `numpy.matmul(a, b)`: leading axes broadcast, and a vector loses its axis.
-OPVET_LAZY Result<Shape> MatMulShape(ShapeView a, ShapeView b) {
+inline Result<Shape> MatMulShape(ShapeView a, ShapeView b) {
   Report report = detail::CheckMatMulOperand(a, "a");
   if (!report.Merge(detail::CheckMatMulOperand(b, "b")).ok()) return report;
   if (!a.has_rank() || !b.has_rank()) return Shape::UnknownRank();

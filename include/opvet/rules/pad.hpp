@@ -15,8 +15,8 @@ struct PadOptions {
 namespace detail {
 
 /// Pads `*size`, which is that of `axis` of `x`.
-OPVET_LAZY Report PadSize(const ShapeView& x, int64_t axis, const Dim& begin, const Dim& end,
-                          Dim* size) {
+inline Report PadSize(const ShapeView& x, int64_t axis, const Dim& begin, const Dim& end,
+                      Dim* size) {
   if (!begin.is_known() || !end.is_known()) {
     *size = Dim();
     return {};
@@ -40,8 +40,8 @@ OPVET_LAZY Report PadSize(const ShapeView& x, int64_t axis, const Dim& begin, co
 
 /// `x` with `pads_begin[i]` elements before and `pads_end[i]` after axis `axes[i]`. No `axes` means
 /// every axis.
-OPVET_LAZY Result<Shape> PadShape(ShapeView x, ShapeView pads_begin, ShapeView pads_end,
-                                  IntView axes = {}, PadOptions options = {}) {
+inline Result<Shape> PadShape(ShapeView x, ShapeView pads_begin, ShapeView pads_end,
+                              IntView axes = {}, PadOptions options = {}) {
   detail::AxisSet padded;
   Report report = detail::CheckShapeAndAxes(x, axes, &padded);
   int64_t count = axes.empty() ? x.rank() : static_cast<int64_t>(axes.size());

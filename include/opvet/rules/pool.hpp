@@ -23,7 +23,7 @@ struct PoolOptions {
 
 namespace detail {
 
-OPVET_LAZY Report CheckHalfKernel(const char* subject, const IntList& pads, const IntView& kernel) {
+inline Report CheckHalfKernel(const char* subject, const IntList& pads, const IntView& kernel) {
   Report report;
   for (size_t i = 0; i < pads.size(); ++i) {
     if (pads[i] <= kernel[i] / 2) continue;
@@ -35,7 +35,7 @@ OPVET_LAZY Report CheckHalfKernel(const char* subject, const IntList& pads, cons
 }
 
 /// Checks all but the sizes of `x`.
-OPVET_LAZY Report CheckPool(const ShapeView& x, const IntView& kernel, const PoolOptions& options) {
+inline Report CheckPool(const ShapeView& x, const IntView& kernel, const PoolOptions& options) {
   Report report = CheckShape(x, "x");
   int64_t count = x.has_rank() ? x.rank() - kPlainAxes : static_cast<int64_t>(kernel.size());
   if (x.has_rank() && count < 1) {
@@ -73,7 +73,7 @@ OPVET_LAZY Report CheckPool(const ShapeView& x, const IntView& kernel, const Poo
 }  // namespace detail
 
 /// The shape of a max, average or Lp pool of `x` [N, C, ...].
-OPVET_LAZY Result<Shape> PoolShape(ShapeView x, IntView kernel, const PoolOptions& options = {}) {
+inline Result<Shape> PoolShape(ShapeView x, IntView kernel, const PoolOptions& options = {}) {
   OPVET_RETURN_IF_ERROR(detail::CheckPool(x, kernel, options));
   if (!x.has_rank() && options.global) return Shape::UnknownRank();
   const int64_t count =

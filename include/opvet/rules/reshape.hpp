@@ -42,7 +42,7 @@ struct Factors {
 };
 
 /// Whether some values of the sizes that are not known give both sides one count.
-OPVET_LAZY bool CanAgree(const Factors& from, const Factors& to) {
+inline bool CanAgree(const Factors& from, const Factors& to) {
   if (from.known == to.known) return true;
   const auto reaches = [](const Factors& side, int64_t count) {
     return side.open_count > 0 && side.known != 0 && count % side.known == 0;
@@ -52,7 +52,7 @@ OPVET_LAZY bool CanAgree(const Factors& from, const Factors& to) {
 }
 
 /// Works out one reshape of well-formed shapes.
-OPVET_LAZY class Reshaper {
+class Reshaper {
  public:
   Reshaper(const ShapeView& x, const ShapeView& target, ReshapeOptions options, Shape* out)
       : x_(x), target_(target), options_(options), out_(*out) {}
@@ -183,7 +183,7 @@ OPVET_LAZY class Reshaper {
 /// The shape of `numpy.reshape(x, target)`. The target may hold names and one -1, which is solved
 /// after cancelling the names that both sides share. Counts that agree only if such a name is 0
 /// give a warning.
-OPVET_LAZY Result<Shape> ReshapeShape(ShapeView x, ShapeView target, ReshapeOptions options = {}) {
+inline Result<Shape> ReshapeShape(ShapeView x, ShapeView target, ReshapeOptions options = {}) {
   Report report = detail::CheckShape(x, "x");
   if (target.rank() > detail::kMaxRank) {
     report.Merge(detail::ResultRankExceeded(target.label_or("target"), target.rank()));
@@ -193,7 +193,7 @@ OPVET_LAZY Result<Shape> ReshapeShape(ShapeView x, ShapeView target, ReshapeOpti
   // The target's own faults show even if `x` is malformed.
   const ShapeView source = report.ok() ? x : ShapeView::UnknownRank();
   Shape out;
-  report.Merge(detail::Reshaper<>(source, target, options, &out).Run());
+  report.Merge(detail::Reshaper(source, target, options, &out).Run());
   return {std::move(out), std::move(report)};
 }
 

@@ -17,8 +17,8 @@ struct SliceOptions {
 namespace detail {
 
 /// Requires `size > 0` and `step != 0`.
-OPVET_LAZY int64_t SliceLength(int64_t size, int64_t start, int64_t end, int64_t step,
-                               SliceOptions options) {
+inline int64_t SliceLength(int64_t size, int64_t start, int64_t end, int64_t step,
+                           SliceOptions options) {
   const auto place = [size](int64_t index, int64_t lowest, int64_t highest) {
     return std::clamp(index < 0 ? index + size : index, lowest, highest);
   };
@@ -29,8 +29,8 @@ OPVET_LAZY int64_t SliceLength(int64_t size, int64_t start, int64_t end, int64_t
   return distance <= 0 ? 0 : static_cast<int64_t>(Magnitude(distance - 1) / Magnitude(step)) + 1;
 }
 
-OPVET_LAZY Dim SliceSize(const Dim& size, const Dim& start, const Dim& end, const Dim& step,
-                         SliceOptions options) {
+inline Dim SliceSize(const Dim& size, const Dim& start, const Dim& end, const Dim& step,
+                     SliceOptions options) {
   if (size == 0) return size;
   if (size.is_known() && start.is_known() && end.is_known() && step.is_known()) {
     return SliceLength(size.size(), start.size(), end.size(), step.size(), options);
@@ -42,7 +42,7 @@ OPVET_LAZY Dim SliceSize(const Dim& size, const Dim& start, const Dim& end, cons
   return whole ? size : Dim();
 }
 
-OPVET_LAZY Report CheckSteps(const ShapeView& steps) {
+inline Report CheckSteps(const ShapeView& steps) {
   ElementErrors errors;
   for (int64_t i = 0; i < steps.rank(); ++i) {
     if (steps.size(i) != 0) continue;
@@ -58,9 +58,8 @@ OPVET_LAZY Report CheckSteps(const ShapeView& steps) {
 /// The shape of `x[starts[i]:ends[i]:steps[i]]` along each of `axes`. No `axes` means the leading
 /// ones, and no `steps` means 1. A negative index counts from the back, and any index is clamped,
 /// so `INT64_MAX` and `INT64_MIN` stand for the two ends. As in any `ShapeView`, `SIZE_MAX` is -1.
-OPVET_LAZY Result<Shape> SliceShape(ShapeView x, ShapeView starts, ShapeView ends,
-                                    IntView axes = {}, ShapeView steps = {},
-                                    SliceOptions options = {}) {
+inline Result<Shape> SliceShape(ShapeView x, ShapeView starts, ShapeView ends, IntView axes = {},
+                                ShapeView steps = {}, SliceOptions options = {}) {
   detail::AxisSet sliced;
   Report report = detail::CheckShapeAndAxes(x, axes, &sliced);
   // The lists vote on their length, so that the odd one out is blamed.

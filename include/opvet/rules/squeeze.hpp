@@ -9,7 +9,7 @@
 namespace opvet {
 
 /// `x` without its axes of size 1. A size that is not known may be 1, so it hides the rank.
-OPVET_LAZY Result<Shape> SqueezeShape(ShapeView x) {
+inline Result<Shape> SqueezeShape(ShapeView x) {
   OPVET_RETURN_IF_ERROR(detail::CheckShape(x, "x"));
   if (!x.has_rank()) return Shape::UnknownRank();
   Shape out;
@@ -21,7 +21,7 @@ OPVET_LAZY Result<Shape> SqueezeShape(ShapeView x) {
 }
 
 /// `x` without `axes`, each of which must have size 1. An empty list removes nothing.
-OPVET_LAZY Result<Shape> SqueezeShape(ShapeView x, IntView axes) {
+inline Result<Shape> SqueezeShape(ShapeView x, IntView axes) {
   detail::AxisSet removed;
   OPVET_RETURN_IF_ERROR(detail::CheckShapeAndAxes(x, axes, &removed));
   if (!x.has_rank()) return Shape::UnknownRank();
@@ -38,7 +38,7 @@ OPVET_LAZY Result<Shape> SqueezeShape(ShapeView x, IntView axes) {
 }
 
 /// `x` with a size of 1 at each of `axes`, which are axes of the result.
-OPVET_LAZY Result<Shape> UnsqueezeShape(ShapeView x, IntView axes) {
+inline Result<Shape> UnsqueezeShape(ShapeView x, IntView axes) {
   Report report = detail::CheckShape(x, "x");
   if (x.rank() > detail::kMaxRank) return report;
   const int64_t rank = x.has_rank() ? x.rank() + static_cast<int64_t>(axes.size()) : kUnknownRank;

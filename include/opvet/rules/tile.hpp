@@ -14,7 +14,7 @@ struct TileOptions {
 };
 
 /// The shape of `numpy.tile(x, repeats)`: the two align at the right, padded with ones.
-OPVET_LAZY Result<Shape> TileShape(ShapeView x, ShapeView repeats, TileOptions options = {}) {
+inline Result<Shape> TileShape(ShapeView x, ShapeView repeats, TileOptions options = {}) {
   Report report = detail::CheckShape(x, "x");
   report.Merge(detail::CheckAtLeast(repeats, "repeats", 0));
   if (options.same_rank) report.Merge(detail::CheckLength(repeats, "repeats", x.rank(), "axis"));

@@ -8,7 +8,7 @@ namespace opvet {
 
 /// The shape of `numpy.transpose(x, perm)`. `perm` lists every axis once, and may count from the
 /// back.
-OPVET_LAZY Result<Shape> TransposeShape(ShapeView x, IntView perm) {
+inline Result<Shape> TransposeShape(ShapeView x, IntView perm) {
   const IntView axes = perm.Labelled(perm.label_or("perm"));
   const auto rank = static_cast<int64_t>(perm.size());
   Report report = detail::CheckShape(x, "x");
@@ -30,7 +30,7 @@ OPVET_LAZY Result<Shape> TransposeShape(ShapeView x, IntView perm) {
 }
 
 /// The shape of `x` with its axes reversed.
-OPVET_LAZY Result<Shape> TransposeShape(ShapeView x) {
+inline Result<Shape> TransposeShape(ShapeView x) {
   OPVET_RETURN_IF_ERROR(detail::CheckShape(x, "x"));
   if (!x.has_rank()) return Shape::UnknownRank();
   Shape out;

@@ -28,8 +28,8 @@ OPVET_COLD inline std::string DescribeBinding(const BindingStore& store, const B
 }
 
 /// What the names in a term or a pattern are bound to.
-OPVET_LAZY OPVET_COLD std::string DescribeNames(const BindingStore& store, std::string_view text,
-                                                Binding::State state) {
+OPVET_COLD inline std::string DescribeNames(const BindingStore& store, std::string_view text,
+                                            Binding::State state) {
   std::string out;
   ForEachName(text, [&](std::string_view name) {
     const Binding* binding = store.Find(name);
@@ -55,8 +55,8 @@ OPVET_COLD inline Report Contradicts(const BindingStore& store, uint32_t record,
                            DescribeOrigin(store, binding));
 }
 
-OPVET_LAZY OPVET_COLD Report ExplainTrouble(const BindingStore& store, std::string_view subject,
-                                            std::string_view term, Arithmetic::Trouble trouble) {
+OPVET_COLD inline Report ExplainTrouble(const BindingStore& store, std::string_view subject,
+                                        std::string_view term, Arithmetic::Trouble trouble) {
   Report report;
   if (trouble == Arithmetic::Trouble::kOverflow) {
     report = Fault(code::kOverflow, subject, "needs `{}`, which overflows int64", {term});
@@ -70,8 +70,8 @@ OPVET_LAZY OPVET_COLD Report ExplainTrouble(const BindingStore& store, std::stri
 }
 
 /// Turns a checker's error of the size `name` into one of the shape that bound it.
-OPVET_LAZY OPVET_COLD Report LocateSize(const BindingStore& store, std::string_view name,
-                                        const Report& found) {
+OPVET_COLD inline Report LocateSize(const BindingStore& store, std::string_view name,
+                                    const Report& found) {
   const Binding& binding = *store.Find(name);
   if (binding.origin == kNotFound) return found;
   return Mismatch(
@@ -81,7 +81,7 @@ OPVET_LAZY OPVET_COLD Report LocateSize(const BindingStore& store, std::string_v
       {binding.value, found[0].expected, store.ShapeOf(binding.origin), name, binding.axis});
 }
 
-OPVET_LAZY OPVET_COLD Report NotASize(const BindingStore& store, std::string_view name) {
+OPVET_COLD inline Report NotASize(const BindingStore& store, std::string_view name) {
   if (store.Find(name) != nullptr) {
     return Fault(code::kBadPattern, name, "names both one size and several axes");
   }

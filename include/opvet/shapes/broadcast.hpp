@@ -97,14 +97,14 @@ OPVET_ALWAYS_INLINE Result<Shape> Broadcast(ShapeView a, ShapeView b) {
 }
 
 /// The shape that all of `shapes` broadcast to; a scalar if there are none.
-OPVET_LAZY Result<Shape> BroadcastAll(ShapeListView shapes) {
+inline Result<Shape> BroadcastAll(ShapeListView shapes) {
   OPVET_RETURN_IF_ERROR(detail::CheckShapes(shapes));
   return detail::BroadcastChecked(shapes, [shapes](size_t index) { return shapes.label(index); });
 }
 
 /// Checks that `x` stretches to `target`, which does not stretch. Gives the target, with any size
 /// filled in that `x` settles.
-OPVET_LAZY Result<Shape> BroadcastTo(ShapeView x, ShapeView target) {
+inline Result<Shape> BroadcastTo(ShapeView x, ShapeView target) {
   Report report = detail::CheckShape(x, "x");
   if (!report.Merge(detail::CheckShape(target, "target")).ok()) return report;
   Shape out(target);

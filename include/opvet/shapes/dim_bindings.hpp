@@ -22,8 +22,8 @@ class CallChecks;
 }
 
 /// Matches against a declared shape, each of whose names, however it is spelt, is one of `dims`.
-OPVET_LAZY Report MatchDeclared(std::string_view subject, ShapeView shape, const Shape& declared,
-                                DimBindings* dims);
+inline Report MatchDeclared(std::string_view subject, ShapeView shape, const Shape& declared,
+                            DimBindings* dims);
 
 }  // namespace detail
 
@@ -35,8 +35,8 @@ class DimBindings {
 
   /// Binds the names in `pattern` to the sizes of `shape`, or says who bound them to others.
   /// Arithmetic that waits for a name is checked by the call that binds that name.
-  OPVET_LAZY OPVET_ALWAYS_INLINE Report Match(std::string_view subject, ShapeView shape,
-                                              const Pattern& pattern) {
+  OPVET_ALWAYS_INLINE Report Match(std::string_view subject, ShapeView shape,
+                                   const Pattern& pattern) {
     if (OPVET_LIKELY(MatchPlain(subject, shape, pattern.plain_))) return {};
     if (pattern.error_) return detail::ExplainSyntax(subject, pattern.text_, pattern.error_);
     if (!shape.has_rank() && IsDeclared(pattern.plain_)) return {};
@@ -49,7 +49,7 @@ class DimBindings {
   }
 
   /// Binds a name to a value that no shape holds, such as an attribute.
-  OPVET_LAZY Report Bind(std::string_view name, const Dim& size) {
+  Report Bind(std::string_view name, const Dim& size) {
     const uint64_t word = detail::PackName(name);
     if (word != 0 && size.size() >= 0 &&
         store_.BindOrAgree(word, size.size(), detail::kNotFound, 0)) {
@@ -81,8 +81,7 @@ class DimBindings {
   }
 
   /// The shape that a pattern stands for, as far as that is certain. Errors are those of `subject`.
-  OPVET_LAZY OPVET_NOINLINE Result<Shape> Evaluate(std::string_view subject,
-                                                   const Pattern& pattern) const {
+  OPVET_NOINLINE Result<Shape> Evaluate(std::string_view subject, const Pattern& pattern) const {
     OPVET_RETURN_IF_ERROR(pattern.Validate(subject));
     Shape shape;
     detail::TermReader reader(pattern.text_);
@@ -95,7 +94,7 @@ class DimBindings {
   }
 
   /// "`b` = 2, `h` = 8", by name.
-  OPVET_LAZY std::string ToString() const {
+  std::string ToString() const {
     detail::HeapVector<std::string> parts;
     store_.ForEachBinding([&](const detail::Binding& binding) {
       parts.push_back(detail::DescribeBinding(store_, binding));
@@ -108,7 +107,6 @@ class DimBindings {
  private:
   friend class ArgChecker;
   friend class detail::adl_barrier::CallChecks;
-  template <typename>
   friend Report detail::MatchDeclared(std::string_view subject, ShapeView shape,
                                       const Shape& declared, DimBindings* dims);
 
@@ -188,20 +186,20 @@ class DimBindings {
     return plain.Read(pattern) && MatchPlain(subject, shape, plain);
   }
 
-  OPVET_LAZY OPVET_NOINLINE Report MatchAny(std::string_view subject, ShapeView shape,
-                                            std::string_view pattern) {
-    return detail::Matcher<>(&store_).Match(subject, shape, pattern);
+  OPVET_NOINLINE Report MatchAny(std::string_view subject, ShapeView shape,
+                                 std::string_view pattern) {
+    return detail::Matcher(&store_).Match(subject, shape, pattern);
   }
 
-  OPVET_LAZY OPVET_NOINLINE Report MatchText(std::string_view subject, ShapeView shape,
-                                             std::string_view pattern) {
+  OPVET_NOINLINE Report MatchText(std::string_view subject, ShapeView shape,
+                                  std::string_view pattern) {
     if (OPVET_LIKELY(MatchPlainText(subject, shape, pattern))) return {};
     const detail::SyntaxError error = detail::CheckSyntax(pattern);
     return error ? detail::ExplainSyntax(subject, pattern, error)
                  : MatchAny(subject, shape, pattern);
   }
 
-  OPVET_LAZY OPVET_NOINLINE Report BindAny(std::string_view name, const Dim& size) {
+  OPVET_NOINLINE Report BindAny(std::string_view name, const Dim& size) {
     using detail::Binding;
     Binding& binding = store_.Declare(name);
     const Binding::State state =
@@ -213,10 +211,10 @@ class DimBindings {
       return detail::Mismatch(detail::code::kDimMismatch, name, "is {}, expected {}{}",
                               {size, binding.value, detail::DescribeOrigin(store_, binding)});
     }
-    return detail::Matcher<>(&store_, /*has_news=*/true).Resolve();
+    return detail::Matcher(&store_, /*has_news=*/true).Resolve();
   }
 
-  OPVET_LAZY Report Append(std::string_view subject, const detail::Term& term, Shape* shape) const {
+  Report Append(std::string_view subject, const detail::Term& term, Shape* shape) const {
     using detail::Term;
     if (term.kind == Term::kGroup || term.kind == Term::kEllipsis) {
       const detail::Binding* group = term.kind == Term::kGroup ? store_.Find(term.name()) : nullptr;
@@ -247,10 +245,9 @@ class DimBindings {
   detail::BindingStore store_;
 };
 
-template <typename>
-Report detail::MatchDeclared(std::string_view subject, ShapeView shape, const Shape& declared,
-                             DimBindings* dims) {
-  return Matcher<>(&dims->store_).MatchShape(subject, shape, declared);
+inline Report detail::MatchDeclared(std::string_view subject, ShapeView shape,
+                                    const Shape& declared, DimBindings* dims) {
+  return Matcher(&dims->store_).MatchShape(subject, shape, declared);
 }
 
 }  // namespace opvet

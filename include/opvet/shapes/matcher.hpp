@@ -21,7 +21,7 @@ OPVET_NOINLINE inline void DeclareNames(BindingStore* store, std::string_view pa
   ForEachName(pattern, [store](std::string_view name) { store->Declare(name); });
 }
 
-OPVET_LAZY class Matcher {
+class Matcher {
  public:
   /// `has_news` says that the caller has just bound a name.
   explicit Matcher(BindingStore* store, bool has_news = false)

@@ -22,7 +22,7 @@ struct Tolerance {
 
 namespace detail {
 
-OPVET_LAZY Report CheckTolerance(std::string_view code, const Tolerance& tolerance) {
+inline Report CheckTolerance(std::string_view code, const Tolerance& tolerance) {
   const auto check = [code](const char* name, const double& value) {
     if (IsWithin(value, kHighest<double>)) return Report();
     return Expected(code, name, ShowBits(BitsOf(value)), "finite and >= 0");
@@ -70,8 +70,8 @@ class Mismatches {
   }
 
   /// Requires `count() > 0`.
-  OPVET_LAZY OPVET_COLD Report Explain(std::string_view subject, const TensorView& tensor,
-                                       const Tolerance& tolerance) const {
+  OPVET_COLD Report Explain(std::string_view subject, const TensorView& tensor,
+                            const Tolerance& tolerance) const {
     std::string largest;
     if (largest_ > 0) {
       largest = Format(", by at most {} (absolute) and {} (relative)",
@@ -90,7 +90,7 @@ class Mismatches {
     return (bits & ~kSignBit) < kInfinityBits ? Show(value) : ShowBits(bits);
   }
 
-  OPVET_LAZY static std::string ShowRounded(uint64_t bits) {
+  static std::string ShowRounded(uint64_t bits) {
     return bits < kInfinityBits ? fmt::format("{:.6g}", FromBits(bits)) : ShowBits(bits);
   }
 
@@ -111,10 +111,10 @@ class Mismatches {
 };
 
 /// Requires `CheckAlike`, `CheckTolerance` and `StandardFloatMode`.
-OPVET_LAZY OPVET_NOINLINE Mismatches FindMismatches(const TensorView& actual,
-                                                    const TensorView& expected,
-                                                    const Tolerance& tolerance,
-                                                    Path path = FastestPath()) {
+OPVET_NOINLINE inline Mismatches FindMismatches(const TensorView& actual,
+                                                const TensorView& expected,
+                                                const Tolerance& tolerance,
+                                                Path path = FastestPath()) {
   const DType dtype = actual.dtype();
   const auto all_close = [&](Block a, Block b) {
     if (!HasFloatFormat(dtype)) {
@@ -129,8 +129,8 @@ OPVET_LAZY OPVET_NOINLINE Mismatches FindMismatches(const TensorView& actual,
     using T = decltype(zero);
     constexpr size_t kBatch = Decoder<T>::kBatch;
     Mismatches mismatches;
-    Cursor<> left(actual);
-    Cursor<> right(expected);
+    Cursor left(actual);
+    Cursor right(expected);
     for (int64_t position = 0; !left.done(); position += int64_t{kBatch}) {
       const Block a = left.Next(kBatch);
       const Block b = right.Next(kBatch);
@@ -151,8 +151,8 @@ OPVET_LAZY OPVET_NOINLINE Mismatches FindMismatches(const TensorView& actual,
 
 /// Compares two tensors of one dtype and shape, in float64 or for integers exactly. The error's
 /// subject is the first element that is not close; it gives the largest differences among those.
-OPVET_LAZY Report ValidateClose(std::string_view subject, const TensorView& actual,
-                                const TensorView& expected, const Tolerance& tolerance = {}) {
+inline Report ValidateClose(std::string_view subject, const TensorView& actual,
+                            const TensorView& expected, const Tolerance& tolerance = {}) {
   Report report = detail::CheckAlike(subject, actual, "expected", expected);
   report.Merge(detail::CheckTolerance(detail::code::kBadArgument, tolerance));
   if (!report.ok()) return report;

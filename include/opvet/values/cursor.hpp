@@ -29,7 +29,7 @@ enum class Walk : uint8_t {
 };
 
 /// Blocks are read in place where they can be, and otherwise gathered.
-OPVET_LAZY class Cursor {
+class Cursor {
  public:
   /// Requires `CheckReadable`.
   explicit Cursor(const TensorView& tensor, Walk walk = Walk::kRowMajor)

@@ -148,7 +148,7 @@ class Decoder {
   int64_t position() const { return position_; }
 
  private:
-  Cursor<> cursor_;
+  Cursor cursor_;
   DType dtype_;
   int64_t position_ = 0;
   size_t size_ = 0;

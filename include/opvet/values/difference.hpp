@@ -30,7 +30,7 @@ uint64_t Subtract(const T& a, const T& b) {
 }
 
 /// The whole part of `share * whole`, for a share in [0, 1].
-OPVET_LAZY uint64_t ShareOf(double share, uint64_t whole) {
+inline uint64_t ShareOf(double share, uint64_t whole) {
   // As in float64 where that holds `whole`, so that 0.3 of 10 is 3; exactly where it does not.
   if (whole <= uint64_t{1} << 53U) return static_cast<uint64_t>(share * static_cast<double>(whole));
   const auto halvings = 1023 - static_cast<int>(SizeBits(share) >> 52U);

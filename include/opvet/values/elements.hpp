@@ -17,8 +17,8 @@ namespace opvet {
 namespace detail {
 
 /// "x[1, 2]" for a position in row-major order; a scalar is just "x".
-OPVET_LAZY OPVET_COLD std::string ElementName(std::string_view subject, const Shape& shape,
-                                              int64_t position) {
+OPVET_COLD inline std::string ElementName(std::string_view subject, const Shape& shape,
+                                          int64_t position) {
   std::string index;
   for (int64_t axis = shape.rank() - 1; axis >= 0; --axis) {
     index.insert(0, Format(axis > 0 ? ", {}" : "{}", {position % shape[axis].size()}));
@@ -101,14 +101,14 @@ OPVET_NOINLINE Report CheckElements(std::string_view subject, const TensorView& 
 }
 
 /// Requires `CheckReadable`.
-OPVET_LAZY bool AllFinite(const TensorView& tensor, Path path = FastestPath()) {
+inline bool AllFinite(const TensorView& tensor, Path path = FastestPath()) {
   if (IsFloat8(tensor.dtype())) {
     for (Decoder<float> batch(tensor, Walk::kAnyOrder); batch.Next();) {
       if (!RunKernel<FiniteKernel<Float32Format>>(path, batch.block())) return false;
     }
   }
   return !HasFloatFormat(tensor.dtype()) || VisitFloatFormat(tensor.dtype(), [&](auto format) {
-    for (Cursor<> cursor(tensor, Walk::kAnyOrder); !cursor.done();) {
+    for (Cursor cursor(tensor, Walk::kAnyOrder); !cursor.done();) {
       if (!RunKernel<FiniteKernel<decltype(format)>>(path, cursor.Next())) return false;
     }
     return true;
@@ -137,8 +137,8 @@ OPVET_COLD inline std::string ShowBits(uint64_t bits) {
 }
 
 /// Names the first element that is not finite. Requires that `found` counts one.
-OPVET_LAZY OPVET_COLD Report NotFinite(std::string_view subject, const TensorView& tensor,
-                                       const Statistics& found) {
+OPVET_COLD inline Report NotFinite(std::string_view subject, const TensorView& tensor,
+                                   const Statistics& found) {
   const auto name_first = [&](auto zero) {
     const auto finite = [](const auto& x) { return (WideBits(x) & ~kSignBit) < kInfinityBits; };
     const auto first = FindFailures<decltype(zero)>(tensor, finite, Search::kFirst);
@@ -154,7 +154,7 @@ OPVET_LAZY OPVET_COLD Report NotFinite(std::string_view subject, const TensorVie
 }  // namespace detail
 
 /// Refuses NaNs and infinities. The error's subject is the first, in row-major order.
-OPVET_LAZY Report ValidateFinite(std::string_view subject, const TensorView& tensor) {
+inline Report ValidateFinite(std::string_view subject, const TensorView& tensor) {
   OPVET_RETURN_IF_ERROR(detail::CheckReadable(subject, tensor));
   if (OPVET_LIKELY(detail::AllFinite(tensor))) return {};
   const detail::StandardFloatMode mode;

@@ -25,7 +25,7 @@ inline std::string_view TakeUntil(std::string_view& text, char separator) {
 }
 
 /// One too large for `int64_t` is as far as that goes, which is past the end of any axis.
-OPVET_LAZY std::optional<int64_t> ParseSliceInteger(std::string_view text) {
+inline std::optional<int64_t> ParseSliceInteger(std::string_view text) {
   const bool negative = !text.empty() && text[0] == '-';
   if (negative || (!text.empty() && text[0] == '+')) text.remove_prefix(1);
   if (text.empty() || text.find_first_not_of("0123456789") != std::string_view::npos) return {};
@@ -47,7 +47,7 @@ struct AxisPart {
 };
 
 /// Fills `part` from `item`, or says what was expected in its place.
-OPVET_LAZY std::string ReadSliceItem(std::string_view item, int64_t size, AxisPart* part) {
+inline std::string ReadSliceItem(std::string_view item, int64_t size, AxisPart* part) {
   constexpr const char* kSyntax = "an integer or start:stop:step";
   if (item.find(':') == std::string_view::npos) {
     const std::optional<int64_t> index = ParseSliceInteger(item);
@@ -80,7 +80,7 @@ OPVET_LAZY std::string ReadSliceItem(std::string_view item, int64_t size, AxisPa
 
 /// Narrows a row-major tensor to the part that `slice` names: one item for each axis, of which at
 /// most two are ranges. On failure `tensor` is unchanged.
-OPVET_LAZY Report ApplySlice(std::string_view subject, std::string_view slice, TensorView* tensor) {
+inline Report ApplySlice(std::string_view subject, std::string_view slice, TensorView* tensor) {
   const Shape& shape = tensor->shape();
   const auto refuse = [&](Text found, Text expected) {
     return Mismatch(code::kBadSlice, subject, "{2} has {0} in the slice {3}, expected {1}",

@@ -84,12 +84,12 @@ class Mean {
 
 /// Statistics in the making. `Finish` derives the fields that follow from the others.
 struct Totals {
-  OPVET_LAZY void Include(const Scalar& low, const Scalar& high) {
+  void Include(const Scalar& low, const Scalar& high) {
     if (!found.min || CompareScalars(low, *found.min) == Order::kLess) found.min = low;
     if (!found.max || CompareScalars(high, *found.max) == Order::kGreater) found.max = high;
   }
 
-  OPVET_LAZY Statistics Finish() {
+  Statistics Finish() {
     found.finite_count = found.count - found.nan_count - found.pos_inf_count - found.neg_inf_count;
     found.negative_count = found.finite_count - found.zero_count - found.positive_count;
     if (found.finite_count == 0) return found;
@@ -189,7 +189,7 @@ class FloatTotals {
 template <typename T>
 Statistics SummarizeIntegers(const TensorView& tensor, Path path) {
   Totals totals;
-  for (Cursor<> cursor(tensor, Walk::kAnyOrder); !cursor.done();) {
+  for (Cursor cursor(tensor, Walk::kAnyOrder); !cursor.done();) {
     const Block block = cursor.Next();
     const IntegerTally<T> tally = RunKernel<IntegerKernel<T>>(path, block);
     const auto count = static_cast<int64_t>(block.count);
@@ -206,7 +206,7 @@ Statistics SummarizeIntegers(const TensorView& tensor, Path path) {
 }
 
 /// Any byte other than 0 is true.
-OPVET_LAZY Statistics SummarizeBools(const TensorView& tensor, Path path) {
+inline Statistics SummarizeBools(const TensorView& tensor, Path path) {
   Statistics found = SummarizeIntegers<uint8_t>(tensor, path);
   if (found.count == 0) return found;
   found.min = Scalar(found.zero_count == 0);
@@ -217,12 +217,11 @@ OPVET_LAZY Statistics SummarizeBools(const TensorView& tensor, Path path) {
 }
 
 /// Requires `CheckReadable` and `StandardFloatMode`.
-OPVET_LAZY OPVET_NOINLINE Statistics Summarize(const TensorView& tensor,
-                                               Path path = FastestPath()) {
+OPVET_NOINLINE inline Statistics Summarize(const TensorView& tensor, Path path = FastestPath()) {
   if (HasFloatFormat(tensor.dtype())) {
     return VisitFloatFormat(tensor.dtype(), [&](auto format) {
       FloatTotals<decltype(format)> totals(path);
-      for (Cursor<> cursor(tensor, Walk::kAnyOrder); !cursor.done();) totals.Add(cursor.Next());
+      for (Cursor cursor(tensor, Walk::kAnyOrder); !cursor.done();) totals.Add(cursor.Next());
       return totals.Finish();
     });
   }
@@ -248,7 +247,7 @@ OPVET_LAZY OPVET_NOINLINE Statistics Summarize(const TensorView& tensor,
 }  // namespace detail
 
 /// Reads a tensor once, and allocates nothing.
-OPVET_LAZY Result<Statistics> ComputeStatistics(const TensorView& tensor) {
+inline Result<Statistics> ComputeStatistics(const TensorView& tensor) {
   OPVET_RETURN_IF_ERROR(detail::CheckReadable("tensor", tensor));
   const detail::StandardFloatMode mode;
   return detail::Summarize(tensor);

@@ -14,53 +14,48 @@
 #include "opvet/values/watch.hpp"
 
 namespace opvet {
-namespace detail {
-
-namespace adl_barrier {
-
-/// See `TensorStore`. A template, so that only a unit that has a store compiles its containers.
-template <typename Stored = StoredTensor, typename Key = TensorKey,
-          typename Reading = TensorReading, typename Change = TensorDiff,
-          typename Summary = TensorSummary, typename SliceText = std::string_view>
-class BasicTensorStore {
+/// Copies of tensors by device rank, name and step, within a budget of bytes. A call that fails
+/// changes nothing. Any number of threads may call its `const` functions at once; any other call
+/// needs the store to itself.
+class TensorStore {
  public:
   /// A slice in NumPy's syntax, "[0, 1:5]"; the whole tensor if left out.
-  using Slice = std::optional<SliceText>;
+  using Slice = std::optional<std::string_view>;
 
-  explicit BasicTensorStore(const StoreLimits& limits = {}) : limits_(limits) {}
+  explicit TensorStore(const StoreLimits& limits = {}) : limits_(limits) {}
 
   /// Stores a copy, and returns whether its dtype, shape or bytes differ from what was there.
   /// The step before step 0 is step 0.
-  Result<bool> Put(const Key& key, const TensorView& tensor) {
-    OPVET_RETURN_IF_ERROR(CheckReadable(key.name, tensor));
+  Result<bool> Put(const TensorKey& key, const TensorView& tensor) {
+    OPVET_RETURN_IF_ERROR(detail::CheckReadable(key.name, tensor));
     return Replace(
-        key, CountOf(tensor) * WidthOf(tensor.dtype()),
-        [&](const Stored& kept) { return kept.Equals(tensor); },
-        [&] { return Stored::Copy(tensor); });
+        key, detail::CountOf(tensor) * detail::WidthOf(tensor.dtype()),
+        [&](const detail::StoredTensor& kept) { return kept.Equals(tensor); },
+        [&] { return detail::StoredTensor::Copy(tensor); });
   }
 
   /// Stores a string constant.
-  Result<bool> PutText(const Key& key, std::string_view text) {
+  Result<bool> PutText(const TensorKey& key, std::string_view text) {
     const TensorSpec spec{DType::kString, Shape{}};
     return Replace(
-        key.AsConstant(), Saturate(text.size()),
-        [&](const Stored& kept) {
+        key.AsConstant(), detail::Saturate(text.size()),
+        [&](const detail::StoredTensor& kept) {
           return kept.has_value && kept.spec == spec && kept.bytes == text;
         },
-        [&] { return Stored{spec, std::string(text), true}; });
+        [&] { return detail::StoredTensor{spec, std::string(text), true}; });
   }
 
   /// Records a tensor whose value has not come yet. A value of the same spec stays.
-  Result<bool> PutSpec(const Key& key, const TensorRef& tensor) {
-    OPVET_RETURN_IF_ERROR(CountBytes(key.name, tensor));
+  Result<bool> PutSpec(const TensorKey& key, const TensorRef& tensor) {
+    OPVET_RETURN_IF_ERROR(detail::CountBytes(key.name, tensor));
     const TensorSpec spec{tensor.dtype(), Shape(tensor.shape())};
     return Replace(
-        key, 0, [&](const Stored& kept) { return kept.spec == spec; },
-        [&] { return Stored{spec, {}, false}; });
+        key, 0, [&](const detail::StoredTensor& kept) { return kept.spec == spec; },
+        [&] { return detail::StoredTensor{spec, {}, false}; });
   }
 
   /// Marks a name on one rank as a parameter: something that training updates in place.
-  Report AddParameter(const Key& key) {
+  Report AddParameter(const TensorKey& key) {
     OPVET_RETURN_IF_ERROR(CheckKey(key));
     Place(key, kParameter);
     return {};
@@ -73,7 +68,7 @@ class BasicTensorStore {
   Report Clean(int64_t step) { return Evict(step, /*drop_parameters=*/true); }
 
   /// Leaves an empty rank 0, at step 0.
-  void Reset() { *this = BasicTensorStore(limits_); }
+  void Reset() { *this = TensorStore(limits_); }
 
   int64_t step() const { return step_; }
 
@@ -91,45 +86,48 @@ class BasicTensorStore {
   }
 
   /// The values of a slice, and the statistics of the whole.
-  Result<Reading> Read(const Key& key, Slice slice = std::nullopt) const {
+  Result<TensorReading> Read(const TensorKey& key, Slice slice = std::nullopt) const {
     OPVET_RETURN_IF_ERROR(CheckRank(key));
-    const Stored* stored = Find(key, StepOf(key));
+    const detail::StoredTensor* stored = Find(key, StepOf(key));
     if (stored == nullptr) return Absent(key);
-    Reading reading = Describe(key, stored);
+    TensorReading reading = Describe(key, stored);
     if (!stored->has_elements()) return reading;
     TensorView part = stored->view();
-    if (slice) OPVET_RETURN_IF_ERROR(ApplySlice(key.name, *slice, &part));
-    const StandardFloatMode mode;
+    if (slice) OPVET_RETURN_IF_ERROR(detail::ApplySlice(key.name, *slice, &part));
+    const detail::StandardFloatMode mode;
     reading.statistics = detail::Summarize(stored->view());
-    ReadValues(part, limits_.max_read_elements, &reading);
+    detail::ReadValues(part, limits_.max_read_elements, &reading);
     return reading;
   }
 
   /// The change since the step before. A difference of at most `tolerance`, in [0, 1], times the
   /// largest finite one in the whole tensor counts as 0.
-  Result<Change> Diff(const Key& key, double tolerance = 0, Slice slice = std::nullopt) const {
-    if (!IsWithin(tolerance, 1)) {
-      return Expected(code::kBadArgument, "tolerance", ShowBits(BitsOf(tolerance)), "in [0, 1]");
+  Result<TensorDiff> Diff(const TensorKey& key, double tolerance = 0,
+                          Slice slice = std::nullopt) const {
+    if (!detail::IsWithin(tolerance, 1)) {
+      return detail::Expected(detail::code::kBadArgument, "tolerance",
+                              detail::ShowBits(detail::BitsOf(tolerance)), "in [0, 1]");
     }
     OPVET_RETURN_IF_ERROR(CheckRank(key));
     const TensorView current = ViewAt(key, StepOf(key));
     if (!current.is_present()) return Absent(key);
     const TensorView previous = ViewAt(key, StepOf(key) - 1);
     if (!previous.is_present()) {
-      return Located(key, Fault(code::kMissingPreviousStep, key.name,
-                                "has no previous step, which a difference needs"));
+      return Located(key, detail::Fault(detail::code::kMissingPreviousStep, key.name,
+                                        "has no previous step, which a difference needs"));
     }
-    OPVET_RETURN_IF_ERROR(Located(key, CheckAlike(key.name, current, "previous", previous)));
-    Change diff;
+    OPVET_RETURN_IF_ERROR(
+        Located(key, detail::CheckAlike(key.name, current, "previous", previous)));
+    TensorDiff diff;
     OPVET_ASSIGN_OR_RETURN(diff.current, Read(key, slice));
     OPVET_ASSIGN_OR_RETURN(diff.previous, Read(At(key, StepOf(key) - 1), slice));
-    const StandardFloatMode mode;
-    ReadDifference(current, previous, tolerance, slice, &diff);
+    const detail::StandardFloatMode mode;
+    detail::ReadDifference(current, previous, tolerance, slice, &diff);
     return diff;
   }
 
   /// Applies a watch. Each message ends with the step.
-  Report Validate(const Key& key, const Watch& watch) const {
+  Report Validate(const TensorKey& key, const Watch& watch) const {
     OPVET_RETURN_IF_ERROR(watch.ValidateDefinition());
     OPVET_RETURN_IF_ERROR(CheckRank(key));
     const int64_t step = StepOf(key);
@@ -141,9 +139,9 @@ class BasicTensorStore {
 
   /// The key if its value is not there, and for a parameter the step before likewise. A negative
   /// step is never missing.
-  Result<std::vector<Key>> Missing(const Key& key) const {
+  Result<std::vector<TensorKey>> Missing(const TensorKey& key) const {
     OPVET_RETURN_IF_ERROR(CheckRank(key));
-    std::vector<Key> missing;
+    std::vector<TensorKey> missing;
     const int64_t step = StepOf(key);
     for (const int64_t wanted : {step, IsParameter(key) ? step - 1 : -1}) {
       if (wanted >= 0 && !HasValue(key, wanted)) missing.push_back(At(key, wanted));
@@ -152,19 +150,19 @@ class BasicTensorStore {
   }
 
   /// A brief reading for each key, present or not, and all that is missing of them.
-  Result<Summary> Summarize(const std::vector<Key>& keys, SummaryKind kind) const {
-    const StandardFloatMode mode;
-    Summary summary;
-    for (const Key& key : keys) {
-      OPVET_ASSIGN_OR_RETURN(const std::vector<Key> missing, Missing(key));
+  Result<TensorSummary> Summarize(const std::vector<TensorKey>& keys, SummaryKind kind) const {
+    const detail::StandardFloatMode mode;
+    TensorSummary summary;
+    for (const TensorKey& key : keys) {
+      OPVET_ASSIGN_OR_RETURN(const std::vector<TensorKey> missing, Missing(key));
       summary.missing.insert(summary.missing.end(), missing.begin(), missing.end());
-      const Stored* stored = Find(key, StepOf(key));
-      Reading& reading = summary.tensors.emplace_back(Describe(key, stored));
+      const detail::StoredTensor* stored = Find(key, StepOf(key));
+      TensorReading& reading = summary.tensors.emplace_back(Describe(key, stored));
       if (stored == nullptr || !stored->has_elements()) continue;
       if (kind == SummaryKind::kGraph) {
         reading.statistics = detail::Summarize(stored->view());
       } else if (stored->spec.shape.rank() == 0) {
-        ReadValues(stored->view(), 1, &reading);
+        detail::ReadValues(stored->view(), 1, &reading);
       }
     }
     return summary;
@@ -176,72 +174,77 @@ class BasicTensorStore {
   static constexpr int64_t kParameter = -2;  // the name is that of a parameter
   static constexpr int64_t kRank = -3;       // the rank exists
 
-  Stored& Place(const Key& key, int64_t step) {
+  detail::StoredTensor& Place(const TensorKey& key, int64_t step) {
     shelf_.At(key.rank, "", kRank);
     return shelf_.At(key.rank, key.name, step);
   }
 
-  static Key At(const Key& key, int64_t step) {
-    Key moved = key.AtStep(step);
+  static TensorKey At(const TensorKey& key, int64_t step) {
+    TensorKey moved = key.AtStep(step);
     moved.previous = false;
     return moved;
   }
 
-  static Report CheckKey(const Key& key) {
+  static Report CheckKey(const TensorKey& key) {
     Report report;
-    if (key.name.empty()) report = Fault(code::kEmptyName, "name", "is empty");
-    if (key.rank < 0) report.Merge(Expected(code::kBadArgument, "rank", key.rank, ">= 0"));
+    if (key.name.empty()) report = detail::Fault(detail::code::kEmptyName, "name", "is empty");
+    if (key.rank < 0)
+      report.Merge(detail::Expected(detail::code::kBadArgument, "rank", key.rank, ">= 0"));
     if (key.step.value_or(0) < 0) {
-      report.Merge(Expected(code::kBadArgument, "step", *key.step, ">= 0"));
+      report.Merge(detail::Expected(detail::code::kBadArgument, "step", *key.step, ">= 0"));
     }
     return report;
   }
 
-  Report CheckRank(const Key& key) const {
+  Report CheckRank(const TensorKey& key) const {
     if (key.rank == 0 || shelf_.Find(key.rank, "", kRank) != nullptr) return {};
-    return Expected(code::kUnknownDeviceRank, "rank", key.rank, "one of " + Join(ranks()));
+    return detail::Expected(detail::code::kUnknownDeviceRank, "rank", key.rank,
+                            "one of " + detail::Join(ranks()));
   }
 
   /// Negative for any step before the first.
-  int64_t StepOf(const Key& key) const {
-    return (std::max)(key.step.value_or(step_), kLowest<int64_t> + 3) - (key.previous ? 1 : 0);
+  int64_t StepOf(const TensorKey& key) const {
+    return (std::max)(key.step.value_or(step_), detail::kLowest<int64_t> + 3) -
+           (key.previous ? 1 : 0);
   }
 
-  Report Located(const Key& key, Report report) const {
+  Report Located(const TensorKey& key, Report report) const {
     if (report.empty()) return report;
-    return Extended(std::move(report), Format(key.rank == 0 ? " (step {})" : " (step {}, rank {})",
-                                              {StepOf(key), key.rank}));
+    return detail::Extended(std::move(report),
+                            detail::Format(key.rank == 0 ? " (step {})" : " (step {}, rank {})",
+                                           {StepOf(key), key.rank}));
   }
 
-  Report Absent(const Key& key) const {
-    return Located(key, Fault(code::kMissingTensor, key.name, "has no value in the store"));
+  Report Absent(const TensorKey& key) const {
+    return Located(
+        key, detail::Fault(detail::code::kMissingTensor, key.name, "has no value in the store"));
   }
 
-  const Stored* Find(const Key& key, int64_t step) const {
+  const detail::StoredTensor* Find(const TensorKey& key, int64_t step) const {
     if (step < 0) return nullptr;
-    const Stored* found = shelf_.Find(key.rank, key.name, step);
+    const detail::StoredTensor* found = shelf_.Find(key.rank, key.name, step);
     if (found == nullptr) found = shelf_.Find(key.rank, key.name, kConstant);
     if (found != nullptr || !key.constant) return found;
     return shelf_.Find(key.rank, key.name.substr(key.name.rfind('/') + 1), kConstant);
   }
 
-  TensorView ViewAt(const Key& key, int64_t step) const {
-    const Stored* stored = Find(key, step);
+  TensorView ViewAt(const TensorKey& key, int64_t step) const {
+    const detail::StoredTensor* stored = Find(key, step);
     return stored == nullptr ? TensorView() : stored->view();
   }
 
-  bool HasValue(const Key& key, int64_t step) const {
-    const Stored* stored = Find(key, step);
+  bool HasValue(const TensorKey& key, int64_t step) const {
+    const detail::StoredTensor* stored = Find(key, step);
     return stored != nullptr && stored->has_value;
   }
 
-  bool IsParameter(const Key& key) const {
+  bool IsParameter(const TensorKey& key) const {
     return shelf_.Find(key.rank, key.name, kParameter) != nullptr;
   }
 
   /// All of a reading that needs no look at the elements.
-  Reading Describe(const Key& key, const Stored* stored) const {
-    Reading reading;
+  TensorReading Describe(const TensorKey& key, const detail::StoredTensor* stored) const {
+    TensorReading reading;
     reading.name = key.name;
     reading.step = StepOf(key);
     if (stored == nullptr) return reading;
@@ -255,25 +258,28 @@ class BasicTensorStore {
 
   /// Puts `make()`, of `size` bytes, under the key, unless what is there is the `same`.
   template <typename Same, typename Make>
-  Result<bool> Replace(const Key& key, int64_t size, const Same& same, const Make& make) {
+  Result<bool> Replace(const TensorKey& key, int64_t size, const Same& same, const Make& make) {
     OPVET_RETURN_IF_ERROR(CheckKey(key));
     const int64_t step = key.constant ? kConstant : (std::max)(StepOf(key), int64_t{0});
-    const Stored* old = shelf_.Find(key.rank, key.name, step);
+    const detail::StoredTensor* old = shelf_.Find(key.rank, key.name, step);
     if (old != nullptr && same(*old)) return false;
-    const int64_t others = bytes_ - (old == nullptr ? 0 : Saturate(old->bytes.size()));
+    const int64_t others = bytes_ - (old == nullptr ? 0 : detail::Saturate(old->bytes.size()));
     if (size > limits_.max_tensor_bytes) {
-      return Mismatch(code::kLimitExceeded, key.name, "takes {} bytes, expected {} for one tensor",
-                      {size, Format("at most {}", {limits_.max_tensor_bytes})});
+      return detail::Mismatch(detail::code::kLimitExceeded, key.name,
+                              "takes {} bytes, expected {} for one tensor",
+                              {size, detail::Format("at most {}", {limits_.max_tensor_bytes})});
     }
     if (size > limits_.max_bytes - others) {
-      return Mismatch(code::kLimitExceeded, key.name,
-                      "takes {} bytes, expected {}, which is what is left of the store's {}",
-                      {size, Format("at most {}", {limits_.max_bytes - others}), limits_.max_bytes})
+      return detail::Mismatch(
+                 detail::code::kLimitExceeded, key.name,
+                 "takes {} bytes, expected {}, which is what is left of the store's {}",
+                 {size, detail::Format("at most {}", {limits_.max_bytes - others}),
+                  limits_.max_bytes})
           .WithHelp("raise `StoreLimits::max_bytes`, or move to a later step to drop old ones");
     }
-    Stored made = make();
+    detail::StoredTensor made = make();
     // Swapped, as a string that is assigned a short one keeps its memory.
-    Stored& slot = Place(key, step);
+    detail::StoredTensor& slot = Place(key, step);
     slot.bytes.swap(made.bytes);
     slot.spec = std::move(made.spec);
     slot.has_value = made.has_value;
@@ -282,31 +288,22 @@ class BasicTensorStore {
   }
 
   Report Evict(int64_t step, bool drop_parameters) {
-    if (step < 0) return Expected(code::kBadArgument, "step", step, ">= 0");
+    if (step < 0) return detail::Expected(detail::code::kBadArgument, "step", step, ">= 0");
     step_ = step;
     shelf_.Filter([&](const auto& item) {
       const bool stale =
           drop_parameters && shelf_.Find(item.rank, item.name, kParameter) != nullptr;
       const bool stays = item.step < 0 || (!stale && (item.step == step || item.step == step - 1));
-      if (!stays) bytes_ -= Saturate(item.value.bytes.size());
+      if (!stays) bytes_ -= detail::Saturate(item.value.bytes.size());
       return stays;
     });
     return {};
   }
 
   StoreLimits limits_;
-  Shelf<Stored> shelf_;
+  detail::Shelf<detail::StoredTensor> shelf_;
   int64_t step_ = 0;
   int64_t bytes_ = 0;
 };
-
-}  // namespace adl_barrier
-
-}  // namespace detail
-
-/// Copies of tensors by device rank, name and step, within a budget of bytes. A call that fails
-/// changes nothing. Any number of threads may call its `const` functions at once; any other call
-/// needs the store to itself.
-using TensorStore = detail::BasicTensorStore<>;
 
 }  // namespace opvet

@@ -12,8 +12,6 @@
 
 namespace opvet::detail {
 
-namespace adl_barrier {
-
 /// A tensor's spec and, if it has a value, its elements in row-major order or its text.
 struct StoredTensor {
   TensorSpec spec;
@@ -27,10 +25,10 @@ struct StoredTensor {
   }
 
   /// Compares bits, so a NaN equals itself. Requires `CheckReadable`.
-  OPVET_LAZY bool Equals(const TensorView& tensor) const {
+  bool Equals(const TensorView& tensor) const {
     if (!has_value || spec.dtype != tensor.dtype() || spec.shape != tensor.shape()) return false;
     const char* kept = bytes.data();
-    for (Cursor<> cursor(tensor); !cursor.done();) {
+    for (Cursor cursor(tensor); !cursor.done();) {
       const Block block = cursor.Next();
       const size_t length = block.count * static_cast<size_t>(WidthOf(spec.dtype));
       if (std::memcmp(kept, block.data, length) != 0) return false;
@@ -40,11 +38,11 @@ struct StoredTensor {
   }
 
   /// Requires `CheckReadable`.
-  OPVET_LAZY static StoredTensor Copy(const TensorView& tensor) {
+  static StoredTensor Copy(const TensorView& tensor) {
     const auto width = static_cast<size_t>(WidthOf(tensor.dtype()));
     StoredTensor copy{{tensor.dtype(), tensor.shape()}, {}, true};
     copy.bytes.reserve(static_cast<size_t>(CountOf(tensor)) * width);
-    for (Cursor<> cursor(tensor); !cursor.done();) {
+    for (Cursor cursor(tensor); !cursor.done();) {
       const Block block = cursor.Next();
       copy.bytes.append(block.data, block.count * width);
     }
@@ -52,12 +50,10 @@ struct StoredTensor {
   }
 };
 
-}  // namespace adl_barrier
-
 /// Fills in the values of a slice, unless they are more than `limit`. Requires
 /// `StandardFloatMode`.
-template <typename Reading>
-OPVET_NOINLINE void ReadValues(const TensorView& part, int64_t limit, Reading* reading) {
+OPVET_NOINLINE inline void ReadValues(const TensorView& part, int64_t limit,
+                                      TensorReading* reading) {
   reading->slice_shape = part.shape();
   reading->too_large = CountOf(part) > limit;
   if (reading->too_large) return;
@@ -71,9 +67,9 @@ OPVET_NOINLINE void ReadValues(const TensorView& part, int64_t limit, Reading* r
 
 /// Fills in the difference of a `diff` whose two readings are done. Requires `CheckAlike`, a slice
 /// that reading took, and `StandardFloatMode`.
-template <typename Slice, typename Diff>
-OPVET_NOINLINE void ReadDifference(const TensorView& current, const TensorView& previous,
-                                   double tolerance, const Slice& slice, Diff* diff) {
+OPVET_NOINLINE inline void ReadDifference(const TensorView& current, const TensorView& previous,
+                                          double tolerance, std::optional<std::string_view> slice,
+                                          TensorDiff* diff) {
   TensorView parts[] = {current, previous};
   for (TensorView& part : parts) {
     if (slice) static_cast<void>(ApplySlice("", *slice, &part));

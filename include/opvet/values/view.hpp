@@ -127,8 +127,7 @@ inline int64_t CountOf(const TensorView& tensor) {
 }
 
 /// Whether every element of a tensor that has some lies in memory that may be read.
-OPVET_LAZY Report CheckExtent(std::string_view subject, const TensorView& tensor,
-                              int64_t dense_bytes) {
+inline Report CheckExtent(std::string_view subject, const TensorView& tensor, int64_t dense_bytes) {
   const Shape& shape = tensor.shape();
   const IntList& strides = tensor.strides();
   const int64_t width = WidthOf(tensor.dtype());
@@ -163,7 +162,7 @@ OPVET_LAZY Report CheckExtent(std::string_view subject, const TensorView& tensor
 }
 
 /// The gate in front of every read of a tensor's memory.
-OPVET_LAZY Report CheckReadable(std::string_view subject, const TensorView& tensor) {
+inline Report CheckReadable(std::string_view subject, const TensorView& tensor) {
   if (!tensor.is_present()) return Fault(code::kMissingTensor, subject, "is missing");
   const Shape& shape = tensor.shape();
   Report report;
@@ -195,8 +194,8 @@ OPVET_LAZY Report CheckReadable(std::string_view subject, const TensorView& tens
 }
 
 /// Whether two tensors can be read side by side.
-OPVET_LAZY Report CheckAlike(std::string_view subject, const TensorView& tensor,
-                             std::string_view other_name, const TensorView& other) {
+inline Report CheckAlike(std::string_view subject, const TensorView& tensor,
+                         std::string_view other_name, const TensorView& other) {
   Report report = CheckReadable(subject, tensor);
   if (!report.Merge(CheckReadable(other_name, other)).ok()) return report;
   if (tensor.dtype() != other.dtype()) {

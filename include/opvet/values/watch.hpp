@@ -18,7 +18,7 @@ namespace opvet {
 namespace detail {
 
 /// Refuses a threshold that the metric can never be on both sides of.
-OPVET_LAZY Report CheckThreshold(Metric metric, const Scalar& threshold, Relation relation) {
+inline Report CheckThreshold(Metric metric, const Scalar& threshold, Relation relation) {
   const double value = threshold.real();
   const auto refuse = [&](const char* expected) {
     return Mismatch(code::kBadDefinition, "threshold", "of {2} is {0}, expected {1}",
@@ -111,7 +111,7 @@ class Watch {
   // Each of these three returns a changed copy.
 
   /// The closed range of `kRangePercentage`, which needs one.
-  OPVET_LAZY [[nodiscard]] Watch InRange(double start, double end) const {
+  [[nodiscard]] Watch InRange(double start, double end) const {
     Watch copy = *this;
     copy.has_range_ = true;
     copy.start_ = start;
@@ -120,7 +120,7 @@ class Watch {
   }
 
   /// What `kChangedCount` takes for unchanged. With `equal_nan`, a NaN is only a warning.
-  OPVET_LAZY [[nodiscard]] Watch WithTolerance(const Tolerance& tolerance) const {
+  [[nodiscard]] Watch WithTolerance(const Tolerance& tolerance) const {
     Watch copy = *this;
     copy.has_tolerance_ = true;
     copy.tolerance_ = tolerance;
@@ -128,7 +128,7 @@ class Watch {
   }
 
   /// Has a `TensorStore` apply the watch at this step alone.
-  OPVET_LAZY [[nodiscard]] Watch OnlyAtStep(int64_t step) const {
+  [[nodiscard]] Watch OnlyAtStep(int64_t step) const {
     Watch copy = *this;
     copy.step_ = step;
     return copy;
@@ -145,7 +145,7 @@ class Watch {
   }
 
   /// The mistakes in the watch itself, which also fail every `Validate`.
-  OPVET_LAZY Report ValidateDefinition() const {
+  Report ValidateDefinition() const {
     using detail::code::kBadDefinition;
     Report report = threshold_faults_;
     const auto require = [&](bool holds, const char* subject, const char* pattern) {
@@ -169,8 +169,8 @@ class Watch {
   }
 
   /// Applies the watch to a tensor. `previous` is read only if the metric needs it.
-  OPVET_LAZY Report Validate(std::string_view subject, const TensorView& tensor,
-                             const TensorView& previous = {}) const {
+  Report Validate(std::string_view subject, const TensorView& tensor,
+                  const TensorView& previous = {}) const {
     OPVET_RETURN_IF_ERROR(ValidateDefinition());
     const bool paired = needs_previous() && previous.is_present();
     OPVET_RETURN_IF_ERROR(paired ? detail::CheckAlike(subject, tensor, "previous", previous)
@@ -180,8 +180,8 @@ class Watch {
   }
 
  private:
-  OPVET_LAZY OPVET_NOINLINE Report Apply(std::string_view subject, const TensorView& tensor,
-                                         const TensorView& previous) const {
+  OPVET_NOINLINE Report Apply(std::string_view subject, const TensorView& tensor,
+                              const TensorView& previous) const {
     const Statistics now = detail::Summarize(tensor);
     Statistics before;
     Report report = ReportNonFinite(subject, tensor, now);
@@ -204,8 +204,8 @@ class Watch {
     return report;
   }
 
-  OPVET_LAZY Report ReportNonFinite(std::string_view subject, const TensorView& tensor,
-                                    const Statistics& found) const {
+  Report ReportNonFinite(std::string_view subject, const TensorView& tensor,
+                         const Statistics& found) const {
     if (found.finite_count == found.count || metric_ == Metric::kNonFiniteCount) return {};
     Report report = detail::NotFinite(subject, tensor, found);
     if (tolerance_.equal_nan && found.finite_count + found.nan_count == found.count) {
@@ -214,9 +214,8 @@ class Watch {
     return report;
   }
 
-  OPVET_LAZY detail::Measurement Measure(const TensorView& tensor, const Statistics& now,
-                                         const TensorView& previous,
-                                         const Statistics& before) const {
+  detail::Measurement Measure(const TensorView& tensor, const Statistics& now,
+                              const TensorView& previous, const Statistics& before) const {
     const DType dtype = tensor.dtype();
     const auto percentage = [&now](int64_t part) {
       const double hundredfold = detail::Opaque(100 * static_cast<double>(part));
@@ -262,9 +261,8 @@ class Watch {
   }
 
   /// Where the metric is the doing of one element, that is the subject.
-  OPVET_LAZY OPVET_COLD Report Hit(std::string_view subject, const TensorView& tensor,
-                                   const Statistics& now,
-                                   const detail::Measurement& measured) const {
+  OPVET_COLD Report Hit(std::string_view subject, const TensorView& tensor, const Statistics& now,
+                        const detail::Measurement& measured) const {
     std::string name(subject);
     std::string culprit;
     if (metric_ == Metric::kNonFiniteCount && now.finite_count < now.count) {

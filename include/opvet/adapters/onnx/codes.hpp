@@ -8,6 +8,5 @@ namespace opvet::detail::code {
 inline constexpr std::string_view kMalformedModel = "malformed-model";
 inline constexpr std::string_view kMissingOpset = "missing-opset";
 inline constexpr std::string_view kBadTensorData = "bad-tensor-data";
-inline constexpr std::string_view kDeprecatedOp = "deprecated-op";
 
 }  // namespace opvet::detail::code

@@ -14,13 +14,13 @@
 
 #include "opvet/adapters/onnx/attribute_fields.hpp"
 #include "opvet/adapters/onnx/newer_fields.hpp"
-#include "opvet/adapters/onnx/op_table.hpp"
 #include "opvet/adapters/onnx/opsets.hpp"
 #include "opvet/adapters/onnx/tensors.hpp"
 #include "opvet/adapters/onnx/type_reader.hpp"
 #include "opvet/adapters/onnx_attributes.hpp"
 #include "opvet/graph/graph.hpp"
 #include "opvet/graph/reconcile.hpp"
+#include "opvet/opsets/onnx/op_table.hpp"
 
 namespace opvet::onnx::detail {
 

@@ -5,8 +5,8 @@
 #include <string_view>
 
 #include "opvet/adapters/onnx/codes.hpp"
-#include "opvet/adapters/onnx/types.hpp"
 #include "opvet/ops/op_registry.hpp"
+#include "opvet/opsets/onnx/types.hpp"
 
 namespace opvet::onnx::detail {
 

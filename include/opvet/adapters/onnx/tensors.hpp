@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "opvet/adapters/onnx/codes.hpp"
-#include "opvet/adapters/onnx/types.hpp"
+#include "opvet/opsets/onnx/types.hpp"
 #include "opvet/rules/common.hpp"
 #include "opvet/shapes/size.hpp"
 

@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "opvet/adapters/onnx/converter.hpp"
-#include "opvet/adapters/onnx/standard_ops.hpp"
 #include "opvet/graph/verifier.hpp"
+#include "opvet/opsets/onnx/standard_ops.hpp"
 
 namespace opvet::onnx {
 namespace detail {

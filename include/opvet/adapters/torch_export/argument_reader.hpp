@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "opvet/adapters/torch_export/argument.hpp"
 #include "opvet/adapters/torch_export/field.hpp"
 #include "opvet/adapters/torch_export/metadata.hpp"
+#include "opvet/opsets/aten/argument.hpp"
 
 namespace opvet::detail::pt2 {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "opvet/adapters/torch_export/catalog.hpp"
 #include "opvet/graph/dialect.hpp"
+#include "opvet/opsets/aten/catalog.hpp"
 
 namespace opvet::torch_export {
 

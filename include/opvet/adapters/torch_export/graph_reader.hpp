@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "opvet/adapters/torch_export/argument_reader.hpp"
-#include "opvet/adapters/torch_export/catalog.hpp"
 #include "opvet/graph/graph.hpp"
+#include "opvet/opsets/aten/catalog.hpp"
 
 namespace opvet::detail::pt2 {
 

@@ -1,0 +1,10 @@
+// The codes of ONNX's operators.
+#pragma once
+
+#include <string_view>
+
+namespace opvet::detail::code {
+
+inline constexpr std::string_view kDeprecatedOp = "deprecated-op";
+
+}  // namespace opvet::detail::code

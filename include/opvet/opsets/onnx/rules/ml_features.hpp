@@ -1,0 +1,224 @@
+// The operators of ai.onnx.ml that prepare features and labels.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+
+#include "opvet/opsets/onnx/rules/elementwise.hpp"
+
+namespace opvet::onnx::detail::rules {
+
+/// One of the attributes by which an op may be given the same list.
+struct Column {
+  std::string_view name;
+  DType dtype =
+      DType::kUnknown;  ///< unknown if the attribute is a tensor, or if it does not matter
+  int64_t length = 0;
+};
+
+/// The one of `choices` that has elements; failing that the first, with none. Exporters write the
+/// others as empty lists.
+inline Column ColumnOf(ShapeContext& c, std::initializer_list<Column> choices) {
+  Column found = *choices.begin();
+  for (Column choice : choices) {
+    choice.length = static_cast<int64_t>(c.attrs().View(choice.name).size());
+    if (const ValueSpec* tensor = TensorIn(c.attrs(), choice.name)) {
+      if (tensor->shape.rank() > 1) c.Merge(WrongRank(choice.name, tensor->shape, 1));
+      choice = {choice.name, tensor->dtype, Product(tensor->shape).value_or(0).size()};
+    }
+    if (choice.length <= 0) continue;
+    if (found.length > 0) c.Merge(Excludes(choice.name, Format("`{}`", {found.name})));
+    found = choice;
+  }
+  return found;
+}
+
+inline Column RequiredColumn(ShapeContext& c, std::initializer_list<Column> choices) {
+  const Column found = ColumnOf(c, choices);
+  if (found.length > 0) return found;
+  Report report = Fault(code::kMissingAttribute, found.name, "is missing or empty");
+  if (choices.size() > 1) {
+    report.WithHelp("give one of " + Join(choices, [](const Column& choice) {
+                      return Format("`{}`", {choice.name});
+                    }));
+  }
+  c.Merge(std::move(report));
+  return found;
+}
+
+/// `column` has `length` elements, if that is known: one for each `each`.
+inline bool HasLength(ShapeContext& c, const Column& column, const Dim& length,
+                      std::string_view each) {
+  return !Conflict(column.length, length) ||
+         c.Merge(Mismatch(code::kWrongLength, column.name,
+                          "has {2}, expected {1}, one for each {3}",
+                          {column.length, length, Count(column.length, "element"), each}));
+}
+
+/// The first input must have the dtype of the keys that it is looked up in.
+inline void MatchesKeys(ShapeContext& c, const Column& keys) {
+  if (c.ok() && c.dtype(0) != DType::kUnknown && keys.dtype != DType::kUnknown &&
+      keys.dtype != c.dtype(0)) {
+    c.Merge(DTypeMismatch(c.input_name(0), c.dtype(0), keys.dtype, keys.name));
+  }
+}
+
+/// The features of `X`, which is one row or a batch of them.
+inline Dim FeatureCount(const ShapeContext& c) {
+  const ShapeView x = c.shape(0);
+  return x.rank() == 1 || x.rank() == 2 ? x[x.rank() - 1] : Dim();
+}
+
+inline Dim RowCount(const ShapeContext& c, size_t index = 0) {
+  return c.shape(index).rank() == 1 ? 1 : c.shape(index).rank() > 1 ? c.shape(index)[0] : Dim();
+}
+
+/// For the ops that map strings to integers, and integers to strings.
+inline void SwapStringsAndIntegers(ShapeContext& c) {
+  KeepShape(c);
+  if (c.dtype(0) != DType::kUnknown) {
+    c.output(0).dtype = c.dtype(0) == DType::kString ? DType::kInt64 : DType::kString;
+  }
+}
+
+inline void ArrayFeatureExtractor(OpSchema& op, int /*since*/) {
+  op.SetShapeRule([](ShapeContext& c) {
+    const ShapeView x = c.shape(0);
+    if (!RankAtLeast(c, 0, 1) || !x.has_rank()) return;
+    const int64_t last = x.rank() - 1;
+    ElementsUpTo(c, 1, x[last], -1);
+    if (last == 0) return;  // ONNX gives a list, and ONNX Runtime a matrix of one row
+    c.output(0).shape = WithAxis(x.Axes(0, last), last, Product(c.shape(1)).value_or(Dim()));
+  });
+}
+
+inline void CastMap(OpSchema& op, int /*since*/) {
+  op.attrs().GetAttrChecker<std::string>("cast_to").InEnum({"TO_FLOAT", "TO_STRING", "TO_INT64"});
+  op.attrs().GetAttrChecker<std::string>("map_form").InEnum({"DENSE", "SPARSE"});
+  op.SetShapeRule([](ShapeContext& c) {
+    if (c.attrs().View("map_form").string() == "SPARSE") {
+      c.Value("max_map", IntAttr(c, "max_map"), GreaterThan(0));
+    }
+    const std::string_view to = c.attrs().View("cast_to").string();
+    c.output(0).dtype = to == "TO_FLOAT"   ? DType::kFloat32
+                        : to == "TO_INT64" ? DType::kInt64
+                                           : DType::kString;
+  });
+}
+
+inline void CategoryMapper(OpSchema& op, int /*since*/) {
+  op.SetShapeRule([](ShapeContext& c) {
+    HasLength(c, ColumnOf(c, {{"cats_strings"}}), ColumnOf(c, {{"cats_int64s"}}).length,
+              "of `cats_int64s`");
+    SwapStringsAndIntegers(c);
+  });
+}
+
+inline void DictVectorizer(OpSchema& op, int /*since*/) {
+  op.SetShapeRule([](ShapeContext& c) {
+    RequiredColumn(c, {{"string_vocabulary"}, {"int64_vocabulary"}});
+    c.output(0).dtype = c.dtype(0);
+  });
+}
+
+inline void FeatureVectorizer(OpSchema& op, int /*since*/) {
+  op.attrs().GetAttrChecker<Ints>("inputdimensions").AtLeast(0);
+  op.SetShapeRule([](ShapeContext& c) {
+    if (!HasLength(c, ColumnOf(c, {{"inputdimensions"}}), c.input_count(), "input")) return;
+    Dim total = 0;
+    for (const AttrView size : c.attrs().View("inputdimensions")) {
+      total = AddSizes(total, size.integer()).value_or(Dim());
+    }
+    c.output(0).shape = {RowCount(c), total};
+  });
+}
+
+inline void Imputer(OpSchema& op, int /*since*/) {
+  op.SetShapeRule([](ShapeContext& c) {
+    const Column values = RequiredColumn(c, {{"imputed_value_floats"}, {"imputed_value_int64s"}});
+    if (values.length > 1) HasLength(c, values, FeatureCount(c), "feature");
+    KeepShape(c);
+  });
+}
+
+inline void LabelEncoder(OpSchema& op, int since) {
+  if (since < 2) {
+    op.SetShapeRule(SwapStringsAndIntegers);
+    return;
+  }
+  op.SetShapeRule([](ShapeContext& c) {
+    const Column keys = RequiredColumn(c, {{"keys_strings", DType::kString},
+                                           {"keys_int64s", DType::kInt64},
+                                           {"keys_floats", DType::kFloat32},
+                                           {"keys_tensor"}});
+    const Column values = RequiredColumn(c, {{"values_strings", DType::kString},
+                                             {"values_int64s", DType::kInt64},
+                                             {"values_floats", DType::kFloat32},
+                                             {"values_tensor"}});
+    if (!c.ok()) return;
+    MatchesKeys(c, keys);
+    HasLength(c, values, keys.length, "key");
+    if (const Column fallback = ColumnOf(c, {{"default_tensor"}}); fallback.length > 0) {
+      HasLength(c, fallback, 1, "default");
+      if (fallback.dtype != values.dtype) {
+        c.Merge(DTypeMismatch(fallback.name, fallback.dtype, values.dtype, values.name));
+      }
+    }
+    c.output(0) = ValueSpec(values.dtype, Shape(c.shape(0)));
+  });
+}
+
+inline void Normalizer(OpSchema& op, int /*since*/) {
+  op.attrs().GetAttrChecker<std::string>("norm").InEnum({"MAX", "L1", "L2"});
+  op.SetShapeRule([](ShapeContext& c) {
+    c.Match(0, "C | N C");
+    KeepShape(c);
+  });
+}
+
+inline void OneHotEncoder(OpSchema& op, int /*since*/) {
+  Flags(op, {"zeros"});
+  op.SetShapeRule([](ShapeContext& c) {
+    const Column categories =
+        RequiredColumn(c, {{"cats_int64s"}, {"cats_strings", DType::kString}});
+    MatchesKeys(c, categories);
+    c.output(0).shape = WithAxis(c.shape(0), c.shape(0).rank(), categories.length);
+  });
+}
+
+inline void Scaler(OpSchema& op, int /*since*/) {
+  op.SetShapeRule([](ShapeContext& c) {
+    for (const Column& column : {ColumnOf(c, {{"scale"}}), ColumnOf(c, {{"offset"}})}) {
+      if (column.length > 1) HasLength(c, column, FeatureCount(c), "feature");
+    }
+    if (c.ok()) {
+      HasLength(c, ColumnOf(c, {{"offset"}}), ColumnOf(c, {{"scale"}}).length, "of `scale`");
+    }
+    KeepShape(c);
+  });
+}
+
+inline void ZipMap(OpSchema& op, int /*since*/) {
+  op.SetShapeRule([](ShapeContext& c) {
+    const Column labels = RequiredColumn(c, {{"classlabels_strings"}, {"classlabels_int64s"}});
+    if (c.Match(0, "C | N C") && c.ok()) HasLength(c, labels, FeatureCount(c), "column of `X`");
+  });
+}
+
+inline constexpr Rule kMlFeatureRules[] = {{"ArrayFeatureExtractor", ArrayFeatureExtractor},
+                                           {"Binarizer", Unary<>},
+                                           {"CastMap", CastMap},
+                                           {"CategoryMapper", CategoryMapper},
+                                           {"DictVectorizer", DictVectorizer},
+                                           {"FeatureVectorizer", FeatureVectorizer},
+                                           {"Imputer", Imputer},
+                                           {"LabelEncoder", LabelEncoder},
+                                           {"Normalizer", Normalizer},
+                                           {"OneHotEncoder", OneHotEncoder},
+                                           {"Scaler", Scaler},
+                                           {"ZipMap", ZipMap}};
+
+}  // namespace opvet::onnx::detail::rules

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <string_view>
+
+#include "opvet/ops/op_registry.hpp"
+#include "opvet/opsets/onnx/codes.hpp"
+#include "opvet/opsets/onnx/op_table.hpp"
+#include "opvet/opsets/onnx/rules/families.hpp"
+
+namespace opvet::onnx {
+namespace detail {
+
+inline OpSchema BuildSchema(const OpRow& row) {
+  OpSchema op = SchemaOf(row, kTypeRows);
+  if (const rules::Rule* rule = rules::FindRule(row.name)) rule->declare(op, row.since);
+  if (row.is_deprecated) {
+    op.AddShapeRule([next = int{(&row + 1)->since}](ShapeContext& c) {
+      c.Merge(Warn(code::kDeprecatedOp, "", "ONNX has withdrawn this version of the op")
+                  .WithHelp(Format("opset {} replaces it", {next})));
+    });
+  }
+  return op;
+}
+
+/// The op that took over from one that ONNX gave up. A deprecated version without one is followed
+/// by another version of the same op.
+inline std::string_view Successor(std::string_view op) {
+  if (op == "Upsample") return "Resize";
+  if (op == "Scatter") return "ScatterElements";
+  return op == "TreeEnsembleClassifier" || op == "TreeEnsembleRegressor" ? "TreeEnsemble" : "";
+}
+
+}  // namespace detail
+
+/// Every operator of the default domain, whose name is "", and of "ai.onnx.ml", at every version.
+/// A schema is built when it is first used.
+inline OpRegistry StandardOps() {
+  OpRegistry registry;
+  for (const detail::OpRow& row : detail::kOpRows) {
+    const std::string_view domain = row.domain == detail::OpRow::kMl ? detail::kMlDomain : "";
+    const std::string_view successor = row.is_deprecated ? detail::Successor(row.name) : "";
+    // Neither can fail, as the table has no version twice.
+    static_cast<void>(successor.empty()
+                          ? registry.AddLazy(domain, row.name, row.since,
+                                             [entry = &row] { return detail::BuildSchema(*entry); })
+                          : registry.Retire(domain, row.name, row.since,
+                                            detail::Format("use `{}`", {successor})));
+  }
+  return registry;
+}
+
+}  // namespace opvet::onnx
