@@ -78,7 +78,7 @@ TEST_CASE("A convolution in plain numbers agrees with the general one") {
     const Result<Shape> shape = ConvShape(x_view, w_view, bias, options);
     accepted += shape.ok() ? 1 : 0;
     Result<Shape> general(std::in_place);
-    general.Merge(detail::InferAnyConv(x_view, w_view, &bias, options, &*general));
+    general.Merge(detail::InferConvSlow(x_view, w_view, &bias, options, &*general));
     REQUIRE(Outcome(shape) == Outcome(general));
   }
   CHECK(accepted > 1000);

@@ -1,4 +1,4 @@
-// Makes an `at::Tensor` a tensor to opvet. An `IntArrayRef` is a shape or a list without any help.
+// Adapts `at::Tensor` to opvet. An `IntArrayRef` works as a shape or a list without an adapter.
 #pragma once
 
 #include <ATen/core/TensorBase.h>
@@ -17,7 +17,7 @@
 namespace opvet {
 namespace aten {
 
-/// Known, or else named after its expression: "s0", "2*s0". It adds no guard to a trace.
+/// A known size, or one named after its expression: "s0", "2*s0". Adds no guard to a trace.
 inline Dim ToDim(const c10::SymInt& size) {
   if (const std::optional<int64_t> known = size.maybe_as_int()) return *known;
   return size.toSymNodeImplUnowned()->str();
@@ -90,7 +90,7 @@ constexpr DType ToDType(c10::ScalarType type) {
 
 namespace detail {
 
-/// By `c10::DeviceType`. `c10::DeviceTypeName` would make a string for each tensor.
+/// Indexed by `c10::DeviceType`. `c10::DeviceTypeName` would build a string for each tensor.
 inline constexpr std::string_view kAtenDevices[] = {
     "cpu",  "cuda", "mkldnn", "opengl", "opencl", "ideep", "hip",
     "fpga", "maia", "xla",    "vulkan", "metal",  "xpu",   "mps",
@@ -104,14 +104,14 @@ class AtenDims {
     if (OPVET_UNLIKELY(!c10::asIntArrayRefSlowOpt(dims))) owned_.reset(Name(dims));
   }
 
-  /// `rank` times `dim`.
+  /// `rank` copies of `dim`.
   OPVET_ALWAYS_INLINE AtenDims(int64_t rank, const Dim& dim) : owned_(Repeat(rank, dim)) {}
 
   OPVET_ALWAYS_INLINE operator ShapeView() const {
     return OPVET_UNLIKELY(owned_) ? ShapeView(*owned_) : ShapeView(numbers_);
   }
 
-  /// For `TensorView`. A tensor whose strides are not numbers has no data to apply them to.
+  /// For `TensorView`. Empty for symbolic or unknown strides, as such a tensor has no data.
   explicit operator IntView() const { return owned_ ? IntView() : IntView(numbers_); }
 
  private:
@@ -167,8 +167,8 @@ struct TensorSource<T, std::enable_if_t<std::is_base_of_v<at::TensorBase, T>>> {
   }
 
  private:
-  /// False if the memory is missing, or is not the values: a negation or a conjugation may be
-  /// pending, and a Python subclass may mean anything by it.
+  /// False if the memory is missing or does not hold the logical values: a lazy negation or
+  /// conjugation may be pending, and a Python subclass may interpret it in any way.
   static bool HoldsItsValues(const T& tensor) {
     const c10::TensorImpl& impl = *tensor.unsafeGetTensorImpl();
     return impl.has_storage() && !impl.is_python_dispatch() && !impl.is_nested() &&

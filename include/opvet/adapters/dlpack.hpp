@@ -1,5 +1,5 @@
-// Makes a `DLTensor`, a `DLManagedTensor` and, from DLPack 1.0 on, a `DLManagedTensorVersioned`
-// tensors to opvet. A host that has its own copy of dlpack.h includes that first.
+// Adapts `DLTensor`, `DLManagedTensor` and, from DLPack 1.0 on, `DLManagedTensorVersioned` to
+// opvet. A host that has its own copy of dlpack.h must include that first.
 #pragma once
 
 #ifndef DLPACK_DLPACK_H_
@@ -42,13 +42,13 @@ inline constexpr DLPackType kDLPackTypes[] = {
 };
 // clang-format on
 
-/// By `DLDeviceType`. Pinned memory, 3 and 11, is the CPU's own.
+/// Indexed by `DLDeviceType`. Pinned host memory (3 and 11) counts as "cpu".
 inline constexpr std::string_view kDLPackDevices[] = {
     "unknown", "cpu",    "cuda",    "cpu",  "opencl", "unknown", "unknown",
     "vulkan",  "metal",  "vpi",     "rocm", "cpu",    "ext_dev", "cuda_managed",
     "oneapi",  "webgpu", "hexagon", "maia", "trn"};
 
-/// Two 4-bit floats to the element, which is a dtype of its own.
+/// Two 4-bit floats packed in one element, which opvet treats as a dtype of its own.
 constexpr bool IsFloat4Pair(DLDataType type) {
   return type.code == 17 && type.bits == 4 && type.lanes == 2;
 }
@@ -73,7 +73,7 @@ struct ManagedDLPackSource;
 
 }  // namespace detail
 
-/// The lanes of a vector type are one more axis, the last.
+/// The lanes of a vector dtype become an extra, last axis.
 template <>
 struct TensorSource<DLTensor> {
   static Shape dims(const DLTensor& tensor) {
@@ -99,7 +99,7 @@ struct TensorSource<DLTensor> {
   }
 
   static Device device(const DLTensor& tensor) {
-    // Not read as the enum, whose range an older header does not extend to later devices.
+    // Read as an integer: a newer device type may be outside the range of an older header's enum.
     uint32_t type = 0;
     std::memcpy(&type, &tensor.device.device_type, sizeof(type));
     const std::string_view name =
@@ -124,7 +124,7 @@ struct detail::ManagedDLPackSource {
   static const void* data(const Managed& managed) { return Plain::data(managed.dl_tensor); }
 };
 
-/// It is the `DLTensor` that it holds.
+/// Forwards to the `DLTensor` that it holds.
 template <>
 struct TensorSource<DLManagedTensor> : detail::ManagedDLPackSource<DLManagedTensor> {};
 

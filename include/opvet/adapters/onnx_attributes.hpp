@@ -1,5 +1,5 @@
-// Reads the attributes of an ONNX NodeProto in place. It knows the message by its accessors and
-// includes nothing of ONNX, so it works with any version and namespace that the host generated.
+// Reads the attributes of an ONNX NodeProto in place. It detects the message by its accessors and
+// includes no ONNX header, so it works with any version and namespace that the host generated.
 #pragma once
 
 #include <cstddef>
@@ -100,7 +100,7 @@ class OnnxAttribute {
     }
   }
 
-  /// A kind that this ONNX has no accessor for is the whole message, opaque.
+  /// Fallback for an ONNX too old to have the accessor: views the whole message as opaque.
   template <typename AttributeProto>
   static AttrView ViewNewer(const AttributeProto& attribute, long /*fallback*/) {
     return AttrView(attribute);
@@ -118,7 +118,7 @@ struct AttrSource<NodeProto, decltype(void(std::declval<const NodeProto&>().attr
   OPVET_ALWAYS_INLINE static void ForEach(const NodeProto& node, Visit&& visit) {
     using Attribute = detail::OnnxAttribute;
     for (const auto& attribute : node.attribute()) {
-      // The commonest kinds get a call each, in which the kind is a constant.
+      // Fast path: a separate call for each common kind makes the kind a compile-time constant.
       const int type =
           attribute.has_ref_attr_name() ? int{Attribute::kUndefined} : int{attribute.type()};
       if (type == Attribute::kInts) {

@@ -43,7 +43,7 @@ OPVET_COLD inline Report ExplainBelow(std::string_view subject, ShapeView list, 
   return errors.Finish();
 }
 
-/// Refuses each known entry below `lowest`. `fallback` names a list without a label.
+/// Reports each known entry below `lowest`. `fallback` is the subject if the list has no label.
 inline Report CheckAtLeast(const ShapeView& list, std::string_view fallback, int64_t lowest) {
   for (int64_t i = 0; i < list.rank(); ++i) {
     if (OPVET_UNLIKELY(list.size(i) < lowest) && list[i].is_known()) {
@@ -53,14 +53,14 @@ inline Report CheckAtLeast(const ShapeView& list, std::string_view fallback, int
   return {};
 }
 
-/// Refuses a list whose length is known and not `length`, if that is known.
+/// Reports a list whose length is not `length`. Passes if either is unknown.
 inline Report CheckLength(const ShapeView& list, std::string_view fallback, int64_t length,
                           std::string_view each) {
   if (!list.has_rank() || length == kUnknownRank || list.rank() == length) return {};
   return WrongLength(list.label_or(fallback), list, length, each);
 }
 
-/// Checks `x` and a list of its axes, which it gathers if the rank is known.
+/// Checks `x` and a list of its axes, and collects them in `set` if the rank is known.
 inline Report CheckShapeAndAxes(const ShapeView& x, const IntView& axes, AxisSet* set) {
   Report report = CheckShape(x, "x");
   if (x.rank() <= kMaxRank && !GatherAxes(axes, x.rank(), set)) {
@@ -83,7 +83,7 @@ inline int64_t ListedAxis(const IntView& axes, int64_t index, int64_t rank) {
   return axis < 0 ? axis + rank : axis;
 }
 
-/// An entry of a list, or a size of a shape, whose length may not be known.
+/// `list[index]`, or unknown if the list's length (the shape's rank) is unknown.
 inline Dim EntryOf(const ShapeView& list, int64_t index) {
   return list.has_rank() ? list[index] : Dim();
 }

@@ -15,26 +15,26 @@ namespace detail {
 /// A sum of sizes, none of them negative.
 class SizeSum {
  public:
-  /// False on overflow, which no size that is not known could undo.
+  /// False if the known sizes overflow; the unknown ones can only add to them.
   bool Add(const Dim& size) {
     if (size.is_known()) return CheckedAdd(known_, size.size(), &known_);
-    ++open_count_;
-    open_ = size;
+    ++unknown_count_;
+    unknown_ = size;
     return true;
   }
 
   int64_t known() const { return known_; }
-  int64_t open_count() const { return open_count_; }
+  int64_t unknown_count() const { return unknown_count_; }
 
   Dim total() const {
-    if (open_count_ == 0) return known_;
-    return open_count_ == 1 && known_ == 0 ? open_ : Dim();
+    if (unknown_count_ == 0) return known_;
+    return unknown_count_ == 1 && known_ == 0 ? unknown_ : Dim();
   }
 
  private:
   int64_t known_ = 0;
-  int64_t open_count_ = 0;
-  Dim open_;
+  int64_t unknown_count_ = 0;
+  Dim unknown_;
 };
 
 /// Checks a list of shapes to be joined, and gives the index of the first that has a rank (or 0).
@@ -58,7 +58,7 @@ Report UnifyShapes(const ShapeListView& shapes, size_t first, const Exempt& exem
   InlineVector<size_t, kInlineRank> origins;
   if (rank > 0) origins.resize(static_cast<size_t>(rank), first);
   ElementErrors errors;
-  // Shapes that differ in the same way have one cause, which may well be the first shape.
+  // Report a run of identical mismatches once: the first shape may well be the wrong one.
   constexpr int64_t kInRank = -1;
   std::pair<int64_t, int64_t> blamed = {kInRank, rank};
   const auto blame = [&](std::pair<int64_t, int64_t> fault, const auto& explain) {
@@ -94,7 +94,7 @@ OPVET_COLD inline Report WrongSplit(ShapeView x, int64_t axis, ShapeView sizes,
                                     const SizeSum& sum) {
   return Mismatch(code::kDimMismatch, sizes.label_or("sizes"),
                   "{2} adds up to {0}, expected {1} from axis {3} of `{4}` {5}",
-                  {Format(sum.open_count() > 0 ? "at least {}" : "{}", {sum.known()}), x[axis],
+                  {Format(sum.unknown_count() > 0 ? "at least {}" : "{}", {sum.known()}), x[axis],
                    sizes, axis, x.label_or("x"), x});
 }
 
@@ -107,7 +107,7 @@ inline Result<Shape> ConcatShape(ShapeListView shapes, detail::Integer axis) {
   const Result<int64_t> joined = NormalizeAxis(axis, out.rank());
   const auto exempt = [&joined](int64_t other) { return !joined.ok() || other == *joined; };
   Report report = detail::UnifyShapes(shapes, first, exempt, &out);
-  // An axis is not at fault while the rank is in doubt.
+  // Do not report the axis while the shapes disagree, as the rank may be wrong.
   if (!report.ok()) return report;
   if (!joined.ok()) return joined.report();
   if (!out.has_rank()) return out;
@@ -142,8 +142,8 @@ inline Result<Shape> StackShape(ShapeListView shapes, detail::Integer axis) {
   return out;
 }
 
-/// The pieces of `x` cut along `axis` into `sizes`, which must add up to that axis. One size that
-/// is not known is worked out. The number of sizes must be known.
+/// The pieces of `x` split along `axis` into `sizes`, which must add up to that axis. A single
+/// unknown size is inferred. The number of sizes must be known.
 inline Result<ShapeList> SplitShapes(ShapeView x, detail::Integer axis, ShapeView sizes) {
   if (!sizes.has_rank()) {
     return detail::Fault(detail::code::kDynamicSize, sizes.label_or("sizes"),
@@ -158,11 +158,11 @@ inline Result<ShapeList> SplitShapes(ShapeView x, detail::Integer axis, ShapeVie
   }
   const Dim whole = x.has_rank() ? x[*cut] : Dim();
   if (whole.is_known() &&
-      (sum.open_count() > 0 ? sum.known() > whole.size() : sum.known() != whole.size())) {
+      (sum.unknown_count() > 0 ? sum.known() > whole.size() : sum.known() != whole.size())) {
     return detail::WrongSplit(x, *cut, sizes, sum);
   }
 
-  const Dim rest = sum.open_count() == 1 ? *detail::AddSizes(whole, -sum.known()) : Dim();
+  const Dim rest = sum.unknown_count() == 1 ? *detail::AddSizes(whole, -sum.known()) : Dim();
   ShapeList pieces;
   pieces.reserve(static_cast<size_t>(sizes.rank()));
   for (const Dim& size : sizes) {

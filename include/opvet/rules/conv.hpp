@@ -24,7 +24,7 @@ struct ConvOptions {
 
 namespace detail {
 
-/// Checks one convolution and works out its shape. A fault skips only the checks that rest on it.
+/// Checks one convolution and infers its shape. An error skips only the checks that depend on it.
 class Convolution {
  public:
   Convolution(const ShapeView& x, const ShapeView& w, const ConvOptions& options)
@@ -70,7 +70,7 @@ class Convolution {
       if (!x_.has_rank()) continue;
       const Window window(options_, i, w_.has_rank() ? w_.size(kPlainAxes + i) : -1);
       Report fault =
-          kTransposed ? Spread(axis, window, EntryOr(options_.output_padding, i, 0), &(*out)[axis])
+          kTransposed ? Deconv(axis, window, EntryOr(options_.output_padding, i, 0), &(*out)[axis])
                       : SlideWindow(x_, axis, window, &(*out)[axis]);
       if (OPVET_UNLIKELY(!fault.ok())) return Add(std::move(fault));
     }
@@ -79,7 +79,7 @@ class Convolution {
 
   OPVET_COLD void Add(Report fault) { report_.Merge(std::move(fault)); }
 
-  /// Settles `rank_`, which stays unknown if it is in doubt. False if a shape is at fault.
+  /// Sets `rank_`, which stays unknown if it cannot be determined. False if a shape is invalid.
   OPVET_ALWAYS_INLINE bool CheckRanks() {
     rank_ = x_.rank();
     return OPVET_LIKELY(rank_ > kPlainAxes && rank_ == w_.rank() && IsWellFormed(x_) &&
@@ -119,7 +119,7 @@ class Convolution {
     return true;
   }
 
-  /// Whether `groups` may divide a size of `shape`.
+  /// Checks that `groups` divides a size of `shape`, if that is known.
   OPVET_ALWAYS_INLINE bool CheckGrouped(const ShapeView& shape, std::string_view label,
                                         int64_t axis) {
     if (options_.groups == 1 || !shape.has_rank()) return true;
@@ -131,7 +131,7 @@ class Convolution {
 
   /// Checks the channels of `x` against `w` [M, C/groups, ...], and gives M.
   OPVET_ALWAYS_INLINE Dim Channels() {
-    // A `groups` that divides neither count is one fault.
+    // If `groups` divides neither channel count, report it once.
     if (!CheckGrouped(x_, x_label(), channel_axis())) return EntryOf(w_, 0);
     CheckGrouped(w_, w_label(), 0);
     if (x_.has_rank() && w_.has_rank()) {
@@ -195,8 +195,8 @@ class Convolution {
   }
 
   /// The inverse of `SlideWindow`: (size - 1) * stride + overhang + output_padding.
-  Report Spread(int64_t axis, const Window& window, int64_t output_padding, Dim* out) const {
-    int64_t base = window.stride;  // what a size of 1 gives
+  Report Deconv(int64_t axis, const Window& window, int64_t output_padding, Dim* out) const {
+    int64_t base = window.stride;  // the output size for an input size of 1
     if (!window.same) {
       if (window.kernel < 0) return {};
       if (!window.Overhang(&base) || !CheckedAdd(base, output_padding, &base)) {
@@ -230,11 +230,11 @@ class Convolution {
   Report report_;
 };
 
-/// The usual case, in plain numbers: every size is known and nothing is at fault. If false, `*out`
-/// is not to be used, and a `Convolution` takes a closer look.
-OPVET_ALWAYS_INLINE bool InferPlainConv(const ShapeView& x_shape, const ShapeView& w_shape,
-                                        const ShapeView* bias, const ConvOptions& options,
-                                        Shape* out) {
+/// Fast path for known sizes and valid arguments. Returns false to fall back to `Convolution`, and
+/// `*out` is then meaningless.
+OPVET_ALWAYS_INLINE bool InferConvFast(const ShapeView& x_shape, const ShapeView& w_shape,
+                                       const ShapeView* bias, const ConvOptions& options,
+                                       Shape* out) {
   constexpr auto kMaxPlainRank = static_cast<int64_t>(kInlineRank);
   const int64_t rank = x_shape.rank();
   const int64_t count = rank - kPlainAxes;
@@ -258,7 +258,7 @@ OPVET_ALWAYS_INLINE bool InferPlainConv(const ShapeView& x_shape, const ShapeVie
   out->push_back(x[0]);
   if (!options.channels_last) out->push_back(w[0]);
   for (int64_t i = 0; i < count; ++i) {
-    const int64_t places = CountPlainPlaces(options, i, spatial[i], w[kPlainAxes + i]);
+    const int64_t places = FastOutputSize(options, i, spatial[i], w[kPlainAxes + i]);
     if (places < 1) return false;
     out->push_back(places);
   }
@@ -267,9 +267,9 @@ OPVET_ALWAYS_INLINE bool InferPlainConv(const ShapeView& x_shape, const ShapeVie
 }
 
 // Out of line, so that a program has one copy of each.
-OPVET_NOINLINE inline Report InferAnyConv(const ShapeView& x, const ShapeView& w,
-                                          const ShapeView* bias, const ConvOptions& options,
-                                          Shape* out) {
+OPVET_NOINLINE inline Report InferConvSlow(const ShapeView& x, const ShapeView& w,
+                                           const ShapeView* bias, const ConvOptions& options,
+                                           Shape* out) {
   *out = Shape();
   return Convolution(x, w, options).Infer<false>(bias, out);
 }
@@ -277,8 +277,8 @@ OPVET_NOINLINE inline Report InferAnyConv(const ShapeView& x, const ShapeView& w
 OPVET_NOINLINE inline Result<Shape> InferConv(const ShapeView& x, const ShapeView& w,
                                               const ShapeView* bias, const ConvOptions& options) {
   Result<Shape> result(std::in_place);
-  if (OPVET_UNLIKELY(!InferPlainConv(x, w, bias, options, &*result))) {
-    result.Merge(InferAnyConv(x, w, bias, options, &*result));
+  if (OPVET_UNLIKELY(!InferConvFast(x, w, bias, options, &*result))) {
+    result.Merge(InferConvSlow(x, w, bias, options, &*result));
   }
   return result;
 }
@@ -315,7 +315,7 @@ inline Result<Shape> ConvTransposeShape(ShapeView x, ShapeView w, ShapeView bias
   return detail::InferConvTranspose(x, w, &bias, options);
 }
 
-/// Both, with a bias and no options. Templates, so that `{}` still means the options.
+/// Overloads with a bias and no options. Templates, so that `{}` still means the options.
 template <typename Bias, detail::Requires<std::is_convertible_v<const Bias&, ShapeView>> = 0>
 Result<Shape> ConvShape(ShapeView x, ShapeView w, const Bias& bias) {
   return ConvShape(x, w, bias, {});

@@ -18,7 +18,7 @@ struct EinsumOptions {
 
 namespace detail {
 
-/// Gathers the sizes of an equation's subscripts and of its ellipsis, an operand at a time.
+/// Infers the sizes of an equation's subscripts and of its ellipsis, one operand at a time.
 class EinsumSizes {
  public:
   explicit EinsumSizes(const ShapeListView& shapes) : shapes_(shapes) {}
@@ -35,7 +35,7 @@ class EinsumSizes {
     }
     for (int64_t i = 0; i < spanned; ++i) {
       const int64_t axis = term.ellipsis_at + spanned - 1 - i;
-      Report fault = Stretch(operand, axis, shape[axis], &ellipsis_[i]);
+      Report fault = Combine(operand, axis, shape[axis], &ellipsis_[i]);
       if (fault.ok()) continue;
       report.Merge(std::move(fault));
       break;
@@ -82,19 +82,19 @@ class EinsumSizes {
       if (!IsSubscript(c) || (seen & SubscriptBit(c)) == 0) continue;
       seen &= ~SubscriptBit(c);
       const int64_t axis = axis_of[SubscriptIndex(c)];
-      report.Merge(Stretch(operand, axis, EntryOf(shape, axis), &subscripts_[SubscriptIndex(c)]));
+      report.Merge(Combine(operand, axis, EntryOf(shape, axis), &subscripts_[SubscriptIndex(c)]));
     }
     return report;
   }
 
-  Report Stretch(size_t operand, int64_t axis, const Dim& size, Binding* binding) const {
+  Report Combine(size_t operand, int64_t axis, const Dim& size, Binding* binding) const {
     if (!Broadcastable(binding->size, size)) {
       return WrongSizeFrom(code::kNotBroadcastable, shapes_.label(operand), shapes_[operand], axis,
                            Format("1 or {}", {binding->size}), shapes_.label(binding->origin),
                            shapes_[binding->origin]);
     }
-    Dim stretched = BroadcastSizes(binding->size, size);
-    if (stretched != binding->size) *binding = {std::move(stretched), operand};
+    Dim merged = BroadcastSizes(binding->size, size);
+    if (merged != binding->size) *binding = {std::move(merged), operand};
     return {};
   }
 

@@ -44,7 +44,7 @@ inline Result<Shape> FlattenShape(ShapeView x, detail::Integer first = 0,
 }
 
 /// The shape of ONNX's Flatten: the axes before `axis` become rows and the rest columns. `axis` is
-/// a place between axes, so it may equal the rank.
+/// a split point between axes, so it may equal the rank.
 inline Result<Shape> FlattenToMatrixShape(ShapeView x, detail::Integer axis) {
   Report report = detail::CheckShape(x, "x");
   const int64_t rank = x.has_rank() ? x.rank() : detail::kMaxRank;

@@ -46,7 +46,7 @@ inline Result<Shape> PadShape(ShapeView x, ShapeView pads_begin, ShapeView pads_
   Report report = detail::CheckShapeAndAxes(x, axes, &padded);
   int64_t count = axes.empty() ? x.rank() : static_cast<int64_t>(axes.size());
   if (count == kUnknownRank) count = pads_begin.has_rank() ? pads_begin.rank() : pads_end.rank();
-  // Both lists often come from one, so the same wrong length is one fault.
+  // Both lists often come from one attribute, so the same wrong length is reported once.
   report.Merge(detail::CheckLength(pads_begin, "pads_begin", count, "padded axis"));
   if (pads_end.rank() != pads_begin.rank()) {
     report.Merge(detail::CheckLength(pads_end, "pads_end", count, "padded axis"));

@@ -15,7 +15,7 @@ struct PoolOptions {
   IntList dilations;   ///< 1 if empty
   AutoPad auto_pad = AutoPad::kExplicit;
   bool channels_last = false;  ///< `x` is [N, ..., C] rather than [N, C, ...]
-  bool ceil_mode = false;      ///< with explicit pads, a last window that overhangs counts
+  bool ceil_mode = false;      ///< with explicit pads, a partial last window counts
   bool global = false;         ///< each spatial size becomes 1; the kernel and lists are unused
   bool adaptive = false;       ///< the kernel is the output's spatial sizes; the lists are unused
   bool limit_pads = false;     ///< a pad is at most half the kernel, as in PyTorch
@@ -34,7 +34,7 @@ inline Report CheckHalfKernel(const char* subject, const IntList& pads, const In
   return report;
 }
 
-/// Checks all but the sizes of `x`.
+/// Checks everything except whether the window fits the sizes of `x`.
 inline Report CheckPool(const ShapeView& x, const IntView& kernel, const PoolOptions& options) {
   Report report = CheckShape(x, "x");
   int64_t count = x.has_rank() ? x.rank() - kPlainAxes : static_cast<int64_t>(kernel.size());

@@ -17,15 +17,15 @@ struct ReshapeOptions {
 
 namespace detail {
 
-/// One side of a reshape, without the axes that cancel: a number times the sizes not known.
+/// The element count of one side, without cancelled axes: a known factor times unknown sizes.
 struct Factors {
   Factors(const ShapeView& shape, AxisSet cancelled) {
     for (int64_t axis = 0; axis < shape.rank(); ++axis) {
       if (cancelled.contains(axis)) continue;
       const int64_t size = shape.size(axis);
       if (size < 0) {
-        ++open_count;
-        open_axis = axis;
+        ++unknown_count;
+        unknown_axis = axis;
       } else if (size == 0) {
         known = 0;
         fits = true;
@@ -37,21 +37,21 @@ struct Factors {
 
   int64_t known = 1;
   bool fits = true;
-  int64_t open_count = 0;
-  int64_t open_axis = 0;
+  int64_t unknown_count = 0;
+  int64_t unknown_axis = 0;
 };
 
-/// Whether some values of the sizes that are not known give both sides one count.
+/// True if some values of the unknown sizes give both sides the same element count.
 inline bool CanAgree(const Factors& from, const Factors& to) {
   if (from.known == to.known) return true;
   const auto reaches = [](const Factors& side, int64_t count) {
-    return side.open_count > 0 && side.known != 0 && count % side.known == 0;
+    return side.unknown_count > 0 && side.known != 0 && count % side.known == 0;
   };
-  return (from.open_count > 0 && to.open_count > 0) || reaches(from, to.known) ||
+  return (from.unknown_count > 0 && to.unknown_count > 0) || reaches(from, to.known) ||
          reaches(to, from.known);
 }
 
-/// Works out one reshape of well-formed shapes.
+/// Checks and infers one reshape. Requires well-formed shapes.
 class Reshaper {
  public:
   Reshaper(const ShapeView& x, const ShapeView& target, ReshapeOptions options, Shape* out)
@@ -65,13 +65,13 @@ class Reshaper {
     const Factors to(out_, cancelled_in_target_);
     if (!from.fits || !to.fits) return CheckOverflow(from, to);
     if (!CanAgree(from, to)) return ExplainCounts(from, to);
-    // If a cancelled size were 0, any value would do for the last open one.
-    if (to.open_count == 1 && to.known != 0 && !CancelledMayBeZero()) {
-      Dim& open = out_[to.open_axis];
-      if (from.open_count == 0 || from.known == 0) {
-        open = from.known / to.known;
-      } else if (from.open_count == 1 && from.known == to.known) {
-        open = Refine(open, x_[from.open_axis]);
+    // Solve for the only unknown size, unless a cancelled size may be 0: any value would then fit.
+    if (to.unknown_count == 1 && to.known != 0 && !CancelledMayBeZero()) {
+      Dim& unknown = out_[to.unknown_axis];
+      if (from.unknown_count == 0 || from.known == 0) {
+        unknown = from.known / to.known;
+      } else if (from.unknown_count == 1 && from.known == to.known) {
+        unknown = Refine(unknown, x_[from.unknown_axis]);
       }
     }
     return {};
@@ -81,7 +81,7 @@ class Reshaper {
   std::string_view subject() const { return target_.label_or("target"); }
   bool infers() const { return inferred_axis_ >= 0; }
 
-  /// A -1 has no one value beside a 0, so it rules a 0 out.
+  /// A -1 in the target is ambiguous next to a size of 0, so it implies that there is none.
   bool CancelledMayBeZero() const {
     return !infers() && (cancelled_.is_named() ? !options_.nonzero_names : cancelled_ != 1);
   }
@@ -135,10 +135,10 @@ class Reshaper {
   /// A count overflows only if it certainly does: a size that is not known may be 0.
   OPVET_COLD Report CheckOverflow(const Factors& from, const Factors& to) const {
     if (CancelledMayBeZero()) return {};
-    if (!from.fits && from.open_count == 0) {
+    if (!from.fits && from.unknown_count == 0) {
       return SizeOverflow(x_.label_or("x"), x_, "the element count");
     }
-    if (!to.fits && to.open_count == (infers() ? 1 : 0)) {
+    if (!to.fits && to.unknown_count == (infers() ? 1 : 0)) {
       return SizeOverflow(subject(), target_, "the element count");
     }
     return {};
@@ -156,11 +156,11 @@ class Reshaper {
       if (cancelled_in_target_.contains(axis)) shared += Format(" * {}", {out_[axis]});
     }
     const auto count = [&shared](const Factors& side) {
-      const bool open = side.open_count > 0 && side.known != 0;
-      return Format(open ? "a multiple of {}{}" : "{}{}", {side.known, shared});
+      const bool unknown = side.unknown_count > 0 && side.known != 0;
+      return Format(unknown ? "a multiple of {}{}" : "{}{}", {side.known, shared});
     };
     Report report = Mismatch(
-        to.open_count > 0 ? code::kNotDivisible : code::kDimMismatch, subject(),
+        to.unknown_count > 0 ? code::kNotDivisible : code::kDimMismatch, subject(),
         "{2} holds {0} element{5}, expected {1} from `{3}` {4}",
         {count(to), count(from), target_, x_.label_or("x"), x_, count(to) == "1" ? "" : "s"});
     if (!CancelledMayBeZero()) return report;
@@ -175,7 +175,7 @@ class Reshaper {
   int64_t inferred_axis_ = -1;
   AxisSet cancelled_in_x_;
   AxisSet cancelled_in_target_;
-  Dim cancelled_ = 1;  // a size that both sides share, an unknown one if there is any
+  Dim cancelled_ = 1;  // a size on both sides; an unknown one takes priority
 };
 
 }  // namespace detail

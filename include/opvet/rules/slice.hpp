@@ -9,8 +9,8 @@ namespace opvet {
 
 /// The default is NumPy's.
 struct SliceOptions {
-  /// A backward slice that starts before the first element starts at it, as in ONNX, rather than
-  /// being empty.
+  /// With a negative step, a start before the first element is clamped to it, as in ONNX, instead
+  /// of giving an empty slice.
   bool clamp_backward_start = false;
 };
 
@@ -62,7 +62,7 @@ inline Result<Shape> SliceShape(ShapeView x, ShapeView starts, ShapeView ends, I
                                 ShapeView steps = {}, SliceOptions options = {}) {
   detail::AxisSet sliced;
   Report report = detail::CheckShapeAndAxes(x, axes, &sliced);
-  // The lists vote on their length, so that the odd one out is blamed.
+  // Take the length that most lists have, so that the odd one out is blamed.
   const int64_t listed = axes.empty() ? kUnknownRank : static_cast<int64_t>(axes.size());
   int64_t count = starts.has_rank() ? starts.rank() : ends.rank();
   if (listed != kUnknownRank && (count == kUnknownRank || listed == ends.rank())) count = listed;

@@ -8,7 +8,7 @@
 
 namespace opvet {
 
-/// `x` without its axes of size 1. A size that is not known may be 1, so it hides the rank.
+/// `x` without its axes of size 1. The rank is unknown if any size is, as that size may be 1.
 inline Result<Shape> SqueezeShape(ShapeView x) {
   OPVET_RETURN_IF_ERROR(detail::CheckShape(x, "x"));
   if (!x.has_rank()) return Shape::UnknownRank();

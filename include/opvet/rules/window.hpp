@@ -15,13 +15,13 @@ namespace opvet {
 enum class AutoPad : uint8_t {
   kExplicit,   ///< by `pads_begin` and `pads_end`
   kValid,      ///< not at all
-  kSameUpper,  ///< so that only the stride changes a size, with an odd element at the end
-  kSameLower,  ///< likewise, with an odd element at the beginning
+  kSameUpper,  ///< output is ceil(size / stride); an odd pad's extra element goes at the end
+  kSameLower,  ///< likewise, with the extra element at the beginning
 };
 
 namespace detail {
 
-/// The axes other than the spatial ones: batch and channels.
+/// The number of non-spatial axes: batch and channels.
 inline constexpr int64_t kPlainAxes = 2;
 
 OPVET_COLD inline Report ExplainSpatialList(std::string_view subject, IntView list, int64_t count,
@@ -76,7 +76,7 @@ struct Window {
     pad_end = EntryOr(options.pads_end, index, 0);
   }
 
-  /// Stores how much wider the dilated kernel is than both pads. False on overflow.
+  /// Stores the dilated kernel size minus both pads. False on overflow.
   OPVET_ALWAYS_INLINE bool Overhang(int64_t* overhang) const {
     int64_t extent = 0;
     int64_t pads = 0;
@@ -126,11 +126,11 @@ OPVET_ALWAYS_INLINE bool HasWindowLengths(const Options& options, int64_t count)
          fits(options.dilations);
 }
 
-/// How many places the window of spatial axis `index` has along a known `size`. 0 unless its
-/// numbers are valid, and too small to overflow.
+/// Fast path: the output size of spatial axis `index` for a known `size`. Returns 0 to fall back to
+/// the general path if a value is invalid or large enough to overflow.
 template <typename Options>
-OPVET_ALWAYS_INLINE int64_t CountPlainPlaces(const Options& options, int64_t index, int64_t size,
-                                             int64_t kernel) {
+OPVET_ALWAYS_INLINE int64_t FastOutputSize(const Options& options, int64_t index, int64_t size,
+                                           int64_t kernel) {
   const int64_t stride = EntryOr(options.strides, index, 1);
   const int64_t dilation = EntryOr(options.dilations, index, 1);
   const int64_t pad_begin = EntryOr(options.pads_begin, index, 0);
@@ -147,7 +147,7 @@ OPVET_ALWAYS_INLINE int64_t CountPlainPlaces(const Options& options, int64_t ind
   return room < 0 ? 0 : DivideByStride(room, stride) + 1;
 }
 
-/// Stores in `*out`, which starts unknown, how many places `window` has along `axis` of `x`.
+/// Stores in `*out`, which starts unknown, the output size of `window` along `axis` of `x`.
 OPVET_ALWAYS_INLINE Report SlideWindow(const ShapeView& x, int64_t axis, const Window& window,
                                        Dim* out) {
   const int64_t size = x.size(axis);
@@ -170,7 +170,7 @@ OPVET_ALWAYS_INLINE Report SlideWindow(const ShapeView& x, int64_t axis, const W
     *out = DivideByStride(room, window.stride) + 1;
     return {};
   }
-  // A last window that starts in the end padding is dropped. Unsigned, neither side overflows.
+  // A last window that starts in the end padding is dropped. Unsigned math avoids overflow.
   const int64_t steps = room <= 0 ? 0 : DivideByStride(room - 1, window.stride) + 1;
   const bool dropped =
       Magnitude(steps) * Magnitude(window.stride) >= Magnitude(size) + Magnitude(window.pad_begin);

@@ -32,7 +32,7 @@ inline Report CheckTolerance(std::string_view code, const Tolerance& tolerance) 
   return report;
 }
 
-/// The elements that are not close.
+/// Accumulates the elements that are not close.
 class Mismatches {
  public:
   int64_t count() const { return count_; }
@@ -102,7 +102,7 @@ class Mismatches {
   }
 
   int64_t count_ = 0;
-  int64_t position_ = 0;  // of the first
+  int64_t position_ = 0;  // of the first mismatch
   std::string actual_;
   std::string expected_;
   uint64_t largest_ = 0;  // among finite pairs: an integer, or the bits of a float64

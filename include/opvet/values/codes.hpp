@@ -1,4 +1,4 @@
-// The codes of checks on tensor values.
+// Diagnostic codes for checks on tensor values.
 #pragma once
 
 #include <string_view>

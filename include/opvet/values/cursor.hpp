@@ -11,8 +11,8 @@
 
 namespace opvet::detail {
 
-/// Long enough to spread a kernel's fixed costs, and short enough that its counters of 16 bits do
-/// not overflow and a second look finds the block in the cache.
+/// Large enough to amortize a kernel's fixed costs, and small enough that its 16-bit counters do
+/// not overflow and a second pass finds the block in the cache.
 inline constexpr size_t kBlockBytes = 32768;
 
 /// The most that is copied to the stack at once.
@@ -25,10 +25,10 @@ struct Block {
 
 enum class Walk : uint8_t {
   kRowMajor,
-  kAnyOrder,  ///< that of memory, so a transposed tensor is read as fast as a dense one
+  kAnyOrder,  ///< memory order, so a transposed tensor is read as fast as a dense one
 };
 
-/// Blocks are read in place where they can be, and otherwise gathered.
+/// Yields contiguous blocks in place where possible, and otherwise copies them to a buffer.
 class Cursor {
  public:
   /// Requires `CheckReadable`.
@@ -77,7 +77,7 @@ class Cursor {
   }
 
   void SortAxes() {
-    // A stride of 0 wraps to the largest key: repeats belong outermost.
+    // A stride of 0 wraps to the largest key, so broadcast axes go outermost.
     const auto key = [this](size_t i) { return static_cast<uint64_t>(axes_[i].stride) - 1; };
     for (size_t i = 0; i < rank_; ++i) {
       if (axes_[i].stride < 0) {

@@ -29,9 +29,9 @@ uint64_t Subtract(const T& a, const T& b) {
   return x_size == kInfinityBits ? x : y ^ kSignBit;
 }
 
-/// The whole part of `share * whole`, for a share in [0, 1].
+/// `floor(share * whole)`, for a share in [0, 1].
 inline uint64_t ShareOf(double share, uint64_t whole) {
-  // As in float64 where that holds `whole`, so that 0.3 of 10 is 3; exactly where it does not.
+  // Use float64 if it holds `whole` exactly, so that 0.3 of 10 is 3; else exact integer math.
   if (whole <= uint64_t{1} << 53U) return static_cast<uint64_t>(share * static_cast<double>(whole));
   const auto halvings = 1023 - static_cast<int>(SizeBits(share) >> 52U);
   if (halvings == 0) return whole;
@@ -45,8 +45,8 @@ inline uint64_t ShareOf(double share, uint64_t whole) {
   return product >> static_cast<uint32_t>(halvings - 1);
 }
 
-/// `current - previous`, with every difference up to a share of the largest finite one made +0.
-/// Requires `CheckAlike` and `StandardFloatMode`; the tensors are borrowed.
+/// `current - previous`. A difference of at most `tolerance` times the largest finite one becomes
+/// +0. Requires `CheckAlike` and `StandardFloatMode`; the tensors are borrowed.
 template <typename T>
 class Difference {
  public:
@@ -92,7 +92,7 @@ class Difference {
     }
   }
 
-  /// Gives `visit` each difference of two like parts of the tensors, as `Subtract` returns it.
+  /// Calls `visit` with each `Subtract` result for two matching slices of the tensors.
   template <typename Visit>
   void ForEach(const TensorView& current, const TensorView& previous, const Visit& visit) const {
     Decoder<T> a(current);

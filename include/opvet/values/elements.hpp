@@ -33,7 +33,7 @@ OPVET_COLD inline std::string FailureShare(int64_t failed, int64_t count) {
   return Format("; {} of {} {}", {failed, Count(count, "element"), failed == 1 ? "fails" : "fail"});
 }
 
-/// Continues each message.
+/// Appends `words` to each message.
 OPVET_COLD inline Report Extended(Report report, std::string_view words) {
   ReportEditor::ForEach(report, [words](Diagnostic& diagnostic) {
     diagnostic.message = Shorten(diagnostic.message, kMaxMessageBytes - words.size()).append(words);
@@ -45,7 +45,7 @@ OPVET_COLD inline Report Extended(Report report, std::string_view words) {
 template <typename T>
 struct Failures {
   int64_t count = 0;
-  int64_t position = 0;  ///< of the first
+  int64_t position = 0;  ///< of the first failure
   T value{};
 };
 
@@ -66,7 +66,7 @@ Failures<T> FindFailures(const TensorView& tensor, const Accept& accept, Search 
   return failures;
 }
 
-/// Whether `C` passes every number between two that it passes.
+/// True if `C` accepts an interval: every number between two that it accepts.
 template <typename C>
 inline constexpr bool kIsInterval = std::is_same_v<C, FiniteChecker>;
 template <Relation kRelation, typename Bound>
@@ -85,7 +85,7 @@ OPVET_NOINLINE Report CheckElements(std::string_view subject, const TensorView& 
     using T = decltype(zero);
     const auto passes = [&checker](const T& value) { return Passes(checker, value); };
     if constexpr (kIsInterval<C>) {
-      // The extremes decide, and they are found at the speed of memory.
+      // Fast path: only the min and max need checking, and they are found at memory speed.
       const Statistics found = Summarize(tensor);
       if (found.min && found.finite_count == found.count && passes(*found.min->To<T>()) &&
           passes(*found.max->To<T>())) {
@@ -115,8 +115,8 @@ inline bool AllFinite(const TensorView& tensor, Path path = FastestPath()) {
   });
 }
 
-/// The bits of an element as a float64. One that is not finite is kept from the conversion, whose
-/// result -ffast-math leaves undefined.
+/// The bits of an element as a float64. NaN and infinity are widened by hand, as -ffast-math leaves
+/// their conversion undefined.
 template <typename T>
 uint64_t WideBits(const T& value) {
   if constexpr (std::is_same_v<T, float>) {
@@ -129,14 +129,14 @@ uint64_t WideBits(const T& value) {
   return BitsOf(static_cast<double>(value));
 }
 
-/// A float64 that may not be finite, from its bits.
+/// Formats a float64, which may be NaN or infinite, from its bits.
 OPVET_COLD inline std::string ShowBits(uint64_t bits) {
   if ((bits & ~kSignBit) < kInfinityBits) return Show(FromBits(bits));
   if ((bits & ~kSignBit) > kInfinityBits) return "nan";
   return bits == kInfinityBits ? "inf" : "-inf";
 }
 
-/// Names the first element that is not finite. Requires that `found` counts one.
+/// Reports the first non-finite element. Requires that `found` counts at least one.
 OPVET_COLD inline Report NotFinite(std::string_view subject, const TensorView& tensor,
                                    const Statistics& found) {
   const auto name_first = [&](auto zero) {

@@ -13,7 +13,7 @@ namespace opvet::detail {
 
 inline constexpr uint64_t kSignBit = uint64_t{1} << 63U;
 
-/// `value`, of which the compiler then knows nothing.
+/// An optimization barrier: returns `value`, about which the compiler can assume nothing.
 template <typename T>
 T Opaque(const T& value) {
   const volatile T kept = value;
@@ -35,9 +35,9 @@ inline bool IsWithin(const double& value, double highest) {
   return SizeBits(value) == 0 || BitsOf(value) <= BitsOf(highest);
 }
 
-/// While it lives, this thread keeps subnormal numbers, rounds to nearest and traps on nothing. The
-/// host's mode and exception flags come back afterwards. Do the arithmetic in a function that is
-/// not inlined, as a compiler feels free to move it past the switch.
+/// A scope in which this thread keeps subnormal numbers, rounds to nearest and does not trap. The
+/// host's mode and exception flags are restored afterwards. Do the arithmetic in a function that is
+/// not inlined, or the compiler may move it across the mode switch.
 class StandardFloatMode {
  public:
   StandardFloatMode() : saved_(Get()) { Set(kStandard); }

@@ -1,5 +1,5 @@
-// The loops over one block. They tell NaN, infinity, sign and order from the bits, with integer
-// instructions, so no floating-point flag can change an answer.
+// Vectorized loops over one block. They detect NaN, infinity, sign and order from the bits, with
+// integer instructions, so no floating-point flag can change a result.
 #pragma once
 
 #include <cstddef>
@@ -14,8 +14,8 @@
 
 namespace opvet::detail {
 
-/// Sets the sign bit of each lane of `flags` where `raw` is NaN or infinite: only from those does
-/// the addition carry that far.
+/// Sets the sign bit of each lane of `flags` where `raw` is NaN or infinite: only for those does
+/// the addition carry into the sign bit.
 template <typename Format, typename Lanes>
 OPVET_ALWAYS_INLINE void FlagNonFinite(const Lanes& raw, Lanes& flags) {
   using Lane = std::make_unsigned_t<typename Format::Bits>;
@@ -100,15 +100,15 @@ struct CloseKernel<Format, std::index_sequence<kPart...>> {
     WidenToDoubles<Format, Isa>(BytesOf(b), y);
     const Doubles limits[] = {(
         atol + rtol * reinterpret_cast<Doubles>(reinterpret_cast<Words>(y[kPart]) & ~kSignBit))...};
-    // The bits of a limit less those of a larger difference are negative.
+    // Subtracting the bit patterns sets the sign bit where a difference exceeds its limit.
     excess |= ((reinterpret_cast<Words>(limits[kPart]) -
                 (reinterpret_cast<Words>(x[kPart] - y[kPart]) & ~kSignBit)) |
                ...);
   }
 };
 
-/// What `TallyKernel` found in a block. An extreme is its magnitude's bits, negated if it is
-/// negative, and means nothing if no element is finite.
+/// `TallyKernel`'s result for a block. `low` and `high` are the bits of a magnitude, negated for a
+/// negative value, and are meaningless if no element is finite.
 struct Tally {
   int64_t low = 0;
   int64_t high = 0;
@@ -121,8 +121,8 @@ struct Tally {
   double abs_sum = 0;
 };
 
-/// Tallies a whole number of the widest vectors. Unless `kMasked` it takes every element for
-/// finite, and the extremes show whether that was so.
+/// Tallies a block whose size is a multiple of `kWidestVector`. Unless `kMasked` it assumes that
+/// every element is finite; the caller verifies that from `low` and `high`.
 template <typename Format, bool kMasked, typename Parts = PartsOf<Format>>
 struct TallyKernel;
 
@@ -138,7 +138,7 @@ struct TallyKernel<Format, kMasked, std::index_sequence<kPart...>> {
     using Doubles = Vector<double, Isa>;
     using Words = Vector<uint64_t, Isa>;
     constexpr auto kNegativeInfinity = static_cast<Bits>(Format::kInfinity | ~Format::kMagnitude);
-    // Three integer extremes of the raw bits settle both floating ones.
+    // The float min and max follow from three integer extremes of the raw bits.
     Signed most_positive{};
     Unsigned most_negative{};
     Unsigned innermost{};
@@ -150,7 +150,7 @@ struct TallyKernel<Format, kMasked, std::index_sequence<kPart...>> {
       Signed raw;
       LoadVector(block.data + at, raw);
       const Signed size = raw & Format::kMagnitude;
-      Signed ones = raw;  // with every bit set in what is not finite, and `raw` with none
+      Signed ones = raw;  // non-finite lanes become all ones here, and zero in `raw`
       if constexpr (kMasked) {
         const Signed skipped = size > static_cast<Bits>(Format::kInfinity - 1);
         non_finite -= skipped;
@@ -193,7 +193,7 @@ struct TallyKernel<Format, kMasked, std::index_sequence<kPart...>> {
   }
 };
 
-/// What `IntegerKernel` found. The sums of a 64-bit type come in halves, so none overflows.
+/// `IntegerKernel`'s result. Sums of a 64-bit type are split into 32-bit halves to avoid overflow.
 template <typename T>
 struct IntegerTally {
   T low = kHighest<T>;

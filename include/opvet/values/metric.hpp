@@ -1,4 +1,4 @@
-// The numbers that a watch can look at.
+// The metrics that a watch can monitor.
 #pragma once
 
 #include <cstddef>

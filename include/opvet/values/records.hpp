@@ -1,4 +1,4 @@
-// What a `TensorStore` is asked, and what it answers.
+// The request and result types of `TensorStore`.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +13,7 @@
 
 namespace opvet {
 
-/// Names a tensor in a store. A bare name is that of rank 0 at the store's current step.
+/// Identifies a tensor in a store. A bare name means device rank 0 at the store's current step.
 struct TensorKey {
   template <typename Name, detail::Requires<detail::kIsString<Name>> = 0>
   TensorKey(const Name& tensor_name) : name(std::string_view(tensor_name)) {}
@@ -39,7 +39,7 @@ struct TensorKey {
   }
 };
 
-/// Past either limit on bytes, storing is an error.
+/// Storing beyond either byte limit is an error.
 struct StoreLimits {
   int64_t max_bytes = int64_t{2} << 30U;  ///< of all elements and texts together
   int64_t max_tensor_bytes = int64_t{1} << 30U;
@@ -60,7 +60,7 @@ struct TensorReading {
   bool has_prev_step = false;            ///< a parameter whose previous step is there too
 };
 
-/// A tensor at two steps in a row, and what changed.
+/// A tensor at two consecutive steps, and their difference.
 struct TensorDiff {
   TensorReading previous;
   TensorReading current;
@@ -68,13 +68,13 @@ struct TensorDiff {
   Statistics statistics;       ///< of the whole difference, after the tolerance
 };
 
-/// How much `Summarize` tells of each tensor.
+/// How much `Summarize` reports for each tensor.
 enum class SummaryKind : uint8_t {
   kHistory,  ///< the spec, and the value of a scalar
   kGraph,    ///< the spec and the statistics
 };
 
-/// What `Summarize` gives.
+/// The result of `Summarize`.
 struct TensorSummary {
   std::vector<TensorReading> tensors;  ///< one for each key
   std::vector<TensorKey> missing;      ///< what to fetch and `Put`

@@ -51,7 +51,7 @@ using BFloat16Format = FloatFormat<DType::kBFloat16, int16_t, 0x7f80>;
 using Float32Format = FloatFormat<DType::kFloat32, int32_t, 0x7f800000>;
 using Float64Format = FloatFormat<DType::kFloat64, int64_t, 0x7ff0000000000000>;
 
-/// Requires one of the four.
+/// Calls `visit` with the format of `dtype`. Requires `HasFloatFormat(dtype)`.
 template <typename Visit>
 auto VisitFloatFormat(DType dtype, const Visit& visit) {
   if (dtype == DType::kFloat16) return visit(Float16Format());
@@ -63,16 +63,16 @@ constexpr bool HasFloatFormat(DType dtype) {
   return dtype >= DType::kFloat16 && dtype <= DType::kFloat64;
 }
 
-/// What every CPU has: SSE2, NEON, or failing those whatever the compiler makes of it.
+/// The baseline instruction set: SSE2, NEON, or whatever the compiler lowers vectors to.
 struct Portable {
   static constexpr size_t kBytes = 16;
 
-  /// Right for finite values.
+  /// Converts float16 to float32. Correct only for finite values.
   template <typename Floats>
   OPVET_ALWAYS_INLINE static void WidenHalves(const char* halves, Floats& low, Floats& high) {
     const auto odd = LoadElement<typename VectorOf<uint32_t, sizeof(Floats)>::Type>(halves, 0);
     const auto even = odd << 16U;
-    // With its fields moved to those of a float32, a value is short only of the larger bias.
+    // Shift the fields to their float32 positions, then multiply to correct the exponent bias.
     low = reinterpret_cast<Floats>((even & 0x80000000U) | (even >> 3U & 0x0fffe000U)) * 0x1p112F;
     high = reinterpret_cast<Floats>((odd & 0x80000000U) | (odd >> 3U & 0x0fffe000U)) * 0x1p112F;
   }
@@ -125,7 +125,7 @@ enum class Path : uint8_t { kPortable, kAvx2 };
 
 inline Path FastestPath() {
 #ifdef OPVET_DETAIL_AVX2
-#if !defined(__clang__) || __clang_major__ >= 19  // older ones cannot ask; AVX2 came after F16C
+#if !defined(__clang__) || __clang_major__ >= 19  // older Clang cannot test F16C; AVX2 is newer
   if (!__builtin_cpu_supports("f16c")) return Path::kPortable;
 #endif
   if (__builtin_cpu_supports("avx2")) return Path::kAvx2;
@@ -142,8 +142,8 @@ auto RunKernel([[maybe_unused]] Path path, Args... args) {
   return Kernel::template Run<Portable>(args...);
 }
 
-/// Loads from any alignment, and asks for the memory that a later iteration will want: the CPU's
-/// own prefetcher stops at each page.
+/// An unaligned load that also prefetches for a later iteration, since the hardware prefetcher
+/// stops at page boundaries.
 template <typename V>
 OPVET_ALWAYS_INLINE void LoadVector(const char* data, V& out) {
   constexpr uintptr_t kAhead = 2048;
@@ -182,8 +182,8 @@ OPVET_ALWAYS_INLINE void WidenToDoubles(const char* data, Doubles* parts) {
   }
 }
 
-/// Numbers the vectors of doubles that one vector of `Format` widens to. A fold over these is
-/// unrolled at any level of optimisation, which a loop is not.
+/// Indices of the vectors of doubles that one vector of `Format` widens to. A fold expression over
+/// them is unrolled at any optimisation level, unlike a loop.
 template <typename Format>
 using PartsOf = std::make_index_sequence<sizeof(double) / sizeof(typename Format::Bits)>;
 

@@ -24,7 +24,7 @@ inline std::string_view TakeUntil(std::string_view& text, char separator) {
   return TrimSpaces(taken);
 }
 
-/// One too large for `int64_t` is as far as that goes, which is past the end of any axis.
+/// Saturates on overflow, which gives an index past the end of any axis.
 inline std::optional<int64_t> ParseSliceInteger(std::string_view text) {
   const bool negative = !text.empty() && text[0] == '-';
   if (negative || (!text.empty() && text[0] == '+')) text.remove_prefix(1);
@@ -46,7 +46,7 @@ struct AxisPart {
   bool keeps_axis = false;
 };
 
-/// Fills `part` from `item`, or says what was expected in its place.
+/// Parses `item` into `part`. Returns "" on success, and otherwise what was expected.
 inline std::string ReadSliceItem(std::string_view item, int64_t size, AxisPart* part) {
   constexpr const char* kSyntax = "an integer or start:stop:step";
   if (item.find(':') == std::string_view::npos) {

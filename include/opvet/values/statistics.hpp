@@ -63,7 +63,7 @@ class Mean {
   void Add(double term) { sum_.Add(term); }
   void AddHuge(double term) { huge_.Add(Opaque(term * kShrink)); }
 
-  /// Rounding never takes it outside [low, high].
+  /// The mean of `count` terms, clamped to [low, high] against rounding errors.
   double Of(int64_t count, double low, double high) const {
     const auto divide = [count](double sum) {
       return Opaque(sum / Opaque(static_cast<double>(count)));
@@ -82,7 +82,7 @@ class Mean {
   CompensatedSum huge_;
 };
 
-/// Statistics in the making. `Finish` derives the fields that follow from the others.
+/// Running totals for `Statistics`. `Finish` computes the derived fields.
 struct Totals {
   void Include(const Scalar& low, const Scalar& high) {
     if (!found.min || CompareScalars(low, *found.min) == Order::kLess) found.min = low;
@@ -144,7 +144,7 @@ class FloatTotals {
     return tally.high >= magnitude || tally.low <= -magnitude;
   }
 
-  // A block is first taken for finite, unless the one before it was not.
+  // Tries the faster all-finite kernel first, unless the previous block had a NaN or infinity.
   void AddVectors(Block block) {
     Tally tally;
     if (!masked_) tally = RunKernel<TallyKernel<Format, false>>(path_, block);

@@ -119,14 +119,14 @@ constexpr bool IsFloating(DType dtype) { return InfoOf(dtype).family == DTypeFam
 
 constexpr int64_t WidthOf(DType dtype) { return BitWidth(dtype) / 8; }
 
-/// The elements of a tensor that `CheckReadable` passed.
+/// The element count of a tensor that passed `CheckReadable`.
 inline int64_t CountOf(const TensorView& tensor) {
-  uint64_t count = 1;  // may wrap on its way to a size of 0
+  uint64_t count = 1;  // unsigned: may overflow before a later size of 0
   for (const Dim& dim : tensor.shape()) count *= static_cast<uint64_t>(dim.size());
   return static_cast<int64_t>(count);
 }
 
-/// Whether every element of a tensor that has some lies in memory that may be read.
+/// Checks that every element of a non-empty tensor lies in memory that may be read.
 inline Report CheckExtent(std::string_view subject, const TensorView& tensor, int64_t dense_bytes) {
   const Shape& shape = tensor.shape();
   const IntList& strides = tensor.strides();
@@ -161,7 +161,7 @@ inline Report CheckExtent(std::string_view subject, const TensorView& tensor, in
   return {};
 }
 
-/// The gate in front of every read of a tensor's memory.
+/// Must pass before any read of a tensor's memory.
 inline Report CheckReadable(std::string_view subject, const TensorView& tensor) {
   if (!tensor.is_present()) return Fault(code::kMissingTensor, subject, "is missing");
   const Shape& shape = tensor.shape();
@@ -193,7 +193,7 @@ inline Report CheckReadable(std::string_view subject, const TensorView& tensor) 
   return CheckExtent(subject, tensor, bytes->size());
 }
 
-/// Whether two tensors can be read side by side.
+/// Checks that two tensors are readable and have the same dtype and shape.
 inline Report CheckAlike(std::string_view subject, const TensorView& tensor,
                          std::string_view other_name, const TensorView& other) {
   Report report = CheckReadable(subject, tensor);

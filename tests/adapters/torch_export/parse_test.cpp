@@ -186,7 +186,7 @@ TEST_CASE("A symbolic size is named as people write it") {
       {"Add(FloorDiv(Symbol('s1'), Integer(2)), Integer(1))", "FloorDiv(s1, 2) + 1"},
       {"))Symbol('", "))"},
   };
-  for (const auto& [text, name] : cases) CHECK(opvet::detail::pt2::SpellExpression(text) == name);
+  for (const auto& [text, name] : cases) CHECK(opvet::detail::pt2::FormatExpression(text) == name);
 }
 
 }  // namespace support::pt2::parse_test

@@ -13,7 +13,7 @@
 namespace opvet {
 namespace detail {
 
-/// Stands for an object within a list or a map of attributes.
+/// Placeholder for a JSON object inside an attribute list or map.
 struct JsonObject {
   static constexpr std::string_view kAttrName = "JSON object";
 };
@@ -52,7 +52,7 @@ Json MakeJson(const AttrView& value) {
   return number.is_negative() ? Json(*number.To<int64_t>()) : Json(number.magnitude());
 }
 
-/// "is true (a bool), expected a size".
+/// Reports a value of the wrong JSON type: "is true (a bool), expected a size".
 template <typename Json>
 Report WrongJson(std::string_view path, const Json& value, std::string_view expected) {
   if (value.is_null()) return Expected(code::kWrongType, path, "null", expected);

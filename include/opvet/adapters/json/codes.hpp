@@ -1,4 +1,4 @@
-// The codes of JSON input.
+// Diagnostic codes for JSON input.
 #pragma once
 
 #include <string_view>

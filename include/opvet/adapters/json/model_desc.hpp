@@ -33,14 +33,14 @@ class ModelReader : public JsonReader {
   }
 
  private:
-  /// What stands in for a name that cannot be read: no other entry has it, and the entries after it
-  /// keep their positions.
-  static std::string StandIn(const std::string& path) { return '\0' + path; }
+  /// A unique placeholder for a name that cannot be read, so that later entries keep their
+  /// positions.
+  static std::string Placeholder(const std::string& path) { return '\0' + path; }
 
   std::string ReadName(const std::string& path, const Json* json) {
     if (json != nullptr && json->is_string()) return json->get<std::string>();
     if (json != nullptr) report.Merge(WrongJson(path, *json, "a name"));
-    return StandIn(path);
+    return Placeholder(path);
   }
 
   bool ReadFlag(const std::string& path, const Json& json) {
@@ -56,12 +56,12 @@ class ModelReader : public JsonReader {
       return;
     }
     if (list != nullptr) report.Merge(WrongJson(path, *list, "a list"));
-    Add({StandIn(path)}, is_output);
+    Add({Placeholder(path)}, is_output);
   }
 
   ModelEntry ReadEntry(const std::string& path, const Json& json, bool is_output) {
     const char* form = is_output ? "[name, shape] or [name, shape, is_loss]" : "[name, shape]";
-    ModelEntry entry{StandIn(path)};
+    ModelEntry entry{Placeholder(path)};
     if (json.is_object()) {
       std::vector<std::string_view> keys = {"name", "shape", "dtype"};
       if (is_output) keys.insert(keys.end(), {"is_loss", "dtype_amp"});
@@ -136,8 +136,8 @@ inline Result<ModelDesc> ParseModelDesc(std::string_view text) {
   return ReadModelDesc(json);
 }
 
-/// Writes ONNX Runtime's form as Python's `json.dumps` does. An entry that holds more than that
-/// form can, such as a dtype, is an object.
+/// Writes ONNX Runtime's format, laid out as by Python's `json.dumps`. An entry that the list form
+/// cannot express, such as one with a dtype, is written as an object.
 inline std::string ToJson(const ModelDesc& model) {
   constexpr size_t kAll = detail::kHighest<size_t>;
   std::string out = "{\"inputs\": [" + detail::Join(model.inputs(), detail::DumpEntry, kAll) +

@@ -14,11 +14,11 @@
 
 namespace opvet::detail {
 
-/// Leaves room for subgraphs that nest to their own limit, at several levels each.
+/// Deep enough for subgraphs nested up to their own limit, at several JSON levels each.
 inline constexpr size_t kMaxJsonDepth = 1000;
 
-/// A SAX handler that builds nothing. It finds what `parse` would not report without an exception,
-/// or would let through: deep nesting, and a repeated key, of which it keeps the last.
+/// A SAX handler that builds nothing. It finds syntax errors, which `parse` explains only by
+/// throwing, and what `parse` accepts: deep nesting, and repeated keys (it keeps the last).
 class JsonInspector {
  public:
   static bool null() { return true; }
@@ -70,7 +70,7 @@ class JsonInspector {
   }
 
   std::vector<std::string> keys_;   // of the objects that are open
-  std::vector<size_t> first_keys_;  // where those of each open level start
+  std::vector<size_t> first_keys_;  // index in `keys_` at which each open level starts
   Report report_;
 };
 

@@ -17,8 +17,8 @@
 namespace opvet {
 namespace detail {
 
-/// Gathers every fault with its path. What cannot be read comes back unknown, and so is not blamed
-/// again by a later check.
+/// Collects every error with its path. What cannot be read is returned as unknown, so that a later
+/// check does not report it again.
 class JsonReader {
  public:
   using Json = nlohmann::json;
@@ -27,7 +27,7 @@ class JsonReader {
     return Format(path.empty() ? "{1}" : "{0}.{1}", {path, key});
   }
 
-  /// False if it is no object. Reports the keys that are not `known`.
+  /// False if `json` is not an object. Reports the keys that are not in `known`.
   bool ReadObject(const std::string& path, const Json& json,
                   const std::vector<std::string_view>& known) {
     if (!json.is_object()) {
@@ -39,18 +39,18 @@ class JsonReader {
       const std::string keys =
           Join(known, [](std::string_view key) { return Format("`{}`", {key}); });
       report.Merge(Fault(code::kUnknownKey, Member(path, entry.key()), "is not a known key")
-                       .WithHelp(Meant(entry.key(), known).Help())
+                       .WithHelp(ClosestKey(entry.key(), known).Help())
                        .WithHelp("the keys are " + keys));
     }
     return true;
   }
 
-  /// Null if it is missing, which is an error unless a mistyped key already stands for it.
+  /// Null if `key` is missing. That is an error unless a misspelling of it was already reported.
   const Json* Require(const std::string& path, const Json& object, std::string_view key,
                       const std::vector<std::string_view>& known) {
     if (const auto found = object.find(key); found != object.end()) return &*found;
     for (const auto& entry : object.items()) {
-      if (Meant(entry.key(), known).best() == key) return nullptr;
+      if (ClosestKey(entry.key(), known).best() == key) return nullptr;
     }
     report.Merge(Fault(code::kMissingKey, Member(path, key), "is missing"));
     return nullptr;
@@ -98,7 +98,7 @@ class JsonReader {
   Report report;
 
  private:
-  static Suggestion Meant(std::string_view key, const std::vector<std::string_view>& known) {
+  static Suggestion ClosestKey(std::string_view key, const std::vector<std::string_view>& known) {
     Suggestion suggestion(key);
     for (const std::string_view name : known) suggestion.Consider(name);
     return suggestion;

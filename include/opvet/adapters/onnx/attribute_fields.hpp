@@ -11,7 +11,7 @@
 
 namespace opvet::onnx::detail {
 
-/// By `AttributeProto.AttributeType`, from 1. In a set of fields, each has the bit of its position.
+/// Indexed by `AttributeProto.AttributeType` minus 1. The index is also the field's bit in a mask.
 inline constexpr std::string_view kValueFields[] = {"f",
                                                     "i",
                                                     "s",

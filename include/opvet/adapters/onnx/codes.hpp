@@ -1,4 +1,4 @@
-// The codes of ONNX models.
+// Diagnostic codes for ONNX models.
 #pragma once
 
 #include <string_view>

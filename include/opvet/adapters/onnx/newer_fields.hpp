@@ -1,5 +1,5 @@
-// Fields that a file may have though the host's ONNX is too old to name them. Protobuf then keeps
-// them by number, and without them a valid model would be refused.
+// Reads fields that are newer than the host's ONNX, which protobuf keeps by number as unknown
+// fields. Without them a valid model would be rejected.
 #pragma once
 
 #include <deque>
@@ -40,7 +40,7 @@ std::vector<std::string_view> UnknownFields([[maybe_unused]] const Proto& proto,
   return found;
 }
 
-/// What tells functions of one name apart, in a function or in a node that calls it.
+/// The `overload` field of a function or a calling node, which tells same-named functions apart.
 template <typename Proto>
 std::string_view Overload(const Proto& proto, [[maybe_unused]] int number) {
   if constexpr (opvet::detail::kValid<OverloadOf, Proto>) {

@@ -21,7 +21,7 @@ class Opsets {
   /// A function falls back on the imports of its model, `outer`.
   explicit Opsets(Opsets* outer = nullptr) : outer_(outer) {}
 
-  /// Of two imports of a domain the later counts, as in ONNX.
+  /// If a domain is imported twice, the later import wins, as in ONNX.
   Report Import(std::string_view domain, int64_t version) {
     domain = CanonicalDomain(domain);
     const bool is_valid = version >= 1 || !domain.empty();
@@ -33,7 +33,7 @@ class Opsets {
   /// For a node without its model, whose subgraphs may use domains of unknown versions.
   void AllowAnyDomain() { allows_any_domain_ = true; }
 
-  /// A domain that is not imported is reported once. Its version is then past every table's.
+  /// A domain that is not imported is reported once, and then treated as `kLatestVersion`.
   int64_t VersionOf(std::string_view domain, Report* report) {
     if (const auto found = versions_.find(domain); found != versions_.end()) return found->second;
     if (outer_ != nullptr) return outer_->VersionOf(domain, report);

@@ -10,7 +10,7 @@
 namespace opvet::onnx {
 namespace detail {
 
-/// Names protobuf's CodedInputStream without including it.
+/// Deduces protobuf's CodedInputStream type without including its header.
 template <typename Message, typename Stream>
 Stream* StreamOf(bool (Message::*parse)(Stream*));
 
@@ -41,8 +41,8 @@ Report ExplainUnparsed(std::string_view bytes, const ModelProto& partial) {
 
 }  // namespace detail
 
-/// Parses the bytes of a file, or says why they are no model and leaves `model` as it was. Unlike
-/// protobuf's default, it takes subgraphs as deep as the verifier does.
+/// Parses the bytes of a file. On failure, says why and leaves `model` unchanged. Raises protobuf's
+/// recursion limit, to accept subgraphs nested as deep as the verifier does.
 template <typename ModelProto>
 Report ParseModel(std::string_view bytes, ModelProto* model) {
   using detail::Fault;

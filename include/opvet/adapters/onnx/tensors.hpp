@@ -32,7 +32,7 @@ inline constexpr std::string_view kDataFieldNames[] = {"raw_data",   "float_data
                                                        "int32_data", "int64_data", "uint64_data",
                                                        "string_data"};
 
-/// Where the elements are, unless they are raw.
+/// The field that holds elements of `dtype` when `raw_data` is not used.
 constexpr DataField FieldOf(DType dtype) {
   if (dtype == DType::kFloat32 || dtype == DType::kComplex64) return kFloatData;
   if (dtype == DType::kFloat64 || dtype == DType::kComplex128) return kDoubleData;
@@ -94,7 +94,7 @@ inline double RawReal(std::string_view raw, DType dtype, size_t index) {
 /// Requires data that passed `CheckData`.
 template <typename TensorProto>
 Constant ReadElements(const TensorProto& tensor, DType dtype, int64_t count) {
-  // Only indices and sizes are of use to a rule at any length. Other long tensors are weights.
+  // Shape rules need long constants only for indices and sizes. Other long tensors are weights.
   const int64_t limit = dtype == DType::kInt32 ? 2 * kMaxRank : 16;
   if (count > (dtype == DType::kInt64 ? Constant::kMaxElements : limit)) return {};
   const std::string_view raw = tensor.raw_data();
@@ -127,7 +127,7 @@ OPVET_COLD inline Report UnknownDataType(std::string_view name, int64_t number) 
                   {number, Format("in [1, {}]", {std::size(kDataTypes) - 1})});
 }
 
-/// The dims of a tensor that holds data, of which none is dynamic.
+/// Checks the dims of a tensor that holds data, so none may be dynamic.
 inline Report CheckDims(std::string_view name, ShapeView dims) {
   if (OPVET_LIKELY(IsWellFormed(dims) && Product(dims).has_value())) return {};
   const int64_t axis = FindNegativeSize(dims);
@@ -135,7 +135,7 @@ inline Report CheckDims(std::string_view name, ShapeView dims) {
   return ElementCount(dims.Labelled(name)).report();
 }
 
-/// Whether a path, with either kind of slash, could lead out of the folder that it is taken from.
+/// True if a path, with either kind of slash, could escape the folder that it is relative to.
 inline bool LeavesFolder(std::string_view path) {
   if (path[0] == '/' || path[0] == '\\' || (path.size() > 1 && path[1] == ':')) return true;
   for (int64_t depth = 0; !path.empty();) {
@@ -147,7 +147,7 @@ inline bool LeavesFolder(std::string_view path) {
   return false;
 }
 
-/// Checks what the model says of a side file, which is never opened. `length` may be left out.
+/// Checks a reference to external data without opening the file. `length` is optional.
 inline Report CheckSideFile(std::string_view name, const TensorSpec& tensor, const DataSizes& sizes,
                             std::string_view location, std::string_view length) {
   for (size_t field = 0; field < std::size(sizes); ++field) {
@@ -233,7 +233,7 @@ bool AreAlike(const TensorProto& a, const TensorProto& b) {
          std::equal(a.dims().begin(), a.dims().end(), b.dims().begin(), b.dims().end());
 }
 
-/// The indices are one for each value, into the flattened tensor, or one row for each.
+/// `indices` has, for each value, either a flat index or a row of coordinates.
 inline Report CheckSparseIndices(std::string_view name, const Shape& dense, const ValueSpec& values,
                                  const ValueSpec& indices) {
   if (values.shape.rank() != 1) {
@@ -255,7 +255,7 @@ inline Report CheckSparseIndices(std::string_view name, const Shape& dense, cons
   return {};
 }
 
-/// To an op, a sparse tensor is the dense one that it stands for.
+/// Ops see a sparse tensor as its dense equivalent.
 template <typename SparseTensorProto>
 Report ReadSparseTensor(std::string_view name, const SparseTensorProto& tensor, bool is_newer,
                         ValueSpec* spec) {

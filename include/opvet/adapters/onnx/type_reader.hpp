@@ -14,8 +14,8 @@ class TypeReader {
   /// `is_newer` says that the file may have data types that this library does not know.
   explicit TypeReader(bool is_newer) : is_newer_(is_newer) {}
 
-  /// Fills in as much of `spec` as can be trusted. Of a type that no standard op takes, such as a
-  /// sequence of sequences, nothing is known.
+  /// Fills in as much of `spec` as can be trusted. A type that no standard op takes, such as a
+  /// sequence of sequences, is left unknown.
   template <typename TypeProto>
   Report Read(std::string_view name, const TypeProto& type, ValueSpec* spec) {
     const bool is_optional = type.has_optional_type();
@@ -56,7 +56,7 @@ class TypeReader {
   }
 
  private:
-  /// Exporters write a few names for any dynamic size, so two of them need not be equal.
+  /// Exporters use names such as "?" for any dynamic size, so those become unknown, not named.
   Dim Named(std::string_view name) {
     if (name.empty() || name == "?" || name == "*" || name == "None" || name == "-1") return {};
     return names_.try_emplace(name, name).first->second;

@@ -22,8 +22,8 @@ inline const OpRegistry& SharedStandardOps() {
   return kRegistry;
 }
 
-/// Ops that early releases of ONNX had on trial. Old models use them, and no opset defines them.
-/// Requires a name.
+/// True for the experimental ops of early ONNX releases, which old models use but no opset defines.
+/// Requires a non-empty `op`.
 inline bool IsExperimental(std::string_view op) {
   constexpr std::string_view kOps[] = {"ATen",
                                        "Affine",
@@ -40,7 +40,7 @@ inline bool IsExperimental(std::string_view op) {
                      [op](std::string_view known) { return known[0] == op[0] && known == op; });
 }
 
-/// Where an unknown attribute is that of a later opset, the help says so.
+/// Adds a hint to each unknown-attribute error whose attribute exists in a later opset.
 OPVET_COLD inline void HelpWithNewerAttributes(Report* report) {
   ReportEditor::ForEach(*report, [](Diagnostic& d) {
     if (d.code != code::kUnknownAttribute || d.severity != Severity::kError) return;
@@ -65,7 +65,7 @@ inline Report Verify(const Graph& graph, const OpRegistry& registry, Findings* f
   return report;
 }
 
-/// Makes an input of each value that the graph's one node, or a subgraph of it, takes from outside.
+/// Adds a graph input for each outer value that the graph's only node, or its subgraphs, use.
 inline void AddFreeValues(const std::vector<ValueSpec>& inputs, Graph* graph) {
   const Node& node = graph->nodes()[0];
   std::unordered_set<std::string_view> known = {""};
@@ -125,9 +125,9 @@ Report ValidateModel(const ModelProto& model, Findings* findings = nullptr) {
   return ValidateModel(model, detail::SharedStandardOps(), findings);
 }
 
-/// Checks one `NodeProto`, at version `opset` of its domain, and gives its outputs. `inputs` has
-/// what is known of each of the node's inputs; that of one left out is ignored. Of the outputs of a
-/// node that `registry` has no rule for, nothing is known.
+/// Checks one `NodeProto`, at version `opset` of its domain, and infers its outputs. `inputs` has a
+/// spec for each input of the node; the spec of an omitted optional input is ignored. The outputs
+/// are unknown if `registry` has no rule for the node.
 template <typename NodeProto>
 Result<SpecList> ValidateNode(const NodeProto& node, int64_t opset,
                               const std::vector<ValueSpec>& inputs, const OpRegistry& registry) {

@@ -1,4 +1,4 @@
-// Reads arguments: the union that names values and holds literals.
+// Reads the serialized `Argument` union, which names values or holds literals.
 #pragma once
 
 #include <cstdint>
@@ -13,8 +13,8 @@
 
 namespace opvet::detail::pt2 {
 
-/// An argument as it is written, borrowed from the JSON.
-struct Written {
+/// An argument as serialized, with names not yet resolved. It borrows from the JSON.
+struct RawArg {
   struct Item {
     /// The value's name, or else the literal as Python writes it.
     std::string ToString() const {
@@ -37,7 +37,7 @@ struct Written {
   bool is_nested = false;
 };
 
-/// Past 64 bits an integer parses as a float.
+/// Also true for a huge float, as an integer that overflows 64 bits is parsed as one.
 inline bool IsInteger(const Field::Json& value) {
   constexpr double kLimit = 0x1p63;
   return value.is_number_integer() ||
@@ -50,15 +50,15 @@ inline bool IsFloat(const Field::Json& value) {
 
 class ArgumentReader {
  public:
-  static Written Read(const Field& field) {
+  static RawArg Read(const Field& field) {
     ArgumentReader reader;
     reader.ReadAny(field, 0);
-    return std::move(reader.written_);
+    return std::move(reader.raw_);
   }
 
-  /// An argument in a place that has room for one value or literal.
-  static Written::Item ReadSingle(const Field& field) {
-    const Written written = Read(field);
+  /// Reads an argument that must be a single value or literal.
+  static RawArg::Item ReadSingle(const Field& field) {
+    const RawArg written = Read(field);
     if (!written.is_list && !written.is_nested && !written.graph && written.items.size() == 1) {
       return written.items[0];
     }
@@ -70,21 +70,21 @@ class ArgumentReader {
   void ReadAny(const Field& field, int depth) {
     const auto [tag, value] = field.Choice();
     if (tag == "as_graph" && depth == 0) {
-      written_.graph = value;
+      raw_.graph = value;
     } else if (tag == "as_string_to_argument") {
-      written_.is_nested = true;
+      raw_.is_nested = true;
       if (depth == kMaxNesting) {
         return field.Reject(Format("at most {} nested maps", {kMaxNesting}));
       }
       for (const auto& member : value.Members()) ReadAny(member.second, depth + 1);
     } else if (const std::string_view inner = NestedItemTag(tag); !inner.empty()) {
-      written_.is_list = written_.is_nested = true;
+      raw_.is_list = raw_.is_nested = true;
       for (const Field& list : value.Items()) ReadItems(inner, list);
     } else if (IsListTag(tag)) {
-      written_.is_list = true;
+      raw_.is_list = true;
       ReadItems(tag.substr(0, tag.size() - 1), value);
     } else {
-      written_.items.push_back(ReadItem(tag, value));
+      raw_.items.push_back(ReadItem(tag, value));
     }
   }
 
@@ -104,10 +104,10 @@ class ArgumentReader {
   }
 
   void ReadItems(std::string_view tag, const Field& list) {
-    for (const Field& item : list.Items()) written_.items.push_back(ReadItem(tag, item));
+    for (const Field& item : list.Items()) raw_.items.push_back(ReadItem(tag, item));
   }
 
-  static Written::Item ReadItem(std::string_view tag, const Field& value) {
+  static RawArg::Item ReadItem(std::string_view tag, const Field& value) {
     if (tag == "as_tensor") return {kTensorItem, value["name"].Name()};
     if (tag == "as_custom_obj") return {kObjectItem, value["name"].Name()};
     if (tag == "as_sym_int") return ReadSymbolic(value, kIntItem, "as_int");
@@ -120,7 +120,7 @@ class ArgumentReader {
     return {};
   }
 
-  static Written::Item ReadSymbolic(const Field& field, uint32_t kind, std::string_view literal) {
+  static RawArg::Item ReadSymbolic(const Field& field, uint32_t kind, std::string_view literal) {
     const auto [tag, value] = field.Choice();
     if (tag == "as_name") return {kind, value.Name()};
     if (tag == literal) return ReadLiteral(tag, value);
@@ -128,7 +128,7 @@ class ArgumentReader {
     return {};
   }
 
-  static Written::Item ReadLiteral(std::string_view tag, const Field& value) {
+  static RawArg::Item ReadLiteral(std::string_view tag, const Field& value) {
     using Json = Field::Json;
     if (tag == "as_none") return {kNoneItem};
     if (tag == "as_int") return {kIntItem, {}, value.Value(IsInteger, "an integer")};
@@ -145,7 +145,7 @@ class ArgumentReader {
     return {CheckCompound(tag, value)};
   }
 
-  /// The kind of a literal that only needs checking.
+  /// Checks a literal whose value is not kept, and returns its kind.
   static uint32_t CheckCompound(std::string_view tag, const Field& value) {
     if (tag == "as_scalar_type") {
       ReadDType(value);
@@ -171,7 +171,7 @@ class ArgumentReader {
     return 0;
   }
 
-  Written written_;
+  RawArg raw_;
 };
 
 }  // namespace opvet::detail::pt2

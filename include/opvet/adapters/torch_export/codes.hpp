@@ -1,4 +1,4 @@
-// The codes of exported PyTorch programs.
+// Diagnostic codes for exported PyTorch programs.
 #pragma once
 
 #include <string_view>

@@ -5,7 +5,7 @@
 
 namespace opvet::torch_export {
 
-/// What `torch.export.export` gives: any operator, higher-order operator or listed function.
+/// The output of `torch.export.export`: any operator, higher-order operator or listed function.
 inline Dialect TrainingDialect() {
   namespace pt2 = detail::pt2;
   const pt2::Catalog& catalog = pt2::Catalog::Get();

@@ -1,5 +1,5 @@
-// Reads JSON of a known form. What is missing or mistyped is reported once, with its path, and
-// then reads as empty, so the code that reads needs no checks of its own.
+// Reads JSON with a known schema. A missing or mistyped field is reported once, with its path, and
+// then reads as empty, so callers need no checks of their own.
 #pragma once
 
 #include <cstddef>
@@ -17,9 +17,9 @@
 
 namespace opvet::detail::pt2 {
 
-/// What the reading of one program gathers.
-struct Reading {
-  /// One step of a path. Paths are spelt only for errors.
+/// State shared by all fields while one program is read.
+struct ReadState {
+  /// One component of a JSON path. Paths are formatted only for errors.
   struct Step {
     const Step* parent;
     std::string_view key;  ///< null for an item of a list
@@ -28,10 +28,10 @@ struct Reading {
   };
 
   std::deque<Step> steps;
-  Report malformed;       ///< after these, the program cannot be built
-  Report faults;          ///< after these it can
+  Report malformed;       ///< errors that prevent building the program
+  Report faults;          ///< errors that do not
   int64_t release = 0;    ///< of the PyTorch that wrote it
-  bool is_newer = false;  ///< its schema may have choices that are not known here
+  bool is_newer = false;  ///< a newer schema, which may have unknown union members
 };
 
 class Field {
@@ -40,16 +40,16 @@ class Field {
   using Member = std::pair<std::string_view, Field>;
 
   /// The root of a document, whose paths start with `name`.
-  Field(Reading* reading, const Json& root, std::string_view name)
-      : reading_(reading),
+  Field(ReadState* state, const Json& root, std::string_view name)
+      : state_(state),
         value_(&root),
-        step_(&reading->steps.emplace_back(Reading::Step{nullptr, name, 0, false})) {}
+        step_(&state->steps.emplace_back(ReadState::Step{nullptr, name, 0, false})) {}
 
-  Reading& reading() const { return *reading_; }
+  ReadState& state() const { return *state_; }
   bool is_absent() const { return value_ == nullptr; }
   bool is_null() const { return is_absent() || value_->is_null(); }
 
-  /// The same field, whose errors and those below it have `name` as their subject.
+  /// A copy whose errors, and those of its children, have `name` as their subject.
   Field Of(std::string_view role, std::string_view name) const {
     Field field = *this;
     field.role_ = role;
@@ -80,7 +80,7 @@ class Field {
     return members;
   }
 
-  /// The one member of a union.
+  /// The key and value of a union, which is serialized as an object with one member.
   Member Choice() const {
     if (!is_absent() && value_->is_object() && value_->size() == 1) return Members()[0];
     Reject("an object with one key");
@@ -118,19 +118,18 @@ class Field {
 
   /// Reports that the field is missing, or is not of the `expected` form.
   OPVET_COLD void Reject(std::string_view expected) const {
-    reading_->malformed.Merge(
-        Explain(is_absent() ? code::kMissingKey : code::kWrongType, expected));
+    state_->malformed.Merge(Explain(is_absent() ? code::kMissingKey : code::kWrongType, expected));
   }
 
-  /// Reports a well-formed value that cannot be right.
+  /// Reports a value of the right type that is invalid. The program can still be built.
   OPVET_COLD void Refuse(std::string_view code, std::string_view expected) const {
-    reading_->faults.Merge(Explain(code, expected));
+    state_->faults.Merge(Explain(code, expected));
   }
 
   /// Reports a union's key that is not known, unless a newer schema may have added it.
   OPVET_COLD void RejectChoice(std::string_view expected) const {
-    if (reading_->is_newer || std::exchange(step_->is_reported, true)) return;
-    reading_->malformed.Merge(
+    if (state_->is_newer || std::exchange(step_->is_reported, true)) return;
+    state_->malformed.Merge(
         Fault(code::kUnknownKey, Path(), "is not {}", {expected}).WithRole("field"));
   }
 
@@ -139,8 +138,8 @@ class Field {
               bool is_reported = false) const {
     Field child = *this;
     child.value_ = value;
-    child.step_ = &reading_->steps.emplace_back(
-        Reading::Step{step_, key, static_cast<uint32_t>(index), is_reported});
+    child.step_ = &state_->steps.emplace_back(
+        ReadState::Step{step_, key, static_cast<uint32_t>(index), is_reported});
     return child;
   }
 
@@ -150,10 +149,10 @@ class Field {
     return false;
   }
 
-  /// "graph_module.graph.nodes[3].target". A long path keeps its end, which says more.
+  /// "graph_module.graph.nodes[3].target". A long path is cut at the front, which says less.
   std::string Path() const {
     std::string path;
-    for (const Reading::Step* step = step_; step != nullptr; step = step->parent) {
+    for (const ReadState::Step* step = step_; step != nullptr; step = step->parent) {
       const std::string part = step->key.data() == nullptr
                                    ? Indexed("", step->index)
                                    : '.' + Shorten(step->key, kMaxValueBytes);
@@ -179,9 +178,9 @@ class Field {
         .WithRole(role_);
   }
 
-  Reading* reading_;
+  ReadState* state_;
   const Json* value_;
-  Reading::Step* step_;
+  ReadState::Step* step_;
   std::string_view role_;
   std::string_view owner_;
 };

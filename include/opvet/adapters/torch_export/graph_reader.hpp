@@ -1,4 +1,4 @@
-// Reads one graph, and through its arguments the graphs within it.
+// Reads one graph and, recursively, the subgraphs in its nodes' arguments.
 #pragma once
 
 #include <cstddef>
@@ -24,7 +24,7 @@ inline ValueSpec NonTensor(DType dtype = DType::kUnknown) {
   return spec;
 }
 
-/// For a literal input that the signature does not name. No value of PyTorch's is called so.
+/// Names a literal input that the signature does not. It cannot clash with a PyTorch name.
 inline std::string LiteralName(size_t index) { return Format("literal {}", {index}); }
 
 class GraphReader {
@@ -94,15 +94,15 @@ class GraphReader {
     return found == declared_.end() ? nullptr : &found->second;
   }
 
-  /// Nothing is known of a value that is not in the table of its own kind.
-  ValueSpec SpecOf(const Written::Item& value) const {
+  /// Unknown unless the value is declared with the same kind that it is used as.
+  ValueSpec SpecOf(const RawArg::Item& value) const {
     const Declaration* declaration = Find(value.name);
     return declaration != nullptr && declaration->kind == value.kind ? declaration->spec
                                                                      : ValueSpec();
   }
 
   void ReadInput(const Field& field, const std::vector<std::string>& literal_names) {
-    const Written::Item input = ArgumentReader::ReadSingle(field);
+    const RawArg::Item input = ArgumentReader::ReadSingle(field);
     if (!input.name.empty()) return graph_.AddInput(std::string(input.name), SpecOf(input));
     const size_t index = literal_inputs_.size();
     graph_.AddInput(index < literal_names.size() ? literal_names[index] : LiteralName(index),
@@ -111,7 +111,7 @@ class GraphReader {
   }
 
   void ReadOutput(const Field& field) {
-    const Written::Item output = ArgumentReader::ReadSingle(field);
+    const RawArg::Item output = ArgumentReader::ReadSingle(field);
     std::string name = output.ToString();
     if (output.name.empty() && literal_outputs_.insert(name).second) {
       graph_.AddConstant(name, NonTensor());
@@ -122,14 +122,14 @@ class GraphReader {
   void ReadNode(const Field& field) {
     Node& node = graph_.AddNode("", "", {}, {});
     for (const Field& output : field["outputs"].Items()) {
-      for (const Written::Item& item : ArgumentReader::Read(output).items) {
+      for (const RawArg::Item& item : ArgumentReader::Read(output).items) {
         node.outputs.push_back(std::string(item.name));
         if (!item.name.empty()) graph_.Declare(node.outputs.back(), SpecOf(item));
       }
     }
     if (const Field name = field["name"]; !name.is_null()) node.name = name.String();
     if (node.name.empty() && !node.outputs.empty()) node.name = node.outputs[0];
-    SetTarget(field["target"].Name(), field.reading().release, &node);
+    SetTarget(field["target"].Name(), field.state().release, &node);
     for (const auto& [key, value] : field["metadata"].Members()) {
       node.metadata.Set(key, value.String());
     }
@@ -148,10 +148,10 @@ class GraphReader {
       if (!has_names) {
         unnamed.list.push_back(std::move(argument));
       } else if (node->attrs.contains(name) && argument.graph != name) {
-        inputs.reading().faults.Merge(Fault(code::kDuplicateAttribute, name, "is given twice")
-                                          .WithRole("attribute")
-                                          .WithNode(node->name)
-                                          .WithOp(node->op));
+        inputs.state().faults.Merge(Fault(code::kDuplicateAttribute, name, "is given twice")
+                                        .WithRole("attribute")
+                                        .WithNode(node->name)
+                                        .WithOp(node->op));
       } else {
         node->attrs.Set(name, std::move(argument));
       }
@@ -159,8 +159,8 @@ class GraphReader {
     if (!has_names) node->attrs.Set(ArgumentList::kAttrName, std::move(unnamed));
   }
 
-  /// Makes the values that an argument names inputs of the node, and its graph a subgraph.
-  Argument Resolve(const Written& written, Node* node) const {
+  /// Adds the values that an argument names to the node's inputs, and its graph as a subgraph.
+  Argument Resolve(const RawArg& written, Node* node) const {
     Argument argument;
     argument.is_list = written.is_list;
     if (written.is_nested) argument.kinds = kNestedItem;
@@ -169,7 +169,7 @@ class GraphReader {
       argument.graph = (*written.graph)["name"].Name();
       ReadSubgraph((*written.graph)["graph"], &node->AddSubgraph(argument.graph));
     }
-    for (const Written::Item& item : written.items) {
+    for (const RawArg::Item& item : written.items) {
       Argument::Item& resolved = argument.items.emplace_back();
       const Declaration* declaration = item.name.empty() ? nullptr : Find(item.name);
       const bool is_stored =
@@ -200,7 +200,7 @@ class GraphReader {
 
   void ReadSubgraph(const Field& field, Graph* subgraph) const {
     if (depth_ < kMaxNesting) return GraphReader(field, constants_, subgraph, depth_ + 1).Read();
-    field.reading().malformed.Merge(
+    field.state().malformed.Merge(
         Fault(code::kLimitExceeded, "", "subgraphs nest more than {} deep", {kMaxNesting}));
   }
 

@@ -1,4 +1,4 @@
-// Reads what a program says of a value: its dtype, its sizes and their symbols.
+// Reads the metadata of a value: its dtype, its sizes and their symbols.
 #pragma once
 
 #include <cstddef>
@@ -19,8 +19,8 @@ inline bool StartsWith(std::string_view text, std::string_view prefix) {
   return text.substr(0, prefix.size()) == prefix;
 }
 
-/// A SymPy expression as people write it: "Mul(Integer(2), Symbol('s0', integer=True))" is "2*s0".
-inline std::string SpellExpression(std::string_view text) {
+/// Formats a SymPy expression as infix: "Mul(Integer(2), Symbol('s0', integer=True))" is "2*s0".
+inline std::string FormatExpression(std::string_view text) {
   std::string out;
   std::vector<std::string_view> separators;  // of the calls that are open
   while (!text.empty()) {
@@ -52,10 +52,10 @@ inline std::string SpellExpression(std::string_view text) {
   return out;
 }
 
-/// A number, or an expression as a name.
+/// A known size, or one named after its symbolic expression.
 inline Dim ReadSymInt(const Field& field) {
   const auto [tag, value] = field.Choice();
-  if (tag == "as_expr") return SpellExpression(value["expr_str"].Name());
+  if (tag == "as_expr") return FormatExpression(value["expr_str"].Name());
   if (tag != "as_int") {
     value.RejectChoice("a kind of size");
     return {};
@@ -75,13 +75,13 @@ inline Dim ReadExtent(const Field& field) {
 /// Checks a member of an enum that runs from 1 to `last`.
 inline std::optional<int64_t> ReadEnum(const Field& field, int64_t last, std::string_view noun) {
   const std::optional<int64_t> number = field.Integer();
-  if (number && (*number < 1 || (*number > last && !field.reading().is_newer))) {
+  if (number && (*number < 1 || (*number > last && !field.state().is_newer))) {
     field.Refuse(code::kBadMetadata, Format("{} from 1 to {}", {noun, last}));
   }
   return number;
 }
 
-inline constexpr int64_t kStridedLayout = 7;  // the last
+inline constexpr int64_t kStridedLayout = 7;  // the enum's last member
 inline constexpr int64_t kLastMemoryFormat = 4;
 
 inline DType ReadDType(const Field& field) {
@@ -96,7 +96,7 @@ inline DType ReadDType(const Field& field) {
   if (!number) return D::kUnknown;
   if (*number >= 1 && *number <= 13) return kFromOne[*number - 1];
   if (*number >= 28 && *number <= 35) return kFrom28[*number - 28];
-  if (!field.reading().is_newer) field.Refuse(code::kBadMetadata, "a dtype: 1 to 13, or 28 to 35");
+  if (!field.state().is_newer) field.Refuse(code::kBadMetadata, "a dtype: 1 to 13, or 28 to 35");
   return D::kUnknown;
 }
 
@@ -106,7 +106,7 @@ inline void CheckDevice(const Field& device) {
 }
 
 struct TensorMeta {
-  /// How far into its storage the tensor reaches, saturating; 0 if that is not known.
+  /// The bytes of storage that the tensor needs, saturating on overflow; 0 if unknown.
   int64_t StorageBytes() const {
     if (!spec.shape.is_static() || !strides.is_static() || !offset.is_known()) return 0;
     int64_t last = offset.size();
@@ -129,17 +129,17 @@ struct TensorMeta {
 inline TensorMeta ReadTensorMeta(const Field& field) {
   TensorMeta meta{
       {ReadDType(field["dtype"]), Shape{}}, Shape{}, ReadExtent(field["storage_offset"])};
-  const size_t errors = field.reading().malformed.error_count();
+  const size_t errors = field.state().malformed.error_count();
   const Field sizes = field["sizes"];
   for (const Field& size : sizes.Items()) meta.spec.shape.push_back(ReadExtent(size));
   const Field strides = field["strides"];
   for (const Field& stride : strides.Items()) meta.strides.push_back(ReadExtent(stride));
   const bool is_strided = ReadEnum(field["layout"], kStridedLayout, "a layout") == kStridedLayout;
   const bool ranks_agree = meta.strides.rank() == meta.spec.shape.rank();
-  if (is_strided && !ranks_agree && field.reading().malformed.error_count() == errors) {
+  if (is_strided && !ranks_agree && field.state().malformed.error_count() == errors) {
     strides.Refuse(code::kBadMetadata, Format("{}, one for each size", {meta.spec.shape.rank()}));
   }
-  // Each mention of a value copies its shape, so one past the limit is not kept.
+  // Each use of a value copies its shape, so a shape above the rank limit is dropped.
   if (meta.spec.shape.rank() > kMaxRank) {
     sizes.Refuse(code::kLimitExceeded, Format("at most {}", {kMaxRank}));
     meta.spec.shape = Shape::UnknownRank();

@@ -32,23 +32,23 @@ inline int64_t ParseRelease(std::string_view text) {
   return Release(parts[0], parts[1], parts[2]);
 }
 
-/// False if the rest cannot be read.
+/// Reads the version fields. False if the rest of the program cannot be read.
 inline bool ReadVersions(const Field& model) {
-  Reading& reading = model.reading();
+  ReadState& state = model.state();
   const Field schema = model["schema_version"];
   const std::optional<int64_t> first = schema["major"].Integer();
   const std::optional<int64_t> second = schema["minor"].Integer();
   if (!first || !second) return false;
-  if (*first != kSchemaMajor && (*first != 0 || *second != 0)) {  // PyTorch reads 0.0 as any
-    reading.malformed.Merge(Expected(code::kUnknownSchemaVersion, "schema_version",
-                                     Format("{}.{}", {*first, *second}),
-                                     Format("{}.x", {kSchemaMajor}))
-                                .WithRole("field"));
+  if (*first != kSchemaMajor && (*first != 0 || *second != 0)) {  // PyTorch always accepts 0.0
+    state.malformed.Merge(Expected(code::kUnknownSchemaVersion, "schema_version",
+                                   Format("{}.{}", {*first, *second}),
+                                   Format("{}.x", {kSchemaMajor}))
+                              .WithRole("field"));
     return false;
   }
-  reading.is_newer = *second > kSchemaMinor;
+  state.is_newer = *second > kSchemaMinor;
   if (const Field torch = model["torch_version"]; !torch.is_absent()) {
-    reading.release = ParseRelease(torch.String());
+    state.release = ParseRelease(torch.String());
   }
   for (const auto& opset : model["opset_version"].Members()) opset.second.Integer();
   return true;
@@ -62,7 +62,7 @@ inline Dialect ReadDialect(const Field& verifiers) {
     const std::string_view name = verifier.String();
     (name == "ATEN" || name.empty() ? is_aten : is_training) = true;
     if (name.empty() || name == "ATEN" || name == "TRAINING") continue;
-    verifiers.reading().faults.Merge(
+    verifiers.state().faults.Merge(
         Fault(code::kUnknownDialect, name, "is not known, expected `TRAINING` or `ATEN`")
             .WithRole("dialect"));
   }
@@ -76,14 +76,14 @@ inline void CheckRanges(const Field& ranges) {
     const Field::Json* low = range["min_val"].Value(is_bound, "an integer or null");
     const Field::Json* high = range["max_val"].Value(is_bound, "an integer or null");
     if (low == nullptr || high == nullptr || low->is_null() || high->is_null()) continue;
-    // The library's own comparison wraps an unsigned number around to compare it with a signed one.
+    // nlohmann-json's comparison of an unsigned number with a signed one wraps around.
     const bool is_empty =
         low->type() == high->type() ? *low > *high : low->get<double>() > high->get<double>();
     if (!is_empty) continue;
-    ranges.reading().faults.Merge(Fault(code::kEmptyRange, symbol,
-                                        "has a minimum of {}, above its maximum of {}",
-                                        {low->dump(), high->dump()})
-                                      .WithRole("symbol"));
+    ranges.state().faults.Merge(Fault(code::kEmptyRange, symbol,
+                                      "has a minimum of {}, above its maximum of {}",
+                                      {low->dump(), high->dump()})
+                                    .WithRole("symbol"));
   }
 }
 
@@ -99,7 +99,7 @@ inline Report CheckPayload(std::string_view name, const std::string& path, int64
                   {*size, needed, path});
 }
 
-/// `store` is "weights" or "constants". Gives the names.
+/// `store` is "weights" or "constants". Returns the names of its entries.
 inline Names ReadStored(const Field& root, std::string_view store, const torch_export::Files& files,
                         std::vector<StoredValue>* stored) {
   const std::string_view role = store == "weights" ? "weight" : "constant";
@@ -122,7 +122,7 @@ inline Names ReadStored(const Field& root, std::string_view store, const torch_e
       value.spec = TensorSpec();
     }
     if (const std::string_view path = entry["path_name"].Name(); !path.empty()) {
-      root.reading().faults.Merge(
+      root.state().faults.Merge(
           CheckPayload(name, folder + std::string(path), needed, files).WithRole(role));
     }
     stored->push_back(std::move(value));
@@ -149,26 +149,26 @@ inline Result<Program> ParseProgram(const Files& files) {
                          pt2::ParseDocument(files.weights_config, "weights_config"));
   OPVET_ASSIGN_OR_RETURN(const auto constants,
                          pt2::ParseDocument(files.constants_config, "constants_config"));
-  pt2::Reading reading;
-  const pt2::Field model(&reading, model_json, "");
-  if (!pt2::ReadVersions(model)) return std::move(reading.malformed);
+  pt2::ReadState state;
+  const pt2::Field model(&state, model_json, "");
+  if (!pt2::ReadVersions(model)) return std::move(state.malformed);
 
   Program program;
   program.dialect = pt2::ReadDialect(model["verifiers"]);
   pt2::CheckRanges(model["range_constraints"]);
-  pt2::ReadStored({&reading, weights, "weights_config"}, "weights", files, &program.stored);
-  const pt2::Names constant_names = pt2::ReadStored({&reading, constants, "constants_config"},
-                                                    "constants", files, &program.stored);
+  pt2::ReadStored({&state, weights, "weights_config"}, "weights", files, &program.stored);
+  const pt2::Names constant_names =
+      pt2::ReadStored({&state, constants, "constants_config"}, "constants", files, &program.stored);
 
   const pt2::Field graph_module = model["graph_module"];
   const pt2::SignatureReader signature(graph_module["signature"], &program.signature);
   pt2::GraphReader graph(graph_module["graph"], constant_names, &program.graph);
   graph.Read(signature.literal_names());
-  if (reading.malformed.ok()) signature.Compare(program.graph, graph.literal_inputs());
+  if (state.malformed.ok()) signature.Compare(program.graph, graph.literal_inputs());
   pt2::CheckModuleCalls(graph_module["module_call_graph"], program.graph);
 
-  if (!reading.malformed.ok()) return std::move(reading.malformed.Merge(reading.faults));
-  program.faults = std::move(reading.faults);
+  if (!state.malformed.ok()) return std::move(state.malformed.Merge(state.faults));
+  program.faults = std::move(state.faults);
   return program;
 }
 

@@ -15,7 +15,7 @@
 
 namespace opvet::detail::pt2 {
 
-/// One choice of the union of input or output specs, other than a user's own.
+/// One member of the input or output spec union, other than user inputs and outputs.
 template <typename Kind>
 struct SpecForm {
   std::string_view tag;
@@ -43,7 +43,7 @@ inline constexpr SpecForm<OutputKind> kOutputForms[] = {
 
 class SignatureReader {
  public:
-  SignatureReader(const Field& field, ProgramSignature* signature) : reading_(field.reading()) {
+  SignatureReader(const Field& field, ProgramSignature* signature) : state_(field.state()) {
     for (const Field& spec : field["input_specs"].Items()) {
       signature->inputs.push_back(ReadInput(spec));
     }
@@ -54,10 +54,10 @@ class SignatureReader {
 
   const std::vector<std::string>& literal_names() const { return literal_names_; }
 
-  /// Compares what a `ProgramSignature` has no room for: the literal inputs' values, and whether
-  /// each user input is a tensor.
+  /// Checks against the graph what a `ProgramSignature` does not record: the literal inputs'
+  /// values, and whether each user input is a tensor.
   void Compare(const Graph& graph, const std::vector<std::string>& literals) const {
-    // If the counts differ, the names do too, and that is the fault.
+    // If the counts differ, so do the names, and that is reported instead.
     for (size_t i = 0; i < literals.size() && literals.size() == literals_.size(); ++i) {
       if (literals[i] == literals_[i]) continue;
       Blame(literal_names_[i], literals_[i], literals[i]);
@@ -73,10 +73,10 @@ class SignatureReader {
 
  private:
   void Blame(std::string_view input, Text in_signature, Text in_graph) const {
-    reading_.faults.Merge(Mismatch(code::kSignatureMismatch, input,
-                                   "is {} in the signature, but {} in the graph",
-                                   {in_signature, in_graph})
-                              .WithRole("input"));
+    state_.faults.Merge(Mismatch(code::kSignatureMismatch, input,
+                                 "is {} in the signature, but {} in the graph",
+                                 {in_signature, in_graph})
+                            .WithRole("input"));
   }
 
   ProgramSignature::Input ReadInput(const Field& field) {
@@ -86,7 +86,7 @@ class SignatureReader {
       return AddLiteral(name, ArgumentReader::ReadSingle(spec.Of("input", name)["value"]));
     }
     if (tag == "user_input") {
-      const Written::Item item = ArgumentReader::ReadSingle(spec["arg"]);
+      const RawArg::Item item = ArgumentReader::ReadSingle(spec["arg"]);
       if (item.name.empty()) return AddLiteral("", item);
       user_inputs_[item.name] = item.kind == kTensorItem ? ValueKind::kTensor : ValueKind::kOther;
       return {InputKind::kUserInput, std::string(item.name)};
@@ -98,7 +98,7 @@ class SignatureReader {
     return input;
   }
 
-  ProgramSignature::Input AddLiteral(std::string_view name, const Written::Item& value) {
+  ProgramSignature::Input AddLiteral(std::string_view name, const RawArg::Item& value) {
     literal_names_.push_back(name.empty() ? LiteralName(literals_.size()) : std::string(name));
     literals_.push_back(value.ToString());
     return {InputKind::kUserInput, literal_names_.back()};
@@ -120,11 +120,11 @@ class SignatureReader {
       return {form.kind, std::string(name), std::string(target)};
     }
     spec.RejectChoice("a kind of input or output");
-    // One that a newer schema added counts as the user's.
-    return {{}, std::string(spec.reading().is_newer ? spec["arg"]["name"].Name() : "")};
+    // A kind added by a newer schema is treated as a user input or output.
+    return {{}, std::string(spec.state().is_newer ? spec["arg"]["name"].Name() : "")};
   }
 
-  Reading& reading_;
+  ReadState& state_;
   std::vector<std::string> literal_names_;
   std::vector<std::string> literals_;
   std::unordered_map<std::string_view, ValueKind> user_inputs_;
@@ -146,11 +146,10 @@ inline void CheckModuleCalls(const Field& entries, const Graph& graph) {
     for (const auto& [key, role] : {std::pair("inputs", "input"), std::pair("outputs", "output")}) {
       for (const Field& argument : signature[key].Items()) {
         const std::string_view name = ArgumentReader::ReadSingle(argument).name;
-        if (name.empty() || names.count(name) > 0 || !entries.reading().malformed.ok()) continue;
-        entries.reading().faults.Merge(Fault(code::kUndefinedValue, name,
-                                             "of the preserved module `{}` is not defined",
-                                             {module})
-                                           .WithRole(role));
+        if (name.empty() || names.count(name) > 0 || !entries.state().malformed.ok()) continue;
+        entries.state().faults.Merge(Fault(code::kUndefinedValue, name,
+                                           "of the preserved module `{}` is not defined", {module})
+                                         .WithRole(role));
       }
     }
   }

@@ -11,7 +11,7 @@
 
 namespace opvet::detail::pt2 {
 
-/// What an item of an argument may be, as bits.
+/// The kinds of item in an argument, as bit flags.
 enum ItemKind : uint32_t {
   kNoneItem = 1U << 0U,
   kTensorItem = 1U << 1U,
@@ -56,12 +56,12 @@ struct Argument {
 
   std::vector<Item> items;
   std::string graph;   ///< the name of a subgraph
-  uint32_t kinds = 0;  ///< of all its items; a value that is not declared adds none
+  uint32_t kinds = 0;  ///< `ItemKind` bits of all items; an undeclared value adds none
   bool is_list = false;
   bool is_positional = false;
 };
 
-/// A call of a higher-order operator or a Python function has one attribute, which is this.
+/// The only attribute of a call to a higher-order operator or a Python function.
 struct ArgumentList {
   static constexpr std::string_view kAttrName = "arguments";
 

@@ -14,8 +14,8 @@
 
 namespace opvet::detail::pt2 {
 
-/// A call that fits its signature. Arguments go by their position there, since operators that share
-/// a rule differ in their names; errors use the names.
+/// A call that matches its signature. Arguments are accessed by position, since operators that
+/// share a rule name them differently; errors use the names.
 class AtenCall {
  public:
   AtenCall(ShapeContext* context, const OpEntry& entry) : context_(*context) {
@@ -74,12 +74,12 @@ class AtenCall {
   bool Merge(Report report) const { return context_.Merge(std::move(report)); }
 
   /// Sets the shape of the first result, or adds the errors.
-  void Give(Result<Shape> shape) const { context_.SetShape(0, std::move(shape)); }
+  void Emit(Result<Shape> shape) const { context_.SetShape(0, std::move(shape)); }
 
   /// The same, for a result that has the dtype of the first argument.
-  void GiveView(Result<Shape> shape) const {
+  void EmitView(Result<Shape> shape) const {
     if (Has(0)) context_.output(0).dtype = context_.dtype(Find(0)->items[0].input);
-    Give(std::move(shape));
+    Emit(std::move(shape));
   }
 
  private:

@@ -1,4 +1,4 @@
-// PyTorch's operators by name, and what a node's target is.
+// Looks up PyTorch's operators by name, and parses a node's target.
 #pragma once
 
 #include <algorithm>
@@ -84,7 +84,7 @@ inline bool SetOperator(std::string_view target, Node* node) {
   constexpr size_t kNone = std::string_view::npos;
   node->kind = kOperatorNode;
   if (const size_t colon = target.find(':'); colon != kNone && target[0] == '#') {
-    node->domain = target.substr(0, colon);  // of a serializer's extension
+    node->domain = target.substr(0, colon);  // an op added by a serializer extension
     node->op = target.substr(colon + 1);
     return true;
   }
@@ -105,7 +105,7 @@ inline void SetTarget(std::string_view target, int64_t release, Node* node) {
   if (SetOperator(target, node)) return;
   node->domain = kPythonDomain;
   node->op = target;
-  // A newer PyTorch may list more.
+  // A newer PyTorch may allow more functions than the table lists.
   const bool may_be_listed = release > kTableRelease || Catalog::Get().Find(*node) != nullptr;
   node->kind = may_be_listed ? kListedFunctionNode : kOtherFunctionNode;
 }

@@ -19,7 +19,7 @@ inline const std::vector<Argument>& ArgumentsOf(const ShapeContext& context) {
   return context.attrs().View(ArgumentList::kAttrName).original<ArgumentList>()->list;
 }
 
-/// A call whose arguments have the form that its rule asks for.
+/// A call whose arguments passed `HigherOrderRule::CheckForm`.
 class HigherOrderCall {
  public:
   explicit HigherOrderCall(ShapeContext* context)
@@ -32,7 +32,7 @@ class HigherOrderCall {
     const std::optional<SpecList> a = Run(1, operands, context_.output_count(), Runs::kMaybe);
     const std::optional<SpecList> b = Run(2, operands, context_.output_count(), Runs::kMaybe);
     if (!a || !b || !Agree(2, *b, *a, Format("`{}`", {arguments_[1].graph}))) return;
-    // The branches may differ in sizes, for which PyTorch makes up symbols.
+    // The branches may differ in sizes, for which PyTorch creates new symbols.
     for (size_t i = 0; i < a->size(); ++i) {
       ValueSpec& output = context_.output(i) = (*a)[i];
       if (output.shape != (*b)[i].shape) output.shape = Shape::OfRank(output.shape.rank());
@@ -47,7 +47,7 @@ class HigherOrderCall {
       CheckPredicate(arguments_[0].graph, (*verdict)[0]);
     }
     const std::optional<SpecList> next = Run(1, inputs, carried.size(), Runs::kMaybe);
-    if (next && Agree(1, *next, carried, "the carried values")) Give(carried);
+    if (next && Agree(1, *next, carried, "the carried values")) Emit(carried);
   }
 
   /// map_impl(body, mapped, additional)
@@ -55,7 +55,7 @@ class HigherOrderCall {
     const SpecList mapped = Values(1, 2);
     std::optional<SpecList> results =
         Run(0, Joined(Sliced(mapped), Values(2, 3)), context_.output_count());
-    if (results) Give(Stacked(std::move(*results), 0, mapped));
+    if (results) Emit(Stacked(std::move(*results), 0, mapped));
   }
 
   /// scan(body, initial, scanned, additional)
@@ -65,14 +65,14 @@ class HigherOrderCall {
     std::optional<SpecList> results = Run(0, Joined(Joined(initial, Sliced(scanned)), Values(3, 4)),
                                           (std::max)(context_.output_count(), initial.size()));
     if (results && Agree(0, *results, initial, "the initial values")) {
-      Give(Stacked(std::move(*results), initial.size(), scanned));
+      Emit(Stacked(std::move(*results), initial.size(), scanned));
     }
   }
 
   /// associative_scan(body, scanned, additional)
   void AssociativeScan() const {
     const size_t count = arguments_[1].items.size();
-    SpecList pairs;  // what a slice looks like depends on how the scan is lowered
+    SpecList pairs;  // unknown: a slice's shape depends on how the scan is lowered
     pairs.resize(2 * count);
     if (Run(0, Joined(std::move(pairs), Values(2, 3)), count)) context_.SetOutputCount(count);
   }
@@ -82,11 +82,11 @@ class HigherOrderCall {
   void Region() const {
     const std::optional<SpecList> results =
         context_.CheckSubgraph(arguments_[kGraph].graph, Values(kFirst, kLast), Runs::kAlways);
-    // A region that gives nothing is written as giving None.
+    // A region with no results is serialized as returning None.
     if (!results || (results->empty() && context_.output_count() == 1 && !context_.has_output(0))) {
       return;
     }
-    if (HasOutputs(kGraph, *results, context_.output_count())) Give(*results);
+    if (HasOutputs(kGraph, *results, context_.output_count())) Emit(*results);
   }
 
  private:
@@ -106,7 +106,7 @@ class HigherOrderCall {
     return first;
   }
 
-  /// Each without its first axis.
+  /// Removes the first axis of each value.
   static SpecList Sliced(SpecList values) {
     for (ValueSpec& value : values) {
       const int64_t rank = value.shape.rank();
@@ -115,7 +115,7 @@ class HigherOrderCall {
     return values;
   }
 
-  /// The results from `first` on, each with the first axis of `sources` put in front.
+  /// Prepends the first axis of `sources` to each result from `first` on.
   static SpecList Stacked(SpecList results, size_t first, const SpecList& sources) {
     const Dim steps = !sources.empty() && sources[0].shape.rank() > 0 ? sources[0].shape[0] : Dim();
     for (size_t i = first; i < results.size(); ++i) {
@@ -168,7 +168,7 @@ class HigherOrderCall {
     }
   }
 
-  void Give(const SpecList& results) const {
+  void Emit(const SpecList& results) const {
     if (!context_.SetOutputCount(results.size())) return;
     for (size_t i = 0; i < results.size(); ++i) context_.output(i) = results[i];
   }

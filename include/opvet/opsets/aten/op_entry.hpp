@@ -8,25 +8,25 @@
 
 namespace opvet::detail::pt2 {
 
-/// A version of PyTorch as one number. Each part is below 1000.
+/// Encodes a PyTorch version as one number. Each part must be below 1000.
 constexpr int64_t Release(int64_t first, int64_t second, int64_t third) {
   return (first * 1000 + second) * 1000 + third;
 }
 
-/// Operators that have one signature.
+/// A group of operators that share a signature.
 struct OpEntry {
   bool Has(char flag) const { return std::string_view(flags).find(flag) != std::string_view::npos; }
 
-  /// Split by spaces. A default overload has no suffix.
+  /// Space-separated. A default overload has no suffix.
   const char* names;
 
   /// `c` core, `v` view copy, `p` pointwise, `m` mutating, `n` takes numbers for tensors.
   const char* flags;
 
-  /// Split by spaces, each `name:type` and marks; or `...` if they are not known. The types are
-  /// `T` tensor, `i` int, `f` float, `b` bool, `n` number, `s` string, `d` dtype, `l` layout,
-  /// `m` memory format, `v` device and `x` anything. The marks are `?` or None, `[` a list of
-  /// what precedes, `~` one item may stand for the list, `*` keyword only and `=` has a default.
+  /// Space-separated `name:type` with marks, or `...` if unknown. The types are `T` tensor, `i`
+  /// int, `f` float, `b` bool, `n` number, `s` string, `d` dtype, `l` layout, `m` memory format,
+  /// `v` device and `x` anything. The marks are `?` may be None, `[` a list of what precedes, `~`
+  /// one item may stand for the list, `*` keyword only and `=` has a default.
   const char* parameters;
 
   /// `T` for each tensor and `n` for each number, or `*` if their count may vary.

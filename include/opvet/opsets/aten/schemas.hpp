@@ -16,14 +16,14 @@
 
 namespace opvet::detail::pt2 {
 
-/// Not a tag of PyTorch's.
+/// opvet's own tag; PyTorch has no such tag.
 inline constexpr std::string_view kAssertionTag = "assertion";
 
 /// What a letter of the table's notation stands for.
 struct ParameterType {
   char letter;
   uint32_t named;
-  uint32_t converted;  ///< what PyTorch also takes when Python calls an operator
+  uint32_t converted;  ///< kinds that PyTorch converts implicitly in a call from Python
 };
 
 inline constexpr uint32_t kRealItems = kIntItem | kFloatItem | kBoolItem;
@@ -47,14 +47,14 @@ inline ParameterType TypeOf(const Parameter& parameter) {
   return {'x', 0, 0};
 }
 
-inline bool Takes(const Parameter& parameter, bool takes_numbers, const Argument& given) {
+inline bool Accepts(const Parameter& parameter, bool takes_numbers, const Argument& given) {
   const ParameterType type = TypeOf(parameter);
   const bool is_list = parameter.Has("[");
   const bool is_none = !given.is_list && given.kinds == kNoneItem;
   if (type.letter == 'x' || (is_none && parameter.Has(is_list ? "[?" : "?"))) return true;
   uint32_t allowed = type.named | type.converted;
   if (type.letter == 'T') {
-    // None is an undefined tensor, which backward operators take for an absent one.
+    // None is an undefined tensor, which backward operators treat as absent.
     if (parameter.name != "self" && parameter.name != "input") allowed |= kNoneItem;
     if (takes_numbers) allowed |= kRealItems | kComplexItem;
   }
@@ -68,7 +68,7 @@ inline Report CheckArgument(const Parameter& parameter, bool takes_numbers, cons
   if (given != nullptr && given->is_positional && parameter.Has("*")) {
     return Expected(code::kWrongType, parameter.name, "positional", "a keyword argument");
   }
-  if (given == nullptr ? parameter.Has("=") : Takes(parameter, takes_numbers, *given)) return {};
+  if (given == nullptr ? parameter.Has("=") : Accepts(parameter, takes_numbers, *given)) return {};
   Argument expected;
   expected.kinds = TypeOf(parameter).named;
   expected.is_list = parameter.Has("[");
@@ -76,7 +76,7 @@ inline Report CheckArgument(const Parameter& parameter, bool takes_numbers, cons
                           : Expected(code::kWrongType, parameter.name, *given, expected);
 }
 
-/// The brackets keep the names apart from those of any parameter.
+/// The parentheses keep the port names from clashing with any parameter's.
 inline OpSchema SchemaOfAnyValues(const std::string& name) {
   OpSchema schema(name);
   schema.AddTypeVar("Any", kAllTypes).AddTypeVar("Any", kAllTypes, ValueKind::kOther);
@@ -111,7 +111,7 @@ inline OpSchema OperatorSchema(const std::string& name, const OpEntry& entry) {
 
 inline OpSchema AtenSchema(const std::string& name, const OpEntry& entry) {
   OpSchema schema = OperatorSchema(name, entry);
-  // The default decompositions leave these in. They give nothing, so a runtime may skip them.
+  // The default decompositions keep these. They have no results, so a runtime may skip them.
   if (name.rfind("_assert_", 0) == 0 || name.rfind("sym_constrain_range", 0) == 0) {
     schema.AddTag(kAssertionTag);
   }

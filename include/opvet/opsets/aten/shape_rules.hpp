@@ -1,4 +1,4 @@
-// The shapes of the commonest ATen operators. Any other result is taken as it is declared.
+// Shape rules for the most common ATen operators. Other results keep their declared shapes.
 #pragma once
 
 #include <cstddef>
@@ -27,13 +27,13 @@ inline void PointwiseRule(const AtenCall& call) {
   std::vector<ShapeView> shapes;
   for (size_t i = 0; i < call.parameters().size(); ++i) {
     const Parameter& parameter = call.parameters()[i];
-    const bool is_out = parameter.Has("*");  // which is resized to fit
+    const bool is_out = parameter.Has("*");  // an `out` tensor is resized to fit
     if (parameter.type[0] == 'T' && !is_out && call.Has(i)) shapes.push_back(call.Tensor(i));
   }
-  if (!shapes.empty()) call.Give(BroadcastAll(shapes));
+  if (!shapes.empty()) call.Emit(BroadcastAll(shapes));
 }
 
-inline void SameShapeRule(const AtenCall& call) { call.Give(Shape(call.Tensor(0))); }
+inline void SameShapeRule(const AtenCall& call) { call.Emit(Shape(call.Tensor(0))); }
 
 /// (self, dim)
 inline void AlongAxisRule(const AtenCall& call) {
@@ -42,12 +42,12 @@ inline void AlongAxisRule(const AtenCall& call) {
 }
 
 inline void MatMulRule(const AtenCall& call) {
-  call.Give(MatMulShape(call.Tensor(0), call.Tensor(1)));
+  call.Emit(MatMulShape(call.Tensor(0), call.Tensor(1)));
 }
 
 /// (self, mat1, mat2)
 inline void AddMatMulRule(const AtenCall& call) {
-  call.Give(MatMulShape(call.Tensor(1), call.Tensor(2)));
+  call.Emit(MatMulShape(call.Tensor(1), call.Tensor(2)));
 }
 
 /// (input, weight, bias)
@@ -57,14 +57,14 @@ inline void LinearRule(const AtenCall& call) {
   if (x.rank() < 1 || weight.rank() != 2) return;
   const Dim features = x[x.rank() - 1];
   if (Conflict(weight[1], features)) {
-    return call.Give(Mismatch(code::kDimMismatch, "weight",
+    return call.Emit(Mismatch(code::kDimMismatch, "weight",
                               "{2} has {0} at axis 1, expected {1} from `input` {3}",
                               {weight[1], features, weight, x}));
   }
   Shape shape(x);
   shape[x.rank() - 1] = weight[0];
   // A bias of a higher rank is added afterwards, and may broadcast the product.
-  if (!call.Has(2) || call.Tensor(2).rank() <= 1) call.Give(std::move(shape));
+  if (!call.Has(2) || call.Tensor(2).rank() <= 1) call.Emit(std::move(shape));
 }
 
 /// (weight, indices)
@@ -72,15 +72,15 @@ inline void EmbeddingRule(const AtenCall& call) {
   if (call.Tensor(0).rank() != 2) return;
   Shape shape(call.Tensor(1));
   shape.push_back(call.Tensor(0)[1]);
-  call.GiveView(std::move(shape));
+  call.EmitView(std::move(shape));
 }
 
 /// (input, weight, bias, stride, padding, dilation, ...)
 inline void Convolve(const AtenCall& call, std::optional<int64_t> groups) {
   const ShapeView x = call.Tensor(0);
   const ShapeView weight = call.Tensor(1);
-  if (!groups || weight.rank() < 3 || x.rank() != weight.rank()) return;  // or it has no batch
-  if (x[1] == 0) return;  // PyTorch then gives no channels either
+  if (!groups || weight.rank() < 3 || x.rank() != weight.rank()) return;  // may be unbatched
+  if (x[1] == 0) return;  // PyTorch then outputs 0 channels too
   ConvOptions options;
   options.groups = *groups;
   size_t index = 3;
@@ -91,7 +91,7 @@ inline void Convolve(const AtenCall& call, std::optional<int64_t> groups) {
     if (given->size() == 1) list->resize(static_cast<size_t>(x.rank() - 2), (*given)[0]);
   }
   options.pads_end = options.pads_begin;
-  call.Give(call.Has(2) ? ConvShape(x, weight, call.Tensor(2), options)
+  call.Emit(call.Has(2) ? ConvShape(x, weight, call.Tensor(2), options)
                         : ConvShape(x, weight, options));
 }
 
@@ -106,13 +106,13 @@ inline void ConvolutionRule(const AtenCall& call) {
 /// (self, size)
 inline void ReshapeRule(const AtenCall& call) {
   const Shape sizes = call.Sizes(1);
-  call.GiveView(ReshapeShape(call.Tensor(0), ShapeView(sizes).Labelled(call.parameters()[1].name)));
+  call.EmitView(ReshapeShape(call.Tensor(0), ShapeView(sizes).Labelled(call.parameters()[1].name)));
 }
 
 /// (self, dims)
 inline void PermuteRule(const AtenCall& call) {
   if (const std::optional<IntList> dims = call.Ints(1)) {
-    call.GiveView(TransposeShape(call.Tensor(0), IntView(*dims).Labelled("dims")));
+    call.EmitView(TransposeShape(call.Tensor(0), IntView(*dims).Labelled("dims")));
   }
 }
 
@@ -124,20 +124,20 @@ inline void TransposeRule(const AtenCall& call) {
   const Result<int64_t> b = AxisOf("dim1", *call.Int(2), shape);
   if (!call.Merge(Report(a.report()).Merge(b.report()))) return;
   if (shape.rank() > 0) std::swap(shape[*a], shape[*b]);
-  call.GiveView(std::move(shape));
+  call.EmitView(std::move(shape));
 }
 
 /// (self, dim)
 inline void UnsqueezeRule(const AtenCall& call) {
   if (const std::optional<IntList> dim = call.Ints(1)) {
-    call.GiveView(UnsqueezeShape(call.Tensor(0), IntView(*dim).Labelled("dim")));
+    call.EmitView(UnsqueezeShape(call.Tensor(0), IntView(*dim).Labelled("dim")));
   }
 }
 
 /// (self, start_dim, end_dim)
 inline void FlattenRule(const AtenCall& call) {
   if (call.Int(1) && call.Int(2)) {
-    call.GiveView(FlattenShape(call.Tensor(0), *call.Int(1), *call.Int(2, -1)));
+    call.EmitView(FlattenShape(call.Tensor(0), *call.Int(1), *call.Int(2, -1)));
   }
 }
 
@@ -148,13 +148,13 @@ inline void CatRule(const AtenCall& call) {
     // PyTorch skips a tensor of shape [0], whatever the rank of the others.
     if (!shape.has_rank() || (shape.rank() == 1 && !Conflict(shape[0], 0))) return;
   }
-  if (call.Int(1)) call.Give(ConcatShape(ShapeListView(shapes).Labelled("tensors"), *call.Int(1)));
+  if (call.Int(1)) call.Emit(ConcatShape(ShapeListView(shapes).Labelled("tensors"), *call.Int(1)));
 }
 
 /// (tensors, dim)
 inline void StackRule(const AtenCall& call) {
   const std::vector<ShapeView> shapes = call.Tensors(0);
-  if (call.Int(1)) call.Give(StackShape(ShapeListView(shapes).Labelled("tensors"), *call.Int(1)));
+  if (call.Int(1)) call.Emit(StackShape(ShapeListView(shapes).Labelled("tensors"), *call.Int(1)));
 }
 
 /// (self, dim, keepdim)
@@ -164,7 +164,7 @@ inline void ReduceRule(const AtenCall& call) {
   ReduceOptions options;
   options.keep_dims = call.Int(2) != 0;
   options.empty_means_all = options.allow_scalar_axis = true;
-  call.Give(ReduceShape(call.Tensor(0), IntView(*dims).Labelled("dim"), options));
+  call.Emit(ReduceShape(call.Tensor(0), IntView(*dims).Labelled("dim"), options));
 }
 
 /// Null if the operator has no rule.

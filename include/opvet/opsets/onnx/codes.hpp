@@ -1,4 +1,4 @@
-// The codes of ONNX's operators.
+// Diagnostic codes for ONNX operators.
 #pragma once
 
 #include <string_view>

@@ -18,7 +18,7 @@ namespace opvet::onnx::detail {
 
 inline constexpr std::string_view kMlDomain = "ai.onnx.ml";
 
-/// The types that a variable allows. Bit `n` stands for the data type `n`; a map has its values'.
+/// The types that a type variable allows. Bit `n` is ONNX data type `n` (for a map, of its values).
 struct TypeRow {
   uint32_t tensors = 0;
   uint32_t sequences = 0;
@@ -28,23 +28,23 @@ struct TypeRow {
   uint32_t map_sequences = 0;
 };
 
-/// One version of one operator. Each text is a list of words, whose fields are split by colons.
+/// One version of one operator. Each string has space-separated entries of colon-separated fields.
 struct OpRow {
   enum Domain : uint8_t { kDefault, kMl };
 
   const char* name;
   Domain domain;
   uint8_t since;
-  /// The name, and the index of its `TypeRow`.
+  /// Type variables: the name, and the index of its `TypeRow`.
   const char* variables;
-  /// The name; a variable or a data type; `?` if optional, or the least count if variadic; and `~`
-  /// if its values may differ in type.
+  /// The name; a type variable or a data type; `?` if optional, or the minimum count if variadic;
+  /// and `~` if its values may differ in type.
   const char* inputs;
   const char* outputs;
   /// The name; a letter for the type, a capital for a list; and `?` if optional, or the default. A
   /// float is given by its bits, as parsing a decimal depends on the locale.
   const char* attributes;
-  /// The name, the opset that dropped it, and the input that took its place if one did.
+  /// The name, the opset that removed it, and the input that replaced it, if any.
   const char* former_attributes;
   bool is_deprecated = false;
 };
@@ -147,7 +147,7 @@ inline void DeclareFormerAttr(OpSchema& op, std::string_view word) {
                    {opset, word}));
 }
 
-/// All that the table says of an operator: no value constraint, and no shape rule.
+/// Builds the schema that a row declares, without value constraints or a shape rule.
 inline OpSchema SchemaOf(const OpRow& row, const TypeRow* type_rows) {
   OpSchema op(row.name);
   op.attrs().Strict().AllowUnknownPrefix("__");  // ONNX leaves such names to tools

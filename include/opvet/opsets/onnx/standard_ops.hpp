@@ -22,8 +22,8 @@ inline OpSchema BuildSchema(const OpRow& row) {
   return op;
 }
 
-/// The op that took over from one that ONNX gave up. A deprecated version without one is followed
-/// by another version of the same op.
+/// The op that replaced a deprecated one. If there is none, a later version of the same op follows
+/// the deprecated one in the table.
 inline std::string_view Successor(std::string_view op) {
   if (op == "Upsample") return "Resize";
   if (op == "Scatter") return "ScatterElements";

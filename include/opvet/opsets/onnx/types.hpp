@@ -28,7 +28,7 @@ namespace detail {
 
 using namespace opvet::detail;  // NOLINT(google-build-using-namespace): this one hides it
 
-/// By `TensorProto.DataType`. The numbers are part of the file format.
+/// Indexed by `TensorProto.DataType`. The numbers are part of the file format.
 inline constexpr DType kDataTypes[] = {
     DType::kUnknown,        DType::kFloat32,    DType::kUInt8,
     DType::kInt8,           DType::kUInt16,     DType::kInt16,
@@ -46,7 +46,7 @@ inline constexpr DTypeSet kFoldedIntegers = {DType::kBool,   DType::kInt8,   DTy
                                              DType::kUInt16, DType::kUInt32, DType::kUInt64};
 inline constexpr DTypeSet kFoldedReals = {DType::kFloat32, DType::kFloat64};
 
-/// For the tensors of a sequence, in each of which a name may stand for another size.
+/// Makes named sizes unknown, as a name may mean a different size in each tensor of a sequence.
 inline void ForgetNames(Shape* shape) {
   for (int64_t axis = 0; axis < shape->rank(); ++axis) {
     if ((*shape)[axis].is_named()) (*shape)[axis] = Dim();

@@ -21,14 +21,14 @@ inline void PRelu(OpSchema& op, int since) {
     if (out.ok() || !Broadcast(c.shape(1), c.shape(0)).ok()) {
       c.SetShape(0, std::move(out));
     } else {
-      c.Merge(Tolerate(std::move(out).report()));  // ONNX Runtime stretches `X` too
+      c.Merge(Tolerate(std::move(out).report()));  // ONNX Runtime broadcasts `X` too
     }
   });
 }
 
 inline void Softmax(OpSchema& op, int since) {
   SetRule(op, since, [](ShapeContext& c, int version) {
-    // The first version splits the axes in two, and the second part may be empty.
+    // Before opset 11 `axis` is a split point between axes, so it may equal the rank.
     if (version >= 11 || IntAttr(c, "axis") != c.shape(0).rank() || !c.shape(0).has_rank()) Axis(c);
     KeepShape(c);
   });

@@ -1,4 +1,4 @@
-// Attention and the operators around it. Exporters write a head count of 0 for one that is absent.
+// Attention and related operators. Exporters write a head count of 0 to mean absent.
 #pragma once
 
 #include <algorithm>
@@ -47,7 +47,7 @@ inline void CheckAttentionMask(ShapeContext& c, int version) {
   if (version >= 24 && mask.rank() > 0 && mask.size(mask.rank() - 1) < scores[3].size()) {
     scores[3] = Dim();
   }
-  Stretches(c, 3, ShapeView(scores).Labelled("qk_matmul_output"));
+  BroadcastsTo(c, 3, ShapeView(scores).Labelled("qk_matmul_output"));
 }
 
 inline void Attention(OpSchema& op, int since) {

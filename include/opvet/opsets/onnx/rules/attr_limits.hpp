@@ -1,5 +1,5 @@
-// Constraints on attributes. Each passes over a version that lacks the attribute, as the table
-// already says which versions have it.
+// Constraints on attributes. Each does nothing if this version of the op lacks the attribute, so
+// rules need not repeat the table's version ranges.
 #pragma once
 
 #include <cstdint>
@@ -18,7 +18,7 @@ inline bool Declares(const OpSchema& op, std::string_view attr) {
   return TableOf(op.attrs()).FindAttr(attr) != kNotFound;
 }
 
-/// The same faults as warnings, for what the specification forbids and ONNX Runtime runs.
+/// Demotes errors to warnings, for what the specification forbids but ONNX Runtime runs.
 OPVET_COLD inline Report Tolerate(Report report) {
   ReportEditor::Demote(report);
   return report;
@@ -40,7 +40,7 @@ inline void IntBetween(OpSchema& op, std::string_view attr, int64_t low, int64_t
   if (Declares(op, attr)) op.attrs().GetAttrChecker<int64_t>(attr).Between(low, high);
 }
 
-/// Each is 0 or 1. Runtimes mostly read any other number as one of the two, so it only warns.
+/// Each attribute is 0 or 1. Runtimes mostly coerce other values, so those only warn.
 inline void Flags(OpSchema& op, const Names& attrs) {
   for (const std::string_view attr : attrs) {
     if (!Declares(op, attr)) continue;
@@ -60,7 +60,7 @@ inline void PositiveReals(OpSchema& op, const Names& attrs) {
   }
 }
 
-/// A string is one of `choices`, or else, with a warning, one of `tolerated`.
+/// A string attribute must be one of `choices`. A value in `tolerated` only warns.
 inline void OneOf(OpSchema& op, std::string_view attr, const Names& choices,
                   const Names& tolerated = {}) {
   if (!Declares(op, attr)) return;
@@ -74,7 +74,7 @@ inline void OneOf(OpSchema& op, std::string_view attr, const Names& choices,
       allowed.Describe());
 }
 
-/// An integer names the floating type to compute in; 0 leaves that to the op.
+/// An integer attribute names the floating type to compute in; 0 means the op's default.
 inline void Precision(OpSchema& op, std::string_view attr) {
   if (!Declares(op, attr)) return;
   op.attrs().GetAttrChecker<int64_t>(attr).AddCustomChecker(

@@ -13,7 +13,7 @@
 
 namespace opvet::onnx::detail::rules {
 
-/// The tensor that a plain attribute, or a list of them, stands for.
+/// The tensor equivalent of a number or string attribute, or of a list of them.
 inline ValueSpec SpecOfAttr(const AttrView& value, DType dtype) {
   ValueSpec spec(dtype, value.is_list() ? Shape{value.size()} : Shape());
   if (dtype == DType::kString || FoldedCount(spec.shape) < 0) return spec;
@@ -65,7 +65,7 @@ inline void ConstantOfShape(OpSchema& op, int /*since*/) {
     ValueSpec& output = c.output(0);
     output = ValueSpec(value != nullptr ? value->dtype : DType::kFloat32, Shape(sizes.values()));
     if (value != nullptr && value->constant.is_known() && CanFold(c)) {
-      Rearrange(value->constant, Layout::Stretched({}, output.shape), &output);
+      Rearrange(value->constant, Layout::Broadcasted({}, output.shape), &output);
     }
   });
 }
@@ -110,7 +110,7 @@ inline void CastElements(ShapeContext& c) {
     if (to_reals && integer.is_known()) {
       elements.AddReal(static_cast<double>(integer.size()));
     } else {
-      elements.AddInteger(output.dtype == DType::kBool ? Negation(Negation(integer)) : integer);
+      elements.AddInteger(output.dtype == DType::kBool ? LogicalNot(LogicalNot(integer)) : integer);
     }
   }
   for (size_t i = 0; c.constant(0).reals() != nullptr && i < c.constant(0).reals()->size(); ++i) {
@@ -118,7 +118,7 @@ inline void CastElements(ShapeContext& c) {
     if (to_reals) {
       elements.AddReal(real);
     } else if (output.dtype == DType::kBool) {
-      elements.AddInteger(Truth(real != 0));
+      elements.AddInteger(FromBool(real != 0));
     } else {
       elements.AddInteger(InRange<int64_t>(real) ? Dim(static_cast<int64_t>(real)) : Dim());
     }
@@ -126,7 +126,7 @@ inline void CastElements(ShapeContext& c) {
   output.constant = elements.Finish();
 }
 
-/// Follows the rule that sets the output's dtype.
+/// Call after adding the rule that sets the output's dtype.
 inline void DeclareRounding(OpSchema& op) {
   Flags(op, {"saturate"});
   if (!Declares(op, "round_mode")) return;
@@ -167,7 +167,7 @@ inline Dim IntegerRangeLength(const Dim& start, const Dim& limit, const Dim& del
   return Saturate((Magnitude(distance.size()) - 1) / Magnitude(delta.size()) + 1);
 }
 
-/// Unknown where it depends on the precision that a runtime works in.
+/// Unknown if the length depends on whether a runtime computes in float or in double.
 inline Dim RealRangeLength(double start, double limit, double delta) {
   const double distance = limit - start;
   if (!InRange<float>(distance) || !InRange<int32_t>(distance / delta)) return {};

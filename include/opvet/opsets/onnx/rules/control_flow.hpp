@@ -14,7 +14,7 @@ namespace opvet::onnx::detail::rules {
 
 inline Runs RunsIf(bool is_certain) { return is_certain ? Runs::kAlways : Runs::kMaybe; }
 
-/// The outputs of a subgraph, if they could be had and there are `count` of them.
+/// Checks a subgraph. Returns its outputs if they could be inferred and there are `count` of them.
 inline std::optional<SpecList> RunSubgraph(ShapeContext& c, std::string_view name,
                                            const SpecList& inputs, Runs runs, size_t count) {
   std::optional<SpecList> outputs = c.CheckSubgraph(name, inputs, runs);
@@ -52,7 +52,7 @@ inline bool HasOutputsForStates(ShapeContext& c, size_t states) {
 
 inline void If(OpSchema& op, int /*since*/) {
   op.SetShapeRule([](ShapeContext& c) {
-    IsSingle(c, 0);
+    HasOneElement(c, 0);
     const Dim cond = SoleInteger(c, 0);
     const std::optional<SpecList> yes =
         RunSubgraph(c, "then_branch", {}, RunsIf(cond == 1), c.output_count());
@@ -60,12 +60,12 @@ inline void If(OpSchema& op, int /*since*/) {
         RunSubgraph(c, "else_branch", {}, RunsIf(cond == 0), c.output_count());
     for (size_t i = 0; yes && no && i < c.output_count(); ++i) {
       if (!HasTypeOf(c, "else_branch", i, (*no)[i], (*yes)[i], "from `then_branch`")) continue;
-      c.output(i) = Either(cond == 0 ? (*no)[i] : (*yes)[i], cond == 1 ? (*yes)[i] : (*no)[i]);
+      c.output(i) = Common(cond == 0 ? (*no)[i] : (*yes)[i], cond == 1 ? (*yes)[i] : (*no)[i]);
     }
   });
 }
 
-/// What stays true of a loop's state, whose shape and value may change with each turn.
+/// Only the kind and dtype of a loop state, as its shape and value may change in each iteration.
 inline ValueSpec TypeOnly(const ShapeContext& c, size_t index) {
   ValueSpec type(c.dtype(index));
   type.kind = c.kind(index);
@@ -74,11 +74,11 @@ inline ValueSpec TypeOnly(const ShapeContext& c, size_t index) {
 
 inline void Loop(OpSchema& op, int /*since*/) {
   op.SetShapeRule([](ShapeContext& c) {
-    IsSingle(c, 0);
-    IsSingle(c, 1);
+    HasOneElement(c, 0);
+    HasOneElement(c, 1);
     const size_t states = c.input_count() < 2 ? 0 : c.input_count() - 2;
     if (!HasOutputsForStates(c, states)) return;
-    // Bodies declare the turn and the condition as scalars or as lists of one.
+    // Bodies declare the iteration number and the condition as scalars or one-element vectors.
     SpecList inputs = {ValueSpec(DType::kInt64),
                        ValueSpec(DType::kBool, Shape::UnknownRank(), Constant::OfIntegers({1}))};
     for (size_t i = 0; i < states; ++i) inputs.push_back(TypeOnly(c, i + 2));
@@ -102,13 +102,13 @@ inline void Loop(OpSchema& op, int /*since*/) {
       ValueSpec initial = c.input(i + 2);
       if (WithoutOptional(initial.kind) == WithoutOptional(output.kind)) initial.kind = output.kind;
       if (HasTypeOf(c, "body", i + 1, output, initial, "that the state starts as")) {
-        c.output(i) = Either(output, initial);
+        c.output(i) = Common(output, initial);
       }
     }
   });
 }
 
-/// One entry of a list of Scan's that may be left out for zeros.
+/// One entry of a Scan list attribute, which defaults to all zeros.
 inline int64_t EntryOrZero(const ShapeContext& c, std::string_view attr, size_t index) {
   const AttrView list = c.attrs().View(attr);
   return index < list.size() ? list[index].integer() : 0;

@@ -16,7 +16,7 @@ inline void ConvAttrs(OpSchema& op) {
   IntsAtLeast(op, {"group", "offset_group"}, 1);
 }
 
-/// Reads the attributes, and the weight's shape with what `kernel_shape` adds to it.
+/// Reads the attributes into `options`, and into `w` the weight's shape refined by `kernel_shape`.
 inline bool ReadConv(ShapeContext& c, size_t weight, ConvOptions* options, Shape* w) {
   if (!RankAtLeast(c, 0, 3) || !RankAtLeast(c, weight, 3)) return false;
   // Where the ranks differ, the attributes say which of the two is wrong.
@@ -51,7 +51,7 @@ inline bool ReadConv(ShapeContext& c, size_t weight, ConvOptions* options, Shape
   return true;
 }
 
-/// The first input convolved with the input `weight`, plus the input `bias`.
+/// Infers the convolution of the first input. `weight` and `bias` are input indices.
 inline bool Convolve(ShapeContext& c, size_t weight, size_t bias) {
   ConvOptions options;
   Shape w;
@@ -65,12 +65,12 @@ inline void Conv(OpSchema& op, int /*since*/) {
   SetRule(op, [](ShapeContext& c) { Convolve(c, /*weight=*/1, /*bias=*/2); });
 }
 
-/// Whether `sizes` is the whole of `out`, as some exporters write it, and not its spatial part.
+/// True if `sizes` includes batch and channels, as some exporters write it, not just spatial axes.
 inline bool IsWholeShape(const IntList& sizes, const Shape& out) {
   return Length(sizes) == out.rank() && !Conflict(sizes[0], out[0]) && !Conflict(sizes[1], out[1]);
 }
 
-/// An output padding is to be less than the stride or the dilation, but ONNX Runtime takes any.
+/// `output_padding` must be less than the stride or the dilation, but ONNX Runtime accepts any.
 inline bool DropWideOutputPadding(ShapeContext& c, ConvOptions* options) {
   for (int64_t i = 0; i < Length(options->output_padding); ++i) {
     const auto entry = [i](const IntList& list) { return i < Length(list) ? list[i] : 1; };
@@ -86,9 +86,9 @@ inline bool DropWideOutputPadding(ShapeContext& c, ConvOptions* options) {
   return false;
 }
 
-/// "Same" padding multiplies a size by the stride, but ONNX and its runtime never pad by less than
-/// 0, and only one of them adds the output padding.
-inline bool IsSameDisputed(const ConvOptions& options, const Shape& w) {
+/// True if the output size of "same" padding is ambiguous. It should be size * stride, but ONNX and
+/// ONNX Runtime never pad by less than 0, and only one of them adds the output padding.
+inline bool IsSamePadAmbiguous(const ConvOptions& options, const Shape& w) {
   if (options.auto_pad == AutoPad::kExplicit || options.auto_pad == AutoPad::kValid) return false;
   for (int64_t i = 0; i < w.rank() - kPlainAxes; ++i) {
     if (EntryOr(options.strides, i, 1) > w[kPlainAxes + i].size() ||
@@ -110,13 +110,13 @@ inline void ConvTranspose(OpSchema& op, int /*since*/) {
     options.output_padding =
         SpatialList(c, "output_padding", w.has_rank() ? w.rank() - kPlainAxes : kUnknownRank);
     if (!c.ok()) return;
-    const bool is_disputed = IsSameDisputed(options, w);
+    const bool is_ambiguous = IsSamePadAmbiguous(options, w);
     const bool is_overpadded = DropWideOutputPadding(c, &options);
     const IntList sizes = ListAttr(c, "output_shape");
-    if (!sizes.empty()) options.auto_pad = AutoPad::kSameUpper;  // the pads then follow from them
+    if (!sizes.empty()) options.auto_pad = AutoPad::kSameUpper;  // pads follow from `output_shape`
     c.SetShape(0, ConvTransposeShape(c.shape(0), ShapeView(w).Labelled("W"), c.shape(2), options));
     Shape& out = c.output(0).shape;
-    if (is_disputed || is_overpadded) ForgetSpatialSizes(&out);
+    if (is_ambiguous || is_overpadded) ForgetSpatialSizes(&out);
     if (!c.ok() || sizes.empty() || !out.has_rank()) return;
     Report length = CheckLength(sizes, "output_shape", out.rank() - kPlainAxes, "spatial axis");
     if (!c.Merge(IsWholeShape(sizes, out) ? Tolerate(std::move(length)) : std::move(length))) {

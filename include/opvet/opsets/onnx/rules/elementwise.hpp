@@ -1,4 +1,4 @@
-// Operators that work element by element, and the arithmetic by which models compute shapes.
+// Elementwise operators, and constant folding of the arithmetic that models do on shapes.
 #pragma once
 
 #include <cmath>
@@ -10,12 +10,12 @@
 
 namespace opvet::onnx::detail::rules {
 
-// Integers that may be named or unknown. A name is a size, and so is never negative.
+// Arithmetic on integers that may be named or unknown. A name is a size, so is never negative.
 
 inline bool AreKnown(const Dim& a, const Dim& b) { return a.is_known() && b.is_known(); }
 inline bool AreSame(const Dim& a, const Dim& b) { return a == b && a != Dim(); }
-inline Dim Truth(bool value) { return value ? 1 : 0; }
-inline Dim Negation(const Dim& a) { return a.is_known() ? Truth(a == 0) : Dim(); }
+inline Dim FromBool(bool value) { return value ? 1 : 0; }
+inline Dim LogicalNot(const Dim& a) { return a.is_known() ? FromBool(a == 0) : Dim(); }
 
 inline Dim Difference(const Dim& a, const Dim& b) {
   if (b == 0 || AreSame(a, b)) return b == 0 ? a : 0;
@@ -43,7 +43,7 @@ inline Dim Modulus(const Dim& a, const Dim& b) {
 }
 
 inline Dim IsLess(const Dim& a, const Dim& b) {
-  if (AreKnown(a, b)) return Truth(a.size() < b.size());
+  if (AreKnown(a, b)) return FromBool(a.size() < b.size());
   if (AreSame(a, b) || (a.is_named() && b.is_known() && b.size() <= 0)) return 0;
   return b.is_named() && a.is_known() && a.size() < 0 ? 1 : Dim();
 }
@@ -73,12 +73,12 @@ inline constexpr Folder kEqual = {IsEqual, [](double a, double b) { return a == 
 inline constexpr Folder kLess = {IsLess, [](double a, double b) { return a < b ? 1.0 : 0.0; }};
 inline constexpr Folder kGreater = {[](Term a, Term b) { return IsLess(b, a); },
                                     [](double a, double b) { return a > b ? 1.0 : 0.0; }};
-inline constexpr Folder kAtMost = {[](Term a, Term b) { return Negation(IsLess(b, a)); }};
-inline constexpr Folder kAtLeast = {[](Term a, Term b) { return Negation(IsLess(a, b)); }};
+inline constexpr Folder kAtMost = {[](Term a, Term b) { return LogicalNot(IsLess(b, a)); }};
+inline constexpr Folder kAtLeast = {[](Term a, Term b) { return LogicalNot(IsLess(a, b)); }};
 inline constexpr Folder kAnd = {[](Term a, Term b) { return Choose(a, b, 0); }};
 inline constexpr Folder kOr = {[](Term a, Term b) { return Choose(a, 1, b); }};
-inline constexpr Folder kXor = {[](Term a, Term b) { return Negation(IsEqual(a, b)); }};
-inline constexpr Folder kNot = {[](Term a, Term) { return Negation(a); }};
+inline constexpr Folder kXor = {[](Term a, Term b) { return LogicalNot(IsEqual(a, b)); }};
+inline constexpr Folder kNot = {[](Term a, Term) { return LogicalNot(a); }};
 inline constexpr Folder kNeg = {[](Term a, Term) { return Difference(0, a); },
                                 [](double a, double) { return -a; }};
 inline constexpr Folder kAbs = {
@@ -96,16 +96,16 @@ inline void DeclareUnary(OpSchema& op, const Folder& folder) {
   });
 }
 
-/// Before opset 7 only the second input stretched, from an axis that an attribute gave.
+/// Before opset 7 only the second input broadcasts, starting at the attribute `axis`.
 inline void DeclareBinary(OpSchema& op, int since, const Folder& folder) {
   op.SetShapeRule([since, &folder](ShapeContext& c) {
     if (since < 7) return KeepShape(c);
-    Stretch(c, c.shape(0), c.shape(1));
+    SetBroadcastShape(c, c.shape(0), c.shape(1));
     FoldElementwise(c, folder);
   });
 }
 
-/// Before opset 8 nothing stretched.
+/// No broadcasting before opset 8.
 inline void DeclareVariadic(OpSchema& op, int since, const Folder& folder) {
   op.SetShapeRule([since, &folder](ShapeContext& c) {
     if (since >= 8) {
@@ -184,12 +184,12 @@ inline void Where(OpSchema& op, int /*since*/) {
     c.SetShape(0, BroadcastAll({c.shape(0), c.shape(1), c.shape(2)}));
     if (!IsFolded(c, 0) || !IsFolded(c, 1) || !IsFolded(c, 2) || !CanFold(c)) return;
     ValueSpec& output = c.output(0);
-    const auto stretch = [&](size_t index) {
-      ValueSpec stretched(c.dtype(index), output.shape);
-      Rearrange(c.constant(index), Layout::Stretched(c.shape(index), output.shape), &stretched);
-      return stretched.constant;
+    const auto broadcast = [&](size_t index) {
+      ValueSpec expanded(c.dtype(index), output.shape);
+      Rearrange(c.constant(index), Layout::Broadcasted(c.shape(index), output.shape), &expanded);
+      return expanded.constant;
     };
-    const Constant operands[] = {stretch(0), stretch(1), stretch(2)};
+    const Constant operands[] = {broadcast(0), broadcast(1), broadcast(2)};
     Shape chosen;
     for (int64_t i = 0; i < operands[0].integers().rank(); ++i) {
       chosen.push_back(Choose(operands[0].integers()[i], EntryOf(operands[1].integers(), i),

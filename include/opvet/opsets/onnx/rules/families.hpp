@@ -29,7 +29,7 @@
 
 namespace opvet::onnx::detail::rules {
 
-/// Null for an operator of which only the table's part is checked.
+/// Null if the operator has no rule, and is checked only against the table.
 inline const Rule* FindRule(std::string_view op) {
   for (const Rule* rule : {FindIn(kActivationRules, op),    FindIn(kAttentionRules, op),
                            FindIn(kConstantRules, op),      FindIn(kControlFlowRules, op),

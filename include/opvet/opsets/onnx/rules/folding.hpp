@@ -1,5 +1,5 @@
-// Carries the elements of small constants through an op, so that a shape that a model computes is
-// known where it is used.
+// Constant folding: propagates the elements of small constants through ops, so that a shape that a
+// model computes is known where it is used.
 #pragma once
 
 #include <cstddef>
@@ -12,7 +12,7 @@
 
 namespace opvet::onnx::detail::rules {
 
-/// How many elements a constant of this shape has; -1 if none of this shape is held.
+/// The element count of `shape`; -1 if it is not static or is too large to fold.
 inline int64_t FoldedCount(ShapeView shape) {
   if (!shape.has_rank()) return -1;
   int64_t count = 1;
@@ -25,7 +25,7 @@ inline int64_t FoldedCount(ShapeView shape) {
   return count;
 }
 
-/// Whether an input's elements are known, and fill its shape.
+/// True if an input has a constant, with as many elements as its shape.
 inline bool IsFolded(const ShapeContext& c, size_t index) {
   const Constant& constant = c.constant(index);
   if (!constant.is_known()) return false;
@@ -34,19 +34,19 @@ inline bool IsFolded(const ShapeContext& c, size_t index) {
          (reals != nullptr ? static_cast<int64_t>(reals->size()) : constant.integers().rank());
 }
 
-/// Whether the op passed, and its output is small enough to hold.
+/// True if the op has no errors and its output is small enough to fold.
 inline bool CanFold(ShapeContext& c, size_t output = 0) {
   return c.ok() && FoldedCount(c.output(output).shape) >= 0;
 }
 
-/// The one element of an input.
+/// The value of an input with exactly one integer element; otherwise unknown.
 inline Dim SoleInteger(const ShapeContext& c, size_t index) {
   const ShapeView integers = c.constant(index).integers();
   return integers.rank() == 1 ? integers[0] : Dim();
 }
 
-/// An integer that is out of its dtype's range would have wrapped, and so is unknown. A name is a
-/// size, which is taken to fit 32 bits.
+/// `value` if it fits `dtype`; otherwise unknown, as it would wrap around. A named size is assumed
+/// to fit 32 bits.
 inline Dim Narrowed(const Dim& value, DType dtype) {
   if (!value.is_known()) return BitWidth(dtype) >= 32 ? value : Dim();
   const int64_t number = value.size();
@@ -57,7 +57,7 @@ inline Dim Narrowed(const Dim& value, DType dtype) {
                                                                                          : Dim();
 }
 
-/// Gathers the elements of an output, which are integers or reals as its dtype says.
+/// Builds an output's `Constant`, of integers or reals according to its dtype.
 class Elements {
  public:
   explicit Elements(DType dtype) : dtype_(dtype) {}
@@ -78,7 +78,7 @@ class Elements {
     reals_.push_back(double{static_cast<float>(value)});
   }
 
-  /// Unlike an integer, one real that is unknown makes all of them so.
+  /// Integers can be unknown one by one, but one unknown real makes the whole constant unknown.
   Constant Finish() {
     if (kFoldedIntegers.contains(dtype_) && reals_.empty()) return Constant::OfIntegers(integers_);
     if (kFoldedReals.contains(dtype_) && integers_.rank() == 0) {
@@ -93,8 +93,8 @@ class Elements {
   std::vector<double> reals_;
 };
 
-/// Another arrangement of a flattened tensor's elements, as a strided view has. Strides are of use
-/// only for a shape that passed `FoldedCount`.
+/// A strided view of a flattened constant. The strides are meaningful only for a shape that
+/// `FoldedCount` accepts.
 struct Layout {
   /// Row-major.
   explicit Layout(ShapeView shape) : sizes(shape) {
@@ -105,8 +105,8 @@ struct Layout {
     }
   }
 
-  /// `shape`, stretched to `target`.
-  static Layout Stretched(ShapeView shape, ShapeView target) {
+  /// `shape` broadcast to `target`.
+  static Layout Broadcasted(ShapeView shape, ShapeView target) {
     const Layout own(shape);
     Layout layout(target);
     for (int64_t axis = 0, from = shape.rank() - target.rank(); axis < target.rank();
@@ -116,7 +116,7 @@ struct Layout {
     return layout;
   }
 
-  /// Where the view's element `index` is in the tensor.
+  /// The flat position in the source of the view's element `index`.
   int64_t operator[](int64_t index) const {
     int64_t position = offset;
     for (int64_t axis = sizes.rank(); axis-- > 0; index /= sizes[axis].size()) {
@@ -130,7 +130,7 @@ struct Layout {
   int64_t offset = 0;
 };
 
-/// Gives an output the elements of `source`, as `layout` arranges them.
+/// Sets an output's constant to the elements of `source`, read through `layout`.
 inline void Rearrange(const Constant& source, const Layout& layout, ValueSpec* output) {
   Elements elements(output->dtype);
   const int64_t count = FoldedCount(output->shape);
@@ -138,7 +138,7 @@ inline void Rearrange(const Constant& source, const Layout& layout, ValueSpec* o
   output->constant = elements.Finish();
 }
 
-/// For an op that changes the shape of its first input, and not the order of its elements.
+/// Forwards the first input's constant, for an op that changes its shape but not its element order.
 inline void KeepElements(ShapeContext& c) {
   if (c.constant(0).is_known() && CanFold(c) &&
       FoldedCount(c.shape(0)) == FoldedCount(c.output(0).shape)) {
@@ -146,7 +146,7 @@ inline void KeepElements(ShapeContext& c) {
   }
 }
 
-/// What an elementwise op does to its operands. Either may be null; a unary op ignores `b`.
+/// How to fold an elementwise op on integers and reals. Either may be null; unary ops ignore `b`.
 struct Folder {
   Dim (*integers)(const Dim& a, const Dim& b) = nullptr;
   double (*reals)(double a, double b) = nullptr;
@@ -164,8 +164,8 @@ inline void FoldElementwise(ShapeContext& c, const Folder& folder) {
     return;
   }
   ValueSpec& output = c.output(0);
-  const Layout in_a = Layout::Stretched(c.shape(0), output.shape);
-  const Layout in_b = Layout::Stretched(c.shape(last), output.shape);
+  const Layout in_a = Layout::Broadcasted(c.shape(0), output.shape);
+  const Layout in_b = Layout::Broadcasted(c.shape(last), output.shape);
   Elements elements(output.dtype);
   for (int64_t i = 0, count = FoldedCount(output.shape); i < count; ++i) {
     if (!is_real) {

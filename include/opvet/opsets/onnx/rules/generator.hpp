@@ -13,18 +13,18 @@ inline void Random(OpSchema& op, int /*since*/) {
   });
 }
 
-/// The output is like the input, unless `dtype` says otherwise.
-inline void CopyLayout(ShapeContext& c) {
+/// The output has the input's shape, and its dtype unless the attribute `dtype` is set.
+inline void InferLikeInput(ShapeContext& c) {
   c.output(0).dtype = c.dtype(0);
   SetDTypeFrom(c, "dtype");
   KeepShape(c);
 }
 
-inline void RandomLike(OpSchema& op, int /*since*/) { SetRule(op, CopyLayout); }
+inline void RandomLike(OpSchema& op, int /*since*/) { SetRule(op, InferLikeInput); }
 
 inline void EyeLike(OpSchema& op, int /*since*/) {
   SetRule(op, [](ShapeContext& c) {
-    if (RankIs(c, 0, 2)) CopyLayout(c);
+    if (RankIs(c, 0, 2)) InferLikeInput(c);
   });
 }
 

@@ -1,4 +1,4 @@
-// Operators that pick, place or find elements.
+// Operators that gather, scatter or search for elements.
 #pragma once
 
 #include <cstddef>
@@ -10,7 +10,7 @@
 
 namespace opvet::onnx::detail::rules {
 
-/// The constant elements of the second input are tuples of indices into axes of these sizes.
+/// Bounds-checks the second input, if constant, as tuples of indices into axes of these sizes.
 inline void CheckIndexTuples(ShapeContext& c, ShapeView sizes) {
   for (int64_t i = 0; i < sizes.rank(); ++i) {
     const int64_t size = sizes.size(i);
@@ -18,7 +18,7 @@ inline void CheckIndexTuples(ShapeContext& c, ShapeView sizes) {
   }
 }
 
-/// Each element of `indices` stands for the element of `data` at its own place, but for `axis`.
+/// Checks element-wise `indices`: each addresses `data` at its own position, except along `axis`.
 inline bool CheckElementIndices(ShapeContext& c) {
   if (!RankAtLeast(c, 0, 1) || !SameRank(c, 1, 0)) return false;
   const ShapeView data = c.shape(0);
@@ -57,9 +57,9 @@ inline void ScatterElements(OpSchema& op, int since) {
   });
 }
 
-/// The slices of `data` that `indices` picks, after `batch` axes that the two share, which
-/// are not all that either has. The last axis holds tuples of at least `shortest` indices.
-inline Shape PickedSlices(ShapeContext& c, int64_t batch, int64_t shortest) {
+/// The shape of the slices of `data` that `indices` selects. The two share `batch` leading axes,
+/// fewer than either's rank. The last axis of `indices` holds tuples of at least `shortest`.
+inline Shape IndexedSlices(ShapeContext& c, int64_t batch, int64_t shortest) {
   const ShapeView data = c.shape(0);
   const ShapeView indices = c.shape(1);
   if (!RankAtLeast(c, 0, 1) || !RankAtLeast(c, 1, 1) || !data.has_rank() || !indices.has_rank()) {
@@ -91,14 +91,14 @@ inline void GatherNd(OpSchema& op, int /*since*/) {
                        {batch, Format("< {}", {shape.rank()}), shape.label_or(""), shape}));
       return;
     }
-    c.output(0).shape = PickedSlices(c, batch, /*shortest=*/1);
+    c.output(0).shape = IndexedSlices(c, batch, /*shortest=*/1);
   });
 }
 
 inline void ScatterNd(OpSchema& op, int since) {
   ScatterReduction(op, since);
   SetRule(op, [](ShapeContext& c) {
-    const Shape slices = PickedSlices(c, 0, /*shortest=*/0);
+    const Shape slices = IndexedSlices(c, 0, /*shortest=*/0);
     const ShapeView updates = c.shape(2);
     bool fits = !slices.has_rank() || !updates.has_rank() || slices.rank() == updates.rank();
     const std::string_view fault = fits ? code::kDimMismatch : code::kRankMismatch;
@@ -133,9 +133,9 @@ inline void OneHot(OpSchema& op, int /*since*/) {
   });
 }
 
-/// Keeps some of the slices along the attribute `axis`, or without it some of the elements. Gives
-/// how many there were to choose from.
-inline Dim KeepSome(ShapeContext& c) {
+/// Sets the output to a subset of the slices along the attribute `axis`, or without it of the
+/// flattened elements. Returns how many there were to choose from.
+inline Dim SelectSubset(ShapeContext& c) {
   if (!c.attrs().Has("axis")) {
     c.output(0).shape = {Dim()};
     return Product(c.shape(0)).value_or(Dim());
@@ -149,7 +149,7 @@ inline Dim KeepSome(ShapeContext& c) {
 
 inline void Compress(OpSchema& op, int /*since*/) {
   SetRule(op, [](ShapeContext& c) {
-    if (RankAtLeast(c, 0, 1)) KeepSome(c);
+    if (RankAtLeast(c, 0, 1)) SelectSubset(c);
     RankIs(c, 1, 1);
   });
 }
@@ -157,7 +157,7 @@ inline void Compress(OpSchema& op, int /*since*/) {
 inline void Unique(OpSchema& op, int /*since*/) {
   Flags(op, {"sorted"});
   SetRule(op, [](ShapeContext& c) {
-    const Dim count = KeepSome(c);
+    const Dim count = SelectSubset(c);
     for (size_t i = 1; i < c.output_count(); ++i) c.output(i).shape = {i == 2 ? count : Dim()};
   });
 }

@@ -24,7 +24,7 @@ inline void MatMul(OpSchema& op, int /*since*/) {
   SetRule(op, [](ShapeContext& c) { c.SetShape(0, MatMulShape(c.shape(0), c.shape(1))); });
 }
 
-/// Unlike NumPy, ONNX has every "..." of a valid equation stand for the same number of axes.
+/// Unlike NumPy, ONNX requires every "..." in an equation to cover the same number of axes.
 inline void CheckEllipses(ShapeContext& c, std::string_view equation) {
   std::string_view rest = equation.substr(0, equation.find("->"));
   std::optional<int64_t> axes;

@@ -11,7 +11,7 @@
 
 namespace opvet::onnx::detail::rules {
 
-/// One of the attributes by which an op may be given the same list.
+/// One of several alternative attributes through which an op may be given a list.
 struct Column {
   std::string_view name;
   DType dtype =
@@ -19,8 +19,8 @@ struct Column {
   int64_t length = 0;
 };
 
-/// The one of `choices` that has elements; failing that the first, with none. Exporters write the
-/// others as empty lists.
+/// Returns the non-empty one of `choices`, or else the first, with length 0. Exporters write the
+/// unused ones as empty lists.
 inline Column ColumnOf(ShapeContext& c, std::initializer_list<Column> choices) {
   Column found = *choices.begin();
   for (Column choice : choices) {
@@ -49,7 +49,7 @@ inline Column RequiredColumn(ShapeContext& c, std::initializer_list<Column> choi
   return found;
 }
 
-/// `column` has `length` elements, if that is known: one for each `each`.
+/// Checks that `column` has `length` elements, if known. The message says "one for each `each`".
 inline bool HasLength(ShapeContext& c, const Column& column, const Dim& length,
                       std::string_view each) {
   return !Conflict(column.length, length) ||
@@ -66,7 +66,7 @@ inline void MatchesKeys(ShapeContext& c, const Column& keys) {
   }
 }
 
-/// The features of `X`, which is one row or a batch of them.
+/// The number of features in `X`, which is one row or a batch of rows.
 inline Dim FeatureCount(const ShapeContext& c) {
   const ShapeView x = c.shape(0);
   return x.rank() == 1 || x.rank() == 2 ? x[x.rank() - 1] : Dim();
@@ -90,7 +90,7 @@ inline void ArrayFeatureExtractor(OpSchema& op, int /*since*/) {
     if (!RankAtLeast(c, 0, 1) || !x.has_rank()) return;
     const int64_t last = x.rank() - 1;
     ElementsUpTo(c, 1, x[last], -1);
-    if (last == 0) return;  // ONNX gives a list, and ONNX Runtime a matrix of one row
+    if (last == 0) return;  // ONNX gives a vector, and ONNX Runtime a matrix of one row
     c.output(0).shape = WithAxis(x.Axes(0, last), last, Product(c.shape(1)).value_or(Dim()));
   });
 }

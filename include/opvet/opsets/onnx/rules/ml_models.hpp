@@ -20,7 +20,7 @@ inline void DeclarePostTransform(OpSchema& op) {
       .InEnum({"NONE", "SOFTMAX", "LOGISTIC", "SOFTMAX_ZERO", "PROBIT"});
 }
 
-/// Gives the number of classes. For two, the scores may have one column or two.
+/// Sets labels and scores, and returns the class count. Two classes may have 1 or 2 score columns.
 inline int64_t SetClassOutputs(ShapeContext& c, std::string_view integer_labels) {
   const Column labels =
       RequiredColumn(c, {{integer_labels, DType::kInt64}, {"classlabels_strings", DType::kString}});
@@ -105,13 +105,13 @@ inline void SvmRegressor(OpSchema& op, int /*since*/) {
   });
 }
 
-/// The lists are as long as `first`, whose elements each stand for one `each`.
+/// Checks that `others` are as long as `first`. `each` is as in `HasLength`.
 inline void AreAsLongAs(ShapeContext& c, const Column& first, std::initializer_list<Column> others,
                         std::string_view each) {
   for (const Column& column : others) HasLength(c, column, first.length, each);
 }
 
-/// The trees of opsets 1 to 4, whose leaves' attributes start with `leaf`.
+/// Checks the tree attributes of opsets 1 to 4. `leaf` is the prefix of the leaf attributes.
 inline void CheckListedTrees(ShapeContext& c, const std::string& leaf) {
   const Column nodes = ColumnOf(c, {{"nodes_nodeids"}});
   AreAsLongAs(c, nodes,
@@ -174,7 +174,7 @@ inline void TreeEnsembleRegressor(OpSchema& op, int /*since*/) {
   });
 }
 
-/// A branch leads to a node or to a leaf, as the list `to_leaf` says.
+/// Bounds-checks branch targets, each a node or a leaf index according to the list `to_leaf`.
 inline void CheckBranches(ShapeContext& c, std::string_view targets, std::string_view to_leaf,
                           int64_t nodes, int64_t leaves) {
   const AttrView positions = c.attrs().View(targets);
@@ -187,8 +187,8 @@ inline void CheckBranches(ShapeContext& c, std::string_view targets, std::string
   }
 }
 
-/// Takes away each node that no branch leads to; any that remain are in a cycle. Requires branches
-/// that passed `CheckBranches`.
+/// Topological sort: removes nodes that have no parent left; any that remain imply a cycle.
+/// Requires branches that passed `CheckBranches`.
 inline void CheckAcyclic(ShapeContext& c, size_t nodes) {
   const std::pair<AttrView, AttrView> sides[] = {
       {c.attrs().View("nodes_truenodeids"), c.attrs().View("nodes_trueleafs")},

@@ -54,13 +54,13 @@ inline void GroupNormalization(OpSchema& op, int since) {
   });
 }
 
-/// RMSNormalization too, which has no bias and no statistics.
+/// Also serves RMSNormalization, which has no bias and no statistics outputs.
 inline void LayerNormalization(OpSchema& op, int /*since*/) {
   Precision(op, "stash_type");
   SetRule(op, [](ShapeContext& c) {
     const std::optional<int64_t> first = Axis(c);
-    Stretches(c, 1, c.shape(0));
-    Stretches(c, 2, c.shape(0));
+    BroadcastsTo(c, 1, c.shape(0));
+    BroadcastsTo(c, 2, c.shape(0));
     KeepShape(c);
     for (size_t i = 1; i < c.output_count(); ++i) {
       if (!c.has_output(i) || !SetDTypeFrom(c, "stash_type", i) || !first) continue;

@@ -1,5 +1,5 @@
-// What shape rules ask of a node's inputs and attributes. A check adds its faults to the context
-// and says whether it passed; what is absent or not known passes.
+// Accessors and checks for a node's inputs and attributes. A check adds its errors to the context
+// and returns whether it passed; anything absent or unknown passes.
 #pragma once
 
 #include <cstddef>
@@ -26,7 +26,7 @@ inline int64_t IntAttr(const ShapeContext& c, std::string_view name, int64_t fal
   return value.kind() == AttrKind::kUnset ? fallback : value.number().To<int64_t>().value_or(0);
 }
 
-/// Empty if absent, as is a list.
+/// Empty if the attribute is absent; so is `ListAttr`.
 inline std::string_view StringAttr(const ShapeContext& c, std::string_view name) {
   const AttrView value = c.attrs().View(name);
   return value.kind() == AttrKind::kString ? value.string() : std::string_view();
@@ -44,7 +44,7 @@ inline std::string_view NameOf(const ShapeContext& c, size_t input) {
   return c.shape(input).label_or("");
 }
 
-/// The size of an axis that the input has if its rank is known. A negative one counts from the end.
+/// The size of `axis`, which must exist if the rank is known. Negative axes count from the end.
 inline Dim SizeAt(const ShapeContext& c, size_t input, int64_t axis) {
   const ShapeView shape = c.shape(input);
   return EntryOf(shape, axis < 0 ? axis + shape.rank() : axis);
@@ -95,11 +95,11 @@ inline bool SameShape(ShapeContext& c, size_t input, size_t origin) {
   return ShapeIs(c, input, c.shape(origin), origin);
 }
 
-inline bool Stretches(ShapeContext& c, size_t input, ShapeView target) {
+inline bool BroadcastsTo(ShapeContext& c, size_t input, ShapeView target) {
   return !c.has_input(input) || c.Merge(BroadcastTo(c.shape(input), target).report());
 }
 
-/// The size of an axis divided by `parts`, which is called `name` and must go into it.
+/// The size of an axis divided by `parts`, which must divide it. `name` labels `parts` in errors.
 inline Dim Divide(ShapeContext& c, size_t input, int64_t axis, int64_t parts,
                   std::string_view name) {
   const Dim size = SizeAt(c, input, axis);
@@ -110,7 +110,7 @@ inline Dim Divide(ShapeContext& c, size_t input, int64_t axis, int64_t parts,
   return {};
 }
 
-/// `axis` counted from the front. Empty if it is at fault or the rank is not known.
+/// Normalizes a negative `axis`. Empty if it is out of range or the rank is unknown.
 inline std::optional<int64_t> Axis(ShapeContext& c, int64_t axis, int64_t rank) {
   if (!IsAxisOf(axis, rank)) {
     c.Merge(ExplainAxis("axis", axis, rank));
@@ -133,7 +133,7 @@ inline bool OneElement(ShapeContext& c, size_t input) {
                           NameOf(c, input), "has shape {}, expected {}", {shape, "a scalar"}));
 }
 
-/// The value of an integer input of `OneElement`, which must not be below `lowest`.
+/// The value of an integer input, which must pass `OneElement` and be at least `lowest`.
 inline Dim IntOperand(ShapeContext& c, size_t input, int64_t lowest = kLowest<int64_t>) {
   const ShapeView values = c.constant(input).integers();
   if (!OneElement(c, input) || values.rank() != 1) return {};
@@ -146,8 +146,8 @@ inline std::optional<double> RealOperand(ShapeContext& c, size_t input) {
   return values->front();
 }
 
-/// The entries of a vector with one or two for each axis, as far as they are known. Of unknown rank
-/// if its length is not known, or it is at fault.
+/// The known entries of a vector input that has one or two for each axis. The result has unknown
+/// rank if the length is unknown or the input is invalid.
 inline Shape ListOperand(ShapeContext& c, size_t input) {
   if (!RankIs(c, input, 1)) return Shape::UnknownRank();
   const ShapeView values = c.constant(input).integers();
@@ -160,8 +160,8 @@ inline Shape ListOperand(ShapeContext& c, size_t input) {
   return values.has_rank() ? Shape(values) : Shape::OfRank(length);
 }
 
-/// Refuses the first constant element of an input that is outside `[low, high]`, among every
-/// `step`th from `first`. Elements count in row-major order.
+/// Reports the first constant element of an input that is outside `[low, high]`. Checks every
+/// `step`th element from `first`, in row-major order.
 inline bool ElementsBetween(ShapeContext& c, size_t input, int64_t low, int64_t high,
                             int64_t first = 0, int64_t step = 1) {
   const ShapeView values = c.constant(input).integers();
@@ -179,14 +179,14 @@ inline bool ElementsUpTo(ShapeContext& c, size_t input, const Dim& size, int64_t
                          : c.Merge(CheckAtLeast(c.constant(input).integers(), NameOf(c, input), 0));
 }
 
-/// Refuses the absence of an optional input or attribute that `cause` calls for.
+/// Reports a missing optional input or attribute that `cause` requires.
 inline bool Needs(ShapeContext& c, bool is_present, std::string_view subject,
                   std::string_view cause, std::string_view fault = code::kMissingTensor) {
   return is_present || c.Merge(Fault(fault, subject, "is missing, but {} needs it", {cause}));
 }
 
-/// A string attribute meets `allowed`. If the specification has the node ignore it, any other value
-/// is only a warning.
+/// Checks a string attribute against `allowed`. A bad value only warns if the specification has the
+/// node ignore the attribute (`is_used` is false).
 template <typename Allowed>
 void CheckIfUsed(ShapeContext& c, std::string_view attr, const Allowed& allowed, bool is_used) {
   const AttrView value = c.attrs().View(attr);

@@ -1,4 +1,4 @@
-// Pools, and the two operators that undo a sliding window.
+// Pooling, and the two operators that invert a sliding window: MaxUnpool and Col2Im.
 #pragma once
 
 #include <cstddef>
@@ -10,7 +10,7 @@
 
 namespace opvet::onnx::detail::rules {
 
-/// The kernel has a size for each spatial axis of `X`. If not, the other lists say which is wrong.
+/// The kernel needs a size for each spatial axis of `X`. The other lists decide which to blame.
 inline bool CheckKernelRank(ShapeContext& c, const IntList& kernel) {
   const ShapeView x = c.shape(0);
   if (!RankAtLeast(c, 0, 3) || !c.Value("kernel_shape", kernel, NonEmpty())) return false;
@@ -21,7 +21,7 @@ inline bool CheckKernelRank(ShapeContext& c, const IntList& kernel) {
                      : WrongRankFrom("X", x, Length(kernel) + kPlainAxes, "kernel_shape", kernel));
 }
 
-/// The pads of a pool that ONNX Runtime refuses and the specification does not.
+/// Warns of a pad as large as the kernel, which ONNX Runtime rejects but the specification allows.
 inline void WarnOfWidePads(ShapeContext& c, const IntList& kernel, const PoolOptions& options) {
   for (int64_t i = 0; i < 2 * Length(options.pads_begin); ++i) {
     const int64_t axis = i % Length(kernel);
@@ -33,8 +33,8 @@ inline void WarnOfWidePads(ShapeContext& c, const IntList& kernel, const PoolOpt
   }
 }
 
-/// A window that overhangs the input by at most a stride gives a size of 0 by the specification's
-/// formula, and of 0 or 1 in runtimes.
+/// Reports a window larger than the input. An excess of at most one stride only warns: the size is
+/// then 0 by the specification's formula, and 0 or 1 in runtimes.
 OPVET_COLD inline void PoolTooSmall(ShapeContext& c, const IntList& kernel, PoolOptions options,
                                     Report fault) {
   options.pads_end.resize(kernel.size());
@@ -54,7 +54,7 @@ OPVET_COLD inline void PoolTooSmall(ShapeContext& c, const IntList& kernel, Pool
 }
 
 /// Runtimes drop a last window that starts in the padding. Before opset 22 the specification's
-/// formula keeps it, and exporters declare that size, so neither is certain to be the one meant.
+/// formula keeps it, and exporters declare that size, so such a size is left unknown.
 inline void ForgetDroppedWindows(ShapeView x, const IntList& kernel, const PoolOptions& options,
                                  Shape* out) {
   for (int64_t i = 0; i < Length(kernel); ++i) {
@@ -70,7 +70,7 @@ inline void ForgetDroppedWindows(ShapeView x, const IntList& kernel, const PoolO
   }
 }
 
-inline void SlidePool(ShapeContext& c, int version) {
+inline void InferPool(ShapeContext& c, int version) {
   const IntList kernel = ListAttr(c, "kernel_shape");
   const ShapeView x = c.shape(0);
   if (!c.attrs().Has("kernel_shape")) return;  // optional in LpPool-1
@@ -79,18 +79,18 @@ inline void SlidePool(ShapeContext& c, int version) {
   options.ceil_mode = IntAttr(c, "ceil_mode") == 1;
   if (!ReadWindow(c, Length(kernel), &options)) return;
 
-  bool is_disputed = false;  // ONNX then pads by `pads`, and its runtime by `auto_pad`
+  bool is_ambiguous = false;  // ONNX then pads by `pads`, and its runtime by `auto_pad`
   if (options.auto_pad != AutoPad::kExplicit && !options.pads_begin.empty()) {
     c.Merge(Tolerate(PadsWithAutoPad(c)));
-    for (const int64_t pad : ListAttr(c, "pads")) is_disputed = is_disputed || pad != 0;
+    for (const int64_t pad : ListAttr(c, "pads")) is_ambiguous = is_ambiguous || pad != 0;
   }
   if (options.auto_pad == AutoPad::kValid) {
-    options.auto_pad = AutoPad::kExplicit;  // for `ceil_mode`
+    options.auto_pad = AutoPad::kExplicit;  // so that `ceil_mode` applies
   }
   WarnOfWidePads(c, kernel, options);
   Result<Shape> out = PoolShape(x, IntView(kernel).Labelled("kernel_shape"), options);
   if (!out.ok()) return PoolTooSmall(c, kernel, std::move(options), std::move(out).report());
-  if (is_disputed) ForgetSpatialSizes(&*out);
+  if (is_ambiguous) ForgetSpatialSizes(&*out);
   if (options.ceil_mode && version < 22) ForgetDroppedWindows(x, kernel, options, &*out);
   c.SetShape(0, std::move(out));
 }
@@ -100,7 +100,7 @@ inline void Pool(OpSchema& op, int since) {
   Flags(op, {"ceil_mode", "count_include_pad", "storage_order"});
   if (since >= 2) IntsAtLeast(op, {"p"}, 1);
   SetRule(op, since, [](ShapeContext& c, int version) {
-    SlidePool(c, version);
+    InferPool(c, version);
     if (c.has_output(1)) c.output(1).shape = c.output(0).shape;
   });
 }

@@ -13,19 +13,19 @@ inline bool MayBeOneElement(const ShapeView& shape) {
   return shape.rank() < 1 || (shape.rank() == 1 && !Conflict(shape[0], 1));
 }
 
-/// A zero point has the shape of its scale, though a scalar and a vector of one are alike.
+/// A zero point has the shape of its scale; a scalar and a one-element vector count as equal.
 inline void CheckZeroPoint(ShapeContext& c, size_t zero_point, size_t scale) {
   if (!MayBeOneElement(c.shape(zero_point)) || !MayBeOneElement(c.shape(scale))) {
     SameShape(c, zero_point, scale);
   }
 }
 
-/// An input holds one value, or one for each place along `axis` of the input `origin`.
+/// An input holds one value, or one for each index along `axis` of the input `origin`.
 inline bool PerTensorOrAxis(ShapeContext& c, size_t input, size_t origin, int64_t axis) {
   return MayBeOneElement(c.shape(input)) || ShapeIs(c, input, {SizeAt(c, origin, axis)}, origin);
 }
 
-/// The scale is for the whole of `x`, for each place along an axis, or for each block along it.
+/// Checks the scale's shape for per-tensor, per-axis or blocked quantization of `x`.
 inline bool CheckGranularity(ShapeContext& c, int version) {
   if (version < 13) return OneElement(c, 1);
   const int64_t block = IntAttr(c, "block_size");
@@ -81,30 +81,30 @@ inline void DynamicQuantizeLinear(OpSchema& op, int /*since*/) {
   });
 }
 
-/// A scale or zero point is for the whole of the input `matrix`, or for each of its rows (`kept` is
-/// -2) or columns (-1).
-inline bool PerTensorOrLine(ShapeContext& c, size_t input, size_t matrix, int64_t kept) {
+/// A scale or zero point of the input `matrix` is per-tensor, or else per-row (`kept` is -2) or
+/// per-column (-1).
+inline bool PerTensorRowOrCol(ShapeContext& c, size_t input, size_t matrix, int64_t kept) {
   Shape lines(c.shape(matrix));
   if (!lines.has_rank()) return true;
   if (lines.rank() < 2) return OneElement(c, input);
   if (c.shape(input).rank() < 2) return PerTensorOrAxis(c, input, matrix, kept);
   lines[lines.rank() - (kept == -1 ? 2 : 1)] = 1;
-  return Stretches(c, input, ShapeView(lines).Labelled(kept == -1 ? "columns" : "rows"));
+  return BroadcastsTo(c, input, ShapeView(lines).Labelled(kept == -1 ? "columns" : "rows"));
 }
 
 inline void MatMulInteger(OpSchema& op, int /*since*/) {
   SetRule(op, [](ShapeContext& c) {
     if (!c.SetShape(0, MatMulShape(c.shape(0), c.shape(1)))) return;
-    PerTensorOrLine(c, 2, 0, -2);
-    PerTensorOrLine(c, 3, 1, -1);
+    PerTensorRowOrCol(c, 2, 0, -2);
+    PerTensorRowOrCol(c, 3, 1, -1);
   });
 }
 
 inline void QLinearMatMul(OpSchema& op, int /*since*/) {
   SetRule(op, [](ShapeContext& c) {
     if (!c.SetShape(0, MatMulShape(c.shape(0), c.shape(3)))) return;
-    if (PerTensorOrLine(c, 1, 0, -2)) CheckZeroPoint(c, 2, 1);
-    if (PerTensorOrLine(c, 4, 3, -1)) CheckZeroPoint(c, 5, 4);
+    if (PerTensorRowOrCol(c, 1, 0, -2)) CheckZeroPoint(c, 2, 1);
+    if (PerTensorRowOrCol(c, 4, 3, -1)) CheckZeroPoint(c, 5, 4);
     if (OneElement(c, 6)) OneElement(c, 7);
   });
 }

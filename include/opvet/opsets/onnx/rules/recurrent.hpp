@@ -11,7 +11,7 @@
 
 namespace opvet::onnx::detail::rules {
 
-/// ONNX Runtime reads these names in any case.
+/// ONNX Runtime ignores the case of these names, so a wrong case only warns.
 inline Report CheckActivation(size_t index, std::string_view name) {
   static constexpr auto kActivation =
       InEnum({"Relu", "Tanh", "Sigmoid", "Affine", "LeakyRelu", "ThresholdedRelu", "ScaledTanh",
@@ -27,11 +27,11 @@ inline Report CheckActivation(size_t index, std::string_view name) {
 }
 
 /// A cell has `gates` gates, and `functions` activations for each direction.
-inline void Recur(ShapeContext& c, int64_t gates, int64_t functions) {
+inline void InferRnn(ShapeContext& c, int64_t gates, int64_t functions) {
   const int64_t directions = StringAttr(c, "direction") == "bidirectional" ? 2 : 1;
   const AttrView activations = c.attrs().View("activations");
   const auto listed = static_cast<int64_t>(activations.size());
-  // RNN's own default names two, whatever the direction.
+  // RNN's default lists two activations, whatever the direction.
   if (listed != 0 && listed != functions * directions && (functions != 1 || listed != 2)) {
     c.Merge(Mismatch(code::kWrongLength, "activations",
                      "has {2}, expected {1}, {3} for each direction",
@@ -47,7 +47,7 @@ inline void Recur(ShapeContext& c, int64_t gates, int64_t functions) {
   c.Bind("gates", gates);
   c.Bind("directions", directions);
   c.Match(0, batch_first ? "batch steps input_size" : "steps batch input_size");
-  // A wrong `direction` or `hidden_size` contradicts every weight, and is one fault.
+  // A wrong `direction` or `hidden_size` conflicts with every weight, so stop at the first.
   if (!c.Match(1, "directions gates*hidden_size input_size")) return;
   c.Match(2, "directions gates*hidden_size hidden_size");
   c.Match(3, "directions 2*gates*hidden_size");
@@ -77,21 +77,21 @@ inline void RecurrentAttrs(OpSchema& op, const Names& misspelt = {}) {
 
 inline void Rnn(OpSchema& op, int /*since*/) {
   RecurrentAttrs(op);
-  SetRule(op, [](ShapeContext& c) { Recur(c, /*gates=*/1, /*functions=*/1); });
+  SetRule(op, [](ShapeContext& c) { InferRnn(c, /*gates=*/1, /*functions=*/1); });
 }
 
 inline void Gru(OpSchema& op, int since) {
   if (since == 1) {
-    RecurrentAttrs(op, {"foward"});  // the specification's own default
+    RecurrentAttrs(op, {"foward"});  // misspelt in the specification's default
   } else {
     RecurrentAttrs(op);
   }
-  SetRule(op, [](ShapeContext& c) { Recur(c, /*gates=*/3, /*functions=*/2); });
+  SetRule(op, [](ShapeContext& c) { InferRnn(c, /*gates=*/3, /*functions=*/2); });
 }
 
 inline void Lstm(OpSchema& op, int /*since*/) {
   RecurrentAttrs(op);
-  SetRule(op, [](ShapeContext& c) { Recur(c, /*gates=*/4, /*functions=*/3); });
+  SetRule(op, [](ShapeContext& c) { InferRnn(c, /*gates=*/4, /*functions=*/3); });
 }
 
 inline constexpr Rule kRecurrentRules[] = {{"GRU", Gru}, {"LSTM", Lstm}, {"RNN", Rnn}};

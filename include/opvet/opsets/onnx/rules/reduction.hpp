@@ -10,7 +10,7 @@
 
 namespace opvet::onnx::detail::rules {
 
-/// `axes` of the first input, each once. Naming one twice is harmless, and so only a warning.
+/// Removes duplicates from `axes` of the first input. A duplicate is harmless, so it only warns.
 inline IntList DistinctAxes(ShapeContext& c, const IntList& axes) {
   const int64_t rank = c.shape(0).rank();
   IntList distinct;
@@ -29,7 +29,7 @@ inline IntList DistinctAxes(ShapeContext& c, const IntList& axes) {
   return distinct;
 }
 
-/// What is left of `x` after `count` axes, which are not known, are reduced.
+/// The shape of `x` after reducing `count` axes whose indices are unknown.
 inline Shape ReduceUnknownAxes(ShapeView x, int64_t count, bool keep_dims) {
   if (!x.has_rank() || (!keep_dims && count == kUnknownRank)) return Shape::UnknownRank();
   if (!keep_dims) return Shape::OfRank(x.rank() - count);
@@ -41,7 +41,7 @@ inline Shape ReduceUnknownAxes(ShapeView x, int64_t count, bool keep_dims) {
 inline void Reduce(OpSchema& op, int since) {
   Flags(op, {"keepdims", "noop_with_empty_axes"});
   SetRule(op, since, [](ShapeContext& c, int version) {
-    // The first version sets no range for the axes, and PyTorch names one of a scalar.
+    // Opset 1 sets no range for the axes, and PyTorch exports reductions over an axis of a scalar.
     if (version == 1 && c.shape(0).rank() == 0) return KeepShape(c);
     ReduceOptions options;
     options.keep_dims = IntAttr(c, "keepdims") == 1;
@@ -72,7 +72,7 @@ inline void ArgReduce(OpSchema& op, int /*since*/) {
   });
 }
 
-inline void Cumulate(OpSchema& op, int /*since*/) {
+inline void Cumulative(OpSchema& op, int /*since*/) {
   Flags(op, {"exclusive", "reverse"});
   SetRule(op, [](ShapeContext& c) {
     const Dim axis = IntOperand(c, 1);
@@ -128,8 +128,8 @@ inline void Loss(OpSchema& op, int /*since*/) {
 
 inline constexpr Rule kReductionRules[] = {{"ArgMax", ArgReduce},
                                            {"ArgMin", ArgReduce},
-                                           {"CumProd", Cumulate},
-                                           {"CumSum", Cumulate},
+                                           {"CumProd", Cumulative},
+                                           {"CumSum", Cumulative},
                                            {"NegativeLogLikelihoodLoss", Loss},
                                            {"ReduceL1", Reduce},
                                            {"ReduceL2", Reduce},

@@ -21,7 +21,7 @@ inline void Reshape(OpSchema& op, int since) {
                     {target.values()}));
       return;
     }
-    options.nonzero_names = true;  // a model that runs on empty tensors alone is broken
+    options.nonzero_names = true;  // a model valid only for empty tensors is broken
     c.SetShape(0, ReshapeShape(c.shape(0), target.values(), options));
     KeepElements(c);
   });
@@ -35,7 +35,7 @@ inline void Flatten(OpSchema& op, int since) {
   });
 }
 
-/// Runtimes take an axis that is listed twice as listed once.
+/// Runtimes ignore a repeated axis, so it only warns.
 inline void SqueezeAxes(ShapeContext& c, IntView axes) {
   const ShapeView data = c.shape(0);
   Result<Shape> squeezed = SqueezeShape(data, axes);
@@ -111,9 +111,9 @@ inline void Expand(OpSchema& op, int /*since*/) {
     const List sizes(c, 1);
     if (!IsListOrScalar(c, 1)) return;
     if (!c.Merge(CheckAtLeast(sizes.values(), {}, 0).WithHelp("1, not -1, keeps a size"))) return;
-    Stretch(c, c.shape(0), sizes.values());
+    SetBroadcastShape(c, c.shape(0), sizes.values());
     if (IsFolded(c, 0) && CanFold(c)) {
-      Rearrange(c.constant(0), Layout::Stretched(c.shape(0), c.output(0).shape), &c.output(0));
+      Rearrange(c.constant(0), Layout::Broadcasted(c.shape(0), c.output(0).shape), &c.output(0));
     }
   });
 }
@@ -126,14 +126,14 @@ inline void Tile(OpSchema& op, int since) {
     List repeats(c, 1);
     c.SetShape(0, TileShape(input, repeats.values(), {/*same_rank=*/true}));
     if (!IsFolded(c, 0) || !CanFold(c) || FoldedCount(c.output(0).shape) == 0) return;
-    // Each axis is two: the repeats, to which the input stretches, and its own.
+    // Fold as a broadcast: each axis becomes [1, size], which broadcasts to [repeats, size].
     Shape spaced;
     Shape tiled;
     for (int64_t axis = 0; axis < input.rank(); ++axis) {
       spaced.Append({1, input[axis]});
       tiled.Append({repeats[axis], input[axis]});
     }
-    Rearrange(c.constant(0), Layout::Stretched(spaced, tiled), &c.output(0));
+    Rearrange(c.constant(0), Layout::Broadcasted(spaced, tiled), &c.output(0));
   });
 }
 

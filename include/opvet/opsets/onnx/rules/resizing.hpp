@@ -14,8 +14,8 @@
 
 namespace opvet::onnx::detail::rules {
 
-/// The axes that the attribute `axes` names, or else all. Empty if the first input has no rank or
-/// they are at fault.
+/// The normalized attribute `axes`, or all axes by default. Empty if they are invalid or the first
+/// input's rank is unknown.
 inline std::optional<IntList> ChosenAxes(ShapeContext& c) {
   const int64_t rank = c.shape(0).rank();
   Result<IntList> axes = NormalizeAxes(ListAttr(c, "axes"), rank);
@@ -35,15 +35,15 @@ inline bool LengthIs(ShapeContext& c, size_t input, int64_t expected, std::strin
                           {length, expected, Count(length.size(), "element"), each}));
 }
 
-/// The first output is the first input, with sizes along `axes` that are yet to be set.
-inline Shape& OpenAxes(ShapeContext& c, const IntList& axes) {
+/// Copies the first input's shape to the first output, with unknown sizes along `axes`.
+inline Shape& ForgetSizes(ShapeContext& c, const IntList& axes) {
   KeepShape(c);
   for (const int64_t axis : axes) c.output(0).shape[axis] = Dim();
   return c.output(0).shape;
 }
 
-/// Sets an axis of the output to that of the input times `scale`. The product is taken in float,
-/// as runtimes take it: 10 * 0.7f is 7.
+/// Sets an axis of the output to that of the input times `scale`. Multiplies in float, as runtimes
+/// do: 10 * 0.7f is 7.
 inline void ScaleAxis(ShapeContext& c, int64_t axis, float scale, bool to_nearest = false) {
   const Dim size = SizeAt(c, 0, axis);
   Dim& out = c.output(0).shape[axis];
@@ -56,7 +56,7 @@ inline void ScaleAxis(ShapeContext& c, int64_t axis, float scale, bool to_neares
   }
 }
 
-/// `scales` has one for each of `axes`.
+/// `scales` has an entry for each of `axes`.
 inline void ScaleAxes(ShapeContext& c, const IntList& axes, const std::vector<double>& scales) {
   for (size_t i = 0; i < axes.size() && i < scales.size(); ++i) {
     ScaleAxis(c, axes[i], static_cast<float>(scales[i]));
@@ -67,20 +67,20 @@ inline void ResizeByScales(ShapeContext& c, size_t input, const std::optional<In
   const std::vector<double>* scales = c.constant(input).reals();
   if (scales != nullptr && !c.Value("scales", *scales, Each(GreaterThan(0)))) return;
   if (axes && !LengthIs(c, input, Length(*axes), "resized axis")) return;
-  // The specification says how many scales there are, and not in what rank.
+  // The specification fixes the number of scales but not their rank.
   if (const ShapeView shape = c.shape(input); shape.has_rank() && shape.rank() != 1) {
     c.Merge(Tolerate(WrongRank("scales", shape, "1")));
   }
   if (!axes) return;
-  OpenAxes(c, *axes);
-  // The specification scales the crop, and runtimes the whole input.
+  ForgetSizes(c, *axes);
+  // When cropping, the size is unknown: the specification scales the crop, runtimes the input.
   if (scales != nullptr &&
       StringAttr(c, "coordinate_transformation_mode") != "tf_crop_and_resize") {
     ScaleAxes(c, *axes, *scales);
   }
 }
 
-/// Scales all of `axes` alike, so that none is larger than its entry of `sizes`, or none smaller.
+/// Scales `axes` by one factor, so that each size is at most (`within`) or at least its `sizes`.
 inline void KeepAspectRatio(ShapeContext& c, const IntList& axes, const Shape& sizes, bool within) {
   float scale = 0;
   for (size_t i = 0; i < axes.size(); ++i) {
@@ -103,14 +103,14 @@ inline void ResizeToSizes(ShapeContext& c, size_t input, const std::optional<Int
     return;
   }
   if (!LengthIs(c, input, Length(*axes), "resized axis")) return;
-  Shape& out = OpenAxes(c, *axes);
+  Shape& out = ForgetSizes(c, *axes);
   if (sizes.rank() != Length(*axes)) return;
   if (!is_exact) return KeepAspectRatio(c, *axes, sizes, policy == "not_larger");
   for (size_t i = 0; i < axes->size(); ++i) out[(*axes)[i]] = sizes[i];
 }
 
-/// How many elements an operand of Resize has, where an empty one is as good as none; -1 if that
-/// is not known.
+/// The element count of a Resize operand: 0 if it is absent or empty, which mean the same, and -1
+/// if it is unknown.
 inline int64_t OperandSize(const ShapeContext& c, size_t input) {
   return c.has_input(input) ? Product(c.shape(input)).value_or(Dim()).size() : 0;
 }
@@ -146,7 +146,7 @@ inline void ResizeRule(ShapeContext& c) {
     return CheckEmptyAxes(c);
   }
   if (scales > 0 || sizes == 0) return ResizeByScales(c, 2, axes);
-  if (axes) OpenAxes(c, *axes);
+  if (axes) ForgetSizes(c, *axes);
 }
 
 inline void Resize(OpSchema& op, int since) {
@@ -179,7 +179,7 @@ inline void Upsample(OpSchema& op, int since) {
     const std::optional<IntList> axes = ChosenAxes(c);
     if (version >= 9) return ResizeByScales(c, 1, axes);
     if (!axes || !RankIs(c, 0, static_cast<int64_t>(scales.size()))) return;
-    OpenAxes(c, *axes);
+    ForgetSizes(c, *axes);
     ScaleAxes(c, *axes, scales);
   });
 }

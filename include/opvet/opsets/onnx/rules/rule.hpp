@@ -1,5 +1,5 @@
-// What the rules of all operator families share. They have a namespace of their own because each is
-// named after its operator, and would hide such names as the checker `Unique`.
+// Shared by the rules of all operator families. Rules have their own namespace because each is
+// named after its operator, and would hide names such as the checker `Unique`.
 #pragma once
 
 #include <cstddef>

@@ -1,5 +1,5 @@
-// Sequences and optionals. A sequence has the shape that its tensors share, and its constant is its
-// length.
+// Sequences and optionals. In a sequence's `ValueSpec`, `shape` is what its tensors have in common
+// and `constant` holds its length.
 #pragma once
 
 #include <cstddef>
@@ -23,7 +23,7 @@ inline ValueSpec TensorOf(const ShapeContext& c, size_t index) {
   return {c.dtype(index), Shape(c.shape(index))};
 }
 
-/// The position in the sequence that is the first input. With `may_append` it may be the length.
+/// Checks input `index` as a position in the first input. `may_append` allows one past the end.
 inline void CheckPosition(ShapeContext& c, size_t index, bool may_append) {
   const Dim length = SoleInteger(c, 0);
   if (!IsScalar(c, index) || !length.is_known()) return;
@@ -44,7 +44,7 @@ inline void SequenceEmpty(OpSchema& op, int /*since*/) {
 inline void SequenceConstruct(OpSchema& op, int /*since*/) {
   op.SetShapeRule([](ShapeContext& c) {
     ValueSpec element = TensorOf(c, 0);
-    for (size_t i = 1; i < c.input_count(); ++i) element = Either(element, TensorOf(c, i));
+    for (size_t i = 1; i < c.input_count(); ++i) element = Common(element, TensorOf(c, i));
     c.output(0) = SequenceOf(element, c.input_count());
   });
 }
@@ -56,7 +56,7 @@ inline void SequenceInsert(OpSchema& op, int /*since*/) {
     }
     CheckPosition(c, 2, /*may_append=*/true);
     const Dim length = SoleInteger(c, 0);
-    c.output(0) = SequenceOf(length == 0 ? TensorOf(c, 1) : Either(TensorOf(c, 0), TensorOf(c, 1)),
+    c.output(0) = SequenceOf(length == 0 ? TensorOf(c, 1) : Common(TensorOf(c, 0), TensorOf(c, 1)),
                              AddSizes(length, 1).value_or(Dim()));
   });
 }
@@ -120,7 +120,7 @@ inline void SplitToSequence(OpSchema& op, int /*since*/) {
     if (IntAttr(c, "keepdims") == 0 && !c.has_input(1)) {
       element.shape = WithoutAxis(element.shape, *axis);
     }
-    // Beside a scalar `split` the specification ignores `keepdims`, and ONNX Runtime does not.
+    // With a scalar `split` the specification ignores `keepdims`, but ONNX Runtime does not.
     if (IntAttr(c, "keepdims") == 0 && c.has_input(1) && c.shape(1).rank() < 1) {
       element.shape = Shape::UnknownRank();
     }

@@ -1,5 +1,5 @@
-// Fourier transforms and their windows. A signal's last axis holds 1 part if real, and 2 if
-// complex.
+// Fourier transforms and window functions. A signal's last axis has size 1 if it is real, and 2 if
+// it is complex.
 #pragma once
 
 #include <cstddef>
@@ -16,7 +16,7 @@ inline Dim Bins(const Dim& length, bool onesided) {
   return length.is_known() ? Dim(length.size() / 2 + 1) : Dim();
 }
 
-/// `IntOperand`, where ONNX refuses a vector of one element if it is an initializer.
+/// `IntOperand`, but warns of a one-element vector, which ONNX rejects if it is an initializer.
 inline Dim ScalarOperand(ShapeContext& c, size_t input, int64_t lowest = kLowest<int64_t>) {
   if (c.shape(input).rank() == 1 && c.shape(input).size(0) == 1) {
     c.Merge(Tolerate(WrongRank(NameOf(c, input), c.shape(input), "0")));

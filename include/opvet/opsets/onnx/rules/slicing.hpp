@@ -11,7 +11,7 @@
 
 namespace opvet::onnx::detail::rules {
 
-/// An input that is not known adds unknown integers, so the sizes beside it stay known.
+/// A non-constant input adds unknown elements, so those of the other inputs stay known.
 inline void FoldConcat(ShapeContext& c, int64_t axis) {
   bool has_constant = false;
   for (size_t i = 0; i < c.input_count(); ++i) {
@@ -69,7 +69,7 @@ inline Result<Shape> SplitSizes(ShapeContext& c, int since, int64_t axis) {
     return Fault(code::kMissingAttribute, "num_outputs", "is missing")
         .WithHelp("give it, or the input `split`");
   }
-  // Outside a graph there is one output, until a rule says how many.
+  // A node checked outside a graph has one output until a rule sets the count.
   if (const int64_t given = wanted.value_or(split.length());
       c.output_count() == 1 && given > 1 && given <= Constant::kMaxElements) {
     if (!c.SetOutputCount(static_cast<size_t>(given))) return Shape();
@@ -129,7 +129,7 @@ inline void Slice(OpSchema& op, int since) {
     List ends = since < 10 ? List(c, "ends") : List(c, 2);
     List axes = since < 10 ? List(c, "axes") : List(c, 3);
     List steps(c, 4);
-    // Going backwards to the greatest integer, ONNX takes nothing and ONNX Runtime all.
+    // With a negative step and `end` = INT_MAX, ONNX takes nothing but ONNX Runtime everything.
     for (int64_t i = 0; i < ends.length() && i < steps.length(); ++i) {
       if (steps[i].size() < 0 && (ends[i] == kHighest<int64_t> || ends[i] == kHighest<int32_t>)) {
         ends[i] = Dim();

@@ -1,4 +1,4 @@
-// Reads the operands that say what a structural op is to do: scalars, and lists of axes or sizes.
+// Reads the operands that parameterize a structural op: scalars, and lists of axes or sizes.
 #pragma once
 
 #include <algorithm>
@@ -17,21 +17,21 @@ namespace opvet::onnx::detail::rules {
 
 using Ints = std::vector<int64_t>;
 
-/// A scalar. A list of one element does as well, with a warning.
+/// Requires a scalar input. A one-element vector only warns.
 inline bool IsScalar(ShapeContext& c, size_t index) {
   const ShapeView shape = c.shape(index);
   if (shape.rank() != 1 || Conflict(shape[0], 1)) return RankIs(c, index, 0);
   return c.Merge(Tolerate(WrongRank(c.input_name(index), shape, 0)));
 }
 
-/// A list. A scalar does for a list of one, with a warning.
+/// Requires a vector input. A scalar counts as one element, with a warning.
 inline bool IsListOrScalar(ShapeContext& c, size_t index) {
   if (c.shape(index).rank() != 0) return RankIs(c, index, 1);
   return c.Merge(Tolerate(WrongRank(c.input_name(index), c.shape(index), 1)));
 }
 
-/// One element, in any rank.
-inline bool IsSingle(ShapeContext& c, size_t index) {
+/// Requires an input with exactly one element, of any rank.
+inline bool HasOneElement(ShapeContext& c, size_t index) {
   const ShapeView shape = c.shape(index);
   for (int64_t axis = 0; axis < shape.rank(); ++axis) {
     if (!Conflict(shape[axis], 1)) continue;
@@ -41,7 +41,7 @@ inline bool IsSingle(ShapeContext& c, size_t index) {
   return true;
 }
 
-/// The integers of an input or an attribute, as far as they are known; perhaps only their number.
+/// An integer list from an input or an attribute. Its entries, or even its length, may be unknown.
 class List {
  public:
   List(const ShapeContext& c, size_t index)
@@ -65,7 +65,7 @@ class List {
   /// Labelled with its name, and empty if it is not given.
   ShapeView values() const { return is_given_ ? ShapeView(values_).Labelled(name_) : ShapeView(); }
 
-  /// Whether each is a number, as in one that is not given.
+  /// True if every entry is a known number, or the list is not given.
   bool is_known() const { return !is_given_ || values_.is_static(); }
 
   /// Requires `is_known()`. Valid until the next call.
@@ -88,8 +88,8 @@ class List {
   bool is_given_;
 };
 
-/// What two values share, either of which may be the one that turns up.
-inline ValueSpec Either(const ValueSpec& a, const ValueSpec& b) {
+/// The spec of a value that may be either `a` or `b`: keeps only what they have in common.
+inline ValueSpec Common(const ValueSpec& a, const ValueSpec& b) {
   ValueSpec shared;
   shared.kind = a.kind == ValueKind::kUnknown ? b.kind : a.kind;
   shared.dtype = a.dtype == DType::kUnknown ? b.dtype : a.dtype;
@@ -101,8 +101,8 @@ inline ValueSpec Either(const ValueSpec& a, const ValueSpec& b) {
   return shared;
 }
 
-/// The size of `x[:end]`, where `x` has `size` elements and `end` is named. Models cut tables of
-/// positions so, and `Stretch` knows the name again.
+/// The size of `x[:end]`, where `x` has `size` elements and `end` is named. Position embeddings are
+/// sliced this way; `SetBroadcastShape` recognizes the result and recovers `end`.
 inline Dim PrefixSize(const Dim& end, int64_t size) {
   if (end.name().size() > kMaxValueBytes) return {};
   return "min(" + std::string(end.name()) + ", " + std::to_string(size) + ')';
@@ -114,7 +114,7 @@ inline bool IsPrefixSizeOf(const Dim& size, const Dim& end) {
 }
 
 /// Sets the first output to the broadcast of two shapes.
-inline bool Stretch(ShapeContext& c, ShapeView a, ShapeView b) {
+inline bool SetBroadcastShape(ShapeContext& c, ShapeView a, ShapeView b) {
   if (!c.SetShape(0, Broadcast(a, b))) return false;
   Shape& out = c.output(0).shape;
   for (int64_t back = 1; back <= a.rank() && back <= b.rank(); ++back) {
@@ -143,7 +143,7 @@ inline Shape WithoutAxis(ShapeView shape, int64_t axis) {
   return out;
 }
 
-/// An axis counted from the front, or nothing after an error.
+/// Normalizes a negative axis. Empty after reporting an error.
 inline std::optional<int64_t> AxisOf(ShapeContext& c, std::string_view subject, int64_t axis,
                                      int64_t rank) {
   Result<int64_t> normalized = NormalizeAxisOf(subject, axis, rank);

@@ -26,8 +26,8 @@ OPVET_COLD inline Report PadsWithAutoPad(const ShapeContext& c) {
   return Excludes("pads", Format("`auto_pad` = {}", {Quote(StringAttr(c, "auto_pad"))}));
 }
 
-/// How many spatial axes the attributes imply, or `kUnknownRank`. `kernel_shape` is asked last, so
-/// that another list can settle its dispute with a shape.
+/// How many spatial axes the attributes imply, or `kUnknownRank`. `kernel_shape` is tried last, so
+/// that another list can break the tie when it disagrees with a shape.
 inline int64_t ListedSpatialRank(const ShapeContext& c) {
   for (const std::string_view name : {"strides", "dilations", "pads", "kernel_shape"}) {
     const auto length = static_cast<int64_t>(c.attrs().View(name).size());
@@ -57,7 +57,7 @@ bool ReadWindow(ShapeContext& c, int64_t count, Options* options) {
   return c.ok();
 }
 
-/// Forgets all but the batch and the channels.
+/// Makes every size unknown except the batch and the channels.
 inline void ForgetSpatialSizes(Shape* shape) {
   for (int64_t axis = kPlainAxes; axis < shape->rank(); ++axis) (*shape)[axis] = Dim();
 }
