@@ -1,4 +1,4 @@
-// The names of an op's attributes, in a table that finds one in a single probe as a rule.
+// The names of an op's attributes, in a hash table that is tuned to have no collisions.
 #pragma once
 
 #include <cstddef>
@@ -8,11 +8,11 @@
 #include <utility>
 
 #include "opvet/attrs/name_key.hpp"
-#include "opvet/core/hash_index.hpp"
+#include "opvet/core/keyed_list.hpp"
 
 namespace opvet::detail {
 
-/// A name that an attribute goes by, or went by.
+/// An attribute's name or alias, or the name of a removed one.
 struct AttrName {
   std::string text;
   uint32_t attr;  ///< `kNotFound` if it was removed
@@ -29,9 +29,9 @@ class AttrNames {
 
   /// An unknown name gives a slot with neither a name nor an attribute.
   OPVET_ALWAYS_INLINE const Slot& Find(std::string_view text) const {
-    const NameEnds ends(text);
-    const Slot& home = slots_[Home(ends)];
-    return OPVET_LIKELY(home.key.Matches(text, ends)) ? home : Search(text);
+    const NameKey key(text);
+    const Slot& home = slots_[Home(key)];
+    return OPVET_LIKELY(key.Matches(home.key)) ? home : Search(text);
   }
 
   /// Requires a new name.
@@ -53,35 +53,36 @@ class AttrNames {
  private:
   static constexpr size_t kMaxTuned = 32;
 
-  size_t Home(const NameEnds& ends) const { return (ends.hash() * multiplier_) >> 40U & mask_; }
+  size_t Home(const NameKey& key) const { return (key.hash() * multiplier_) >> shift_; }
 
   OPVET_NOINLINE const Slot& Search(std::string_view text) const {
-    size_t i = Home(NameEnds(text));
-    while (slots_[i].name != kNotFound && names_[slots_[i].name].text != text) i = (i + 1) & mask_;
+    size_t i = Home(NameKey(text));
+    while (slots_[i].name != kNotFound && names_[slots_[i].name].text != text)
+      i = (i + 1) & (slots_.size() - 1);
     return slots_[i];
   }
 
   /// False if the name's own slot was taken.
   bool Place(size_t name) {
     const std::string_view text = names_[name].text;
-    const size_t home = Home(NameEnds(text));
+    const size_t home = Home(NameKey(text));
     size_t i = home;
-    while (slots_[i].name != kNotFound) i = (i + 1) & mask_;
+    while (slots_[i].name != kNotFound) i = (i + 1) & (slots_.size() - 1);
     slots_[i] = {NameKey(text), static_cast<uint32_t>(name), names_[name].attr};
     return i == home;
   }
 
   bool PlaceAll() {
     for (Slot& slot : slots_) slot = {};
-    mask_ = slots_.size() - 1;
-    bool all_at_home = true;
-    for (size_t name = 0; name < names_.size(); ++name) all_at_home = Place(name) && all_at_home;
-    return all_at_home;
+    shift_ = 64 - __builtin_ctzll(slots_.size());
+    bool is_perfect = true;
+    for (size_t name = 0; name < names_.size(); ++name) is_perfect = Place(name) && is_perfect;
+    return is_perfect;
   }
 
-  HeapVector<Slot> slots_ = {Slot()};
+  HeapVector<Slot> slots_ = {Slot(), Slot()};  // a power of two
   uint64_t multiplier_ = 0x9e3779b97f4a7c15U;
-  size_t mask_ = 0;
+  int shift_ = 63;
   HeapVector<AttrName> names_;
 };
 

@@ -59,6 +59,7 @@ class AttrParser : public OpAttrChecker {
 
   template <typename T, typename Member>
   TypedAttrChecker<T>& Add(std::string_view name, Member field, std::string_view doc) {
+    detail::RequireOwning<T>();
     fields_.push_back({static_cast<uint32_t>(detail::TableOf(*this).attrs.size()),
                        [field](Struct& parsed, const AttrView& value) {
                          parsed.*field = detail::Convert<T>(value);

@@ -30,16 +30,17 @@ class AttrPass : public AttrValues {
 
   template <typename Host>
   Report Run(const Host& host) {
-    const auto keep = [this](const AttrNames::Slot& slot, const AttrView& value) {
-      Keep(slot, value, State::kPassed);
-    };
-    if (OPVET_UNLIKELY(!AttrScan(table_, keep).Accepts(host))) return Examine(host);
-    return table_.rules.empty() ? Report() : Conclude(Report());
+    AttrScan scan(table_,
+                  [this](const AttrNames::Slot& slot, const AttrView& value, bool accepted) {
+                    Keep(slot, value, accepted ? State::kPassed : State::kPending);
+                  });
+    if (OPVET_UNLIKELY(!scan.Run(host))) return RunGeneral(host);
+    return scan.pending() == 0 && table_.rules.empty() ? Report() : FinishScan(scan.pending());
   }
 
-  /// `Run`, for attributes that an `AttrScan` did not accept.
+  /// The general path of `Run`.
   template <typename Host>
-  OPVET_NOINLINE Report Examine(const Host& host) {
+  OPVET_NOINLINE Report RunGeneral(const Host& host) {
     if (!table_.is_valid()) return table_.DefinitionErrors();
     if constexpr (kValid<ValidateOf, Host>) {
       OPVET_RETURN_IF_ERROR(AttrSource<Host>::Validate(host).WithOp(table_.op));
@@ -58,18 +59,18 @@ class AttrPass : public AttrValues {
       static_assert(kNever<Host>,
                     "opvet: not an attribute map; specialise opvet::AttrSource for this type");
     }
-    return Settle();
+    return FinishGeneral();
   }
 
   /// Takes one of the host's entries.
   OPVET_NOINLINE void operator()(std::string_view name, const AttrView& value) {
     const AttrNames::Slot& slot = table_.names.Find(name);
     if (slot.attr == kNotFound || states_[slot.attr] != State::kAbsent) {
-      return SetAside(name, value.kind());
+      return RejectName(name, value.kind());
     }
     if (value.kind() == AttrKind::kUnset) return;
     Keep(slot, value,
-         table_.attrs[slot.attr].envelope.Contains(value) ? State::kPassed : State::kPending);
+         table_.attrs[slot.attr].accepted.Contains(value) ? State::kPassed : State::kPending);
   }
 
   /// An entry that the host made on demand, and so must be kept.
@@ -89,6 +90,9 @@ class AttrPass : public AttrValues {
   bool HasDeferred() const { return has_deferred_; }
   bool IsDeferred(uint32_t attr) const { return states_[attr] == State::kDeferred; }
 
+  /// Whether the host made any value on demand, which then dies with this object.
+  bool OwnsValues() const { return !kept_.empty(); }
+
   /// The name under which it was given, or null.
   const std::string* Spelling(uint32_t attr) const {
     return states_[attr] == State::kAbsent ? nullptr : &table_.names[given_[attr].name].text;
@@ -100,8 +104,8 @@ class AttrPass : public AttrValues {
     states_[slot.attr] = state;
   }
 
-  /// Keeps a name that is undeclared, removed or repeated.
-  OPVET_NOINLINE void SetAside(std::string_view name, AttrKind kind) {
+  /// Records a name that is undeclared, removed or repeated.
+  OPVET_NOINLINE void RejectName(std::string_view name, AttrKind kind) {
     if (table_.FindName(name) == kNotFound) {
       for (const std::string& prefix : table_.unknown_prefixes) {
         if (name.substr(0, prefix.size()) == prefix) return;
@@ -109,11 +113,21 @@ class AttrPass : public AttrValues {
     } else if (kind == AttrKind::kUnset) {
       return;
     }
-    strays_.push_back(Shorten(name, kMaxNameBytes));
+    rejected_names_.push_back(Shorten(name, kMaxNameBytes));
   }
 
-  OPVET_NOINLINE Report Settle() {
-    Report strays = strays_.empty() ? Report() : ExplainStrays();
+  OPVET_NOINLINE Report FinishScan(uint64_t pending) {
+    Report report;
+    for (; pending != 0; pending &= pending - 1) {
+      const auto attr = static_cast<uint32_t>(__builtin_ctzll(pending));
+      if (attr < count()) report.Merge(CheckPending(attr));
+    }
+    RunRules(&report.WithRole("attribute"));
+    return report;
+  }
+
+  OPVET_NOINLINE Report FinishGeneral() {
+    Report rejected = rejected_names_.empty() ? Report() : ExplainRejectedNames();
     Report report;
     for (uint32_t attr = 0, end = static_cast<uint32_t>(count()); attr < end; ++attr) {
       const AttrDecl& decl = table_.attrs[attr];
@@ -124,7 +138,8 @@ class AttrPass : public AttrValues {
         report.Merge(MissingAttr(decl.name, decl.type));
       }
     }
-    return Conclude(std::move(report.Merge(std::move(strays)).WithRole("attribute")));
+    RunRules(&report.Merge(std::move(rejected)).WithRole("attribute"));
+    return report;
   }
 
   Report CheckPending(uint32_t attr) {
@@ -151,13 +166,13 @@ class AttrPass : public AttrValues {
     return report;
   }
 
-  OPVET_COLD Report ExplainStrays() {
+  OPVET_COLD Report ExplainRejectedNames() {
     // Sorted, as the order of a host's hash map means nothing.
-    std::sort(strays_.begin(), strays_.end());
-    strays_.resize(
-        static_cast<size_t>(std::unique(strays_.begin(), strays_.end()) - strays_.begin()));
+    std::sort(rejected_names_.begin(), rejected_names_.end());
+    rejected_names_.resize(static_cast<size_t>(
+        std::unique(rejected_names_.begin(), rejected_names_.end()) - rejected_names_.begin()));
     Report report;
-    for (const std::string& name : strays_) {
+    for (const std::string& name : rejected_names_) {
       const uint32_t spelling = table_.FindName(name);
       if (spelling == kNotFound) {
         Report unknown = Fault(code::kUnknownAttribute, name, "is not an attribute of this op");
@@ -180,7 +195,7 @@ class AttrPass : public AttrValues {
   std::string HelpWithUnknown(std::string_view name) {
     const Suggestion suggestion = table_.Suggest(name);
     if (const uint32_t meant = table_.FindName(suggestion.best()); meant != kNotFound) {
-      // One slip, one error: the attribute that was meant is not also missing.
+      // One typo, one error: the attribute that was meant is not also missing.
       const uint32_t attr = table_.names[meant].attr;
       if (states_[attr] == State::kAbsent) {
         states_[attr] = State::kFailed;
@@ -194,7 +209,8 @@ class AttrPass : public AttrValues {
   }
 
   bool CanRun(const AttrRule& rule) const {
-    for (const uint32_t attr : rule.attrs) {
+    for (const std::string& name : rule.names) {
+      const uint32_t attr = table_.FindAttr(name);
       const bool may_be_absent = states_[attr] == State::kAbsent && !table_.attrs[attr].required;
       const bool is_tensor =
           states_[attr] == State::kDeferred && ViewAt(attr).kind() != AttrKind::kDeferred;
@@ -204,8 +220,8 @@ class AttrPass : public AttrValues {
     return true;
   }
 
-  /// Runs the rules, and says whose errors these are.
-  OPVET_NOINLINE Report Conclude(Report report) const {
+  /// Also fills in the op's name.
+  void RunRules(Report* report) const {
     for (const AttrRule& rule : table_.rules) {
       if (!CanRun(rule)) continue;
       Report found = rule.check(*this);
@@ -213,16 +229,16 @@ class AttrPass : public AttrValues {
         const std::string_view name = std::string_view(d.subject).substr(0, d.subject.find('['));
         if (d.role.empty() && table_.FindName(name) != kNotFound) d.role = "attribute";
       });
-      report.Merge(std::move(found));
+      report->Merge(std::move(found));
     }
-    return std::move(report).WithOp(table_.op);
+    report->WithOp(table_.op);
   }
 
   AttrCheckOptions options_;
 
   bool has_deferred_ = false;
 
-  HeapVector<std::string> strays_;
+  HeapVector<std::string> rejected_names_;
   HeapVector<AttrValue> kept_;
 };
 

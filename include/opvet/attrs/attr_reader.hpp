@@ -21,17 +21,27 @@ class AttrReader {
 
   /// The value, if there is one and it converts to `T` without loss.
   template <typename T>
-  std::optional<T> Find(std::string_view name) const {
+  std::optional<T> Find(std::string_view name) const& {
     return As<T>(self().View(name));
+  }
+  template <typename T>
+  std::optional<T> Find(std::string_view name) const&& {
+    RequireOwning<T>();
+    return Find<T>(name);
   }
 
   /// `Find`, or else `fallback`, whose type is the one asked for. A literal gives a `std::string`.
   template <typename T>
-  OPVET_ALWAYS_INLINE auto GetOr(std::string_view name, T fallback) const {
+  OPVET_ALWAYS_INLINE auto GetOr(std::string_view name, T fallback) const& {
     using Value = std::conditional_t<std::is_same_v<T, const char*>, std::string, T>;
     const AttrView& view = self().View(name);
     if (Fits(view, kAttrType<Value>)) return Value(Convert<Value>(view));
     return Value(std::move(fallback));
+  }
+  template <typename T>
+  auto GetOr(std::string_view name, T fallback) const&& {
+    RequireOwning<decltype(GetOr(name, fallback))>();
+    return GetOr(name, std::move(fallback));
   }
 
  private:

@@ -30,6 +30,11 @@ struct AttrSource {};
 
 namespace detail {
 
+namespace adl_barrier {
+/// The base of a source whose host has `count`, `erase`, and an `operator[]` that inserts.
+struct MapSource {};
+}  // namespace adl_barrier
+
 struct IgnoreEntry {
   void operator()(std::string_view /*name*/, const AttrView& /*value*/) const {}
   void operator()(std::string_view /*name*/, const AttrValue& /*value*/) const {}
@@ -128,7 +133,7 @@ struct Alternatives<std::variant<Ts...>, std::index_sequence<kIndices...>> {
       return kValid<PushBackOf, T> && IsWritable<ElementOf<T>>();
     } else {
       return std::is_copy_constructible_v<T> && !std::is_empty_v<T> && !kIsAbsence<T> &&
-             !(kIsString<T> && std::is_trivially_copyable_v<T>);
+             !BorrowsText<T>();
     }
   }
 
@@ -145,7 +150,7 @@ struct Alternatives<std::variant<Ts...>, std::index_sequence<kIndices...>> {
 }  // namespace detail
 
 template <typename Map>
-struct AttrSource<Map, std::void_t<detail::VariantOf<Map>>> {
+struct AttrSource<Map, std::void_t<detail::VariantOf<Map>>> : detail::MapSource {
  private:
   using Alternatives = detail::Alternatives<detail::VariantOf<Map>>;
 

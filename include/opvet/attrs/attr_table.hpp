@@ -1,21 +1,20 @@
-// All that was declared of one op's attributes, with any mistakes in that.
+// The declarations of one op's attributes, and any mistakes in them.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "opvet/attrs/accept_set.hpp"
 #include "opvet/attrs/attr_names.hpp"
 #include "opvet/attrs/attr_value.hpp"
 #include "opvet/attrs/constraint.hpp"
-#include "opvet/attrs/envelope.hpp"
 #include "opvet/core/callable.hpp"
-#include "opvet/core/inline_vector.hpp"
-#include "opvet/core/short_name.hpp"
+#include "opvet/core/keyed_list.hpp"
 
 namespace opvet {
 
@@ -51,18 +50,18 @@ OPVET_COLD inline Report MissingAttr(std::string_view name, const AttrType& type
 }
 
 struct AttrDecl : AttrInfo {
-  explicit AttrDecl(const AttrType& declared) : envelope(declared) { type = declared; }
+  explicit AttrDecl(const AttrType& declared) : accepted(declared) { type = declared; }
 
   /// Stops at the first that fails: a callback may rely on the checks before it.
   Report CheckConstraints(std::string_view subject, const AttrView& value) const {
     Report report;
     for (const Constraint& constraint : checks) {
-      if (!report.Merge(constraint.check(constraint.state.get(), subject, value)).ok()) break;
+      if (!report.Merge(constraint.apply(constraint.checker.get(), subject, value)).ok()) break;
     }
     return report;
   }
 
-  Envelope envelope;
+  AcceptSet accepted;
   HeapVector<Constraint> checks;
   AttrValue (*convert)(const AttrView&) = nullptr;  ///< to the declared C++ type
 };
@@ -70,15 +69,9 @@ struct AttrDecl : AttrInfo {
 /// A condition on several attributes.
 struct AttrRule {
   std::vector<std::string> names;
-  HeapVector<uint32_t> attrs;  ///< as many of `names` as are declared so far
+
   Callable<Report(const AttrValues&)> check;
   bool reads_values = true;  ///< if not, a tensor that stands in for one does not stop it
-};
-
-/// An attribute that a pattern may name.
-struct IntegerAttr {
-  uint32_t attr;
-  uint64_t packed_name;
 };
 
 struct AttrTable {
@@ -94,7 +87,7 @@ struct AttrTable {
     decl.name = name;
     decl.doc = doc;
     decl.convert = convert;
-    if (IsIntegerKind(type.kind) && !type.is_list) integers.push_back({attr, PackName(name)});
+    if (IsIntegerKind(type.kind) && !type.is_list) integers.push_back(attr);
     required |= uint64_t{1} << attr % 64;
     Refresh();
     return attr;
@@ -104,7 +97,8 @@ struct AttrTable {
     if (name.empty()) return Mistake("", "an attribute has an empty name");
     if (FindName(name) != kNotFound) return Mistake(name, "is declared twice");
     names.Add({std::string(name), attr, std::string(help)});
-    LinkRules();
+    if (attr != kNotFound && awaited_.Find(name) != nullptr) --undeclared_count_;
+    Refresh();
   }
 
   void SetOptional(uint32_t attr) {
@@ -123,26 +117,29 @@ struct AttrTable {
     BadDefault(decl.CheckConstraints(decl.name, decl.default_value));
   }
 
-  OPVET_NOINLINE void AddConstraint(uint32_t attr, Constraint&& constraint, bool has_nan_bound) {
+  OPVET_NOINLINE void AddConstraint(uint32_t attr, std::shared_ptr<void>&& checker,
+                                    Constraint::Apply apply, CheckerTree&& tree) {
     AttrDecl& decl = attrs[attr];
-    if (has_nan_bound) return Mistake(decl.name, "has a bound of nan, which no value meets");
+    if (HasNanBound(tree)) return Mistake(decl.name, "has a bound of nan, which no value meets");
     // After a mistake, the default may break a check that this one relies on.
     if (decl.has_default() && mistakes.ok()) {
-      BadDefault(constraint.check(constraint.state.get(), decl.name, decl.default_value));
+      BadDefault(apply(checker.get(), decl.name, decl.default_value));
     }
-    decl.checks.push_back(std::move(constraint));
+    decl.accepted.Narrow(tree);
+    needs_values = needs_values || decl.accepted.empty();
+    decl.checks.push_back({std::move(checker), apply, std::move(tree)});
   }
 
-  OPVET_NOINLINE void AddCallback(uint32_t attr, Constraint&& callback) {
-    attrs[attr].envelope.Close();
-    AddConstraint(attr, std::move(callback), /*has_nan_bound=*/false);
-  }
-
-  OPVET_NOINLINE void AddRule(std::vector<std::string> rule_names,
-                              Callable<Report(const AttrValues&)> check) {
-    rules.push_back({std::move(rule_names), {}, std::move(check)});
-    is_linked = false;
-    LinkRules();
+  /// A rule may come before the attributes that it names.
+  OPVET_NOINLINE void AddRule(AttrRule rule) {
+    for (const std::string& name : rule.names) {
+      if (FindAttr(name) != kNotFound || awaited_.Find(name) != nullptr) continue;
+      awaited_.Add(name);
+      ++undeclared_count_;
+    }
+    rules.push_back(std::move(rule));
+    needs_values = true;
+    Refresh();
   }
 
   OPVET_COLD void Mistake(std::string_view name, const char* message) {
@@ -150,16 +147,15 @@ struct AttrTable {
     Refresh();
   }
 
-  bool is_valid() const { return mistakes.empty() && is_linked; }
+  bool is_valid() const { return mistakes.empty() && undeclared_count_ == 0; }
 
   OPVET_COLD Report DefinitionErrors() const {
     Report report = mistakes;
-    for (const AttrRule& rule : rules) {
-      for (const std::string& name : rule.names) {
-        if (FindAttr(name) != kNotFound) continue;
-        report.Merge(Fault(code::kBadDefinition, name, "is named by a rule, but is not declared")
-                         .WithHelp(Suggest(name).Help()));
-      }
+    for (const std::string& name : awaited_) {
+      if (FindAttr(name) != kNotFound) continue;
+      const std::string help = ReportEditor::IsFull(report) ? "" : Suggest(name).Help();
+      report.Merge(Fault(code::kBadDefinition, name, "is named by a rule, but is not declared")
+                       .WithHelp(help));
     }
     return std::move(report).WithOp(op).WithRole("attribute");
   }
@@ -174,7 +170,7 @@ struct AttrTable {
 
   std::string op;
   HeapVector<AttrDecl> attrs;
-  InlineVector<IntegerAttr, 2> integers;
+  HeapVector<uint32_t> integers;  // the attributes that a pattern may name
   AttrNames names;
   HeapVector<AttrRule> rules;
   HeapVector<std::string> unknown_prefixes;  // of the undeclared names that may pass
@@ -182,24 +178,16 @@ struct AttrTable {
   uint64_t required = 0;  // a bit for each attribute, if `can_scan`
   size_t explicit_count = kHighest<size_t>;
   Conversion conversion = Conversion::kLossless;
-  bool is_linked = true;  // every name in a rule is declared
+  bool needs_values = false;  // after the scan, for a rule or a lambda
   bool can_scan = true;
 
  private:
   void Refresh() { can_scan = is_valid() && attrs.size() <= 64; }
 
-  /// A rule may come before the attributes that it names.
-  void LinkRules() {
-    if (std::exchange(is_linked, true)) return;
-    for (AttrRule& rule : rules) {
-      while (rule.attrs.size() < rule.names.size()) {
-        const uint32_t attr = FindAttr(rule.names[rule.attrs.size()]);
-        if (attr == kNotFound) break;
-        rule.attrs.push_back(attr);
-      }
-      is_linked = is_linked && rule.attrs.size() == rule.names.size();
-    }
-    Refresh();
+  static bool HasNanBound(const CheckerTree& tree) {
+    if (tree.kind == CheckerTree::kNumber) return IsNan(tree.number.real());
+    return tree.kind != CheckerTree::kInEnum &&
+           std::any_of(tree.operands.begin(), tree.operands.end(), HasNanBound);
   }
 
   void BadDefault(const Report& report) {
@@ -211,6 +199,9 @@ struct AttrTable {
     }
     Refresh();
   }
+
+  KeyedList<std::string> awaited_;  // the names that a rule used before they were declared
+  size_t undeclared_count_ = 0;     // of those
 };
 
 }  // namespace detail

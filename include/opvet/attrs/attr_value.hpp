@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "opvet/attrs/attr_view.hpp"
+#include "opvet/core/boxed.hpp"
 
 namespace opvet {
 
@@ -25,12 +26,12 @@ class AttrValue : public AttrView {
     } else if constexpr (detail::kIsString<T> && !std::is_same_v<T, std::string>) {
       const AttrView text(value);
       if (text.kind() == AttrKind::kString) Own(std::string(text.string()));
-    } else if constexpr (std::is_same_v<T, IntView>) {
+    } else if constexpr (std::is_same_v<T, IntView> || std::is_same_v<T, IntList>) {
       Own(IntList(value));
-    } else if constexpr (detail::kAttrType<T>.is_list &&
-                         detail::kAttrType<T>.kind == AttrKind::kString &&
-                         !detail::kIsStandardAttr<T>) {
-      Own(std::vector<std::string>(std::begin(value), std::end(value)));  // its strings may borrow
+    } else if constexpr (detail::kAttrType<T>.is_list && !detail::kIsStandardAttr<T>) {
+      std::vector<Element<detail::ElementOf<T>>> items;  // as `value` may be a view
+      for (auto&& item : value) items.emplace_back(item);
+      Own(std::move(items));
     } else {
       Own(std::move(value));
     }
@@ -39,8 +40,7 @@ class AttrValue : public AttrView {
   /// A braced list, even of one element.
   template <typename T, detail::Requires<!std::is_base_of_v<AttrView, T>> = 0>
   AttrValue(std::initializer_list<T> items) {
-    using Element = std::conditional_t<detail::kIsString<T>, std::string, T>;
-    Own(std::vector<Element>(items.begin(), items.end()));
+    Own(std::vector<Element<T>>(items.begin(), items.end()));
   }
 
   /// A braced list of numbers of several types: `{1, 0.5}`.
@@ -71,13 +71,17 @@ class AttrValue : public AttrView {
   }
 
  private:
+  friend struct Node;
+
+  template <typename T>
+  using Element = std::conditional_t<detail::kIsString<T>, std::string, T>;
+
   void View(const AttrView& view) { static_cast<AttrView&>(*this) = view; }
 
   template <typename T>
   void Own(T value) {
-    auto owned = std::make_shared<T>(std::move(value));
-    View(AttrView(*owned));
-    storage_ = std::move(owned);
+    storage_ = detail::ShareErased<T>(std::move(value));
+    View(AttrView(*static_cast<const T*>(storage_.get())));
   }
 
   std::shared_ptr<void> storage_;

@@ -34,7 +34,7 @@ class AttrValues : public detail::AttrReader<AttrValues> {
   enum class State : uint8_t {
     kAbsent,
     kPassed,
-    kPending,   // given, and outside its envelope
+    kPending,   // given, and its checkers have yet to run
     kDeferred,  // a tensor or a placeholder
     kFailed,
   };
@@ -68,7 +68,7 @@ class AttrValues : public detail::AttrReader<AttrValues> {
 
   const detail::AttrTable& table_;
   detail::RawVector<State, kInline> states_;
-  detail::RawVector<Given, kInline> given_;  // raw where nothing was given
+  detail::RawVector<Given, kInline> given_;  // uninitialised where nothing was given
 };
 
 }  // namespace opvet

@@ -14,8 +14,8 @@
 namespace opvet {
 namespace detail {
 
-class Envelope;
-struct HeldAttr;
+class AcceptSet;
+struct AttrViewAccess;
 
 /// What a view knows of a host's own type.
 struct HostType {
@@ -44,6 +44,11 @@ template <typename T>
 inline constexpr bool kIsStandardAttr =
     kIsOneOf<T, std::string, std::vector<bool>, std::vector<int32_t>, std::vector<int64_t>,
              std::vector<float>, std::vector<double>, std::vector<std::string>>;
+
+/// Whether an `AttrView` of a temporary `T` outlives it.
+template <typename T>
+inline constexpr bool kIsViewedByValue =
+    std::is_arithmetic_v<T> || kIsOneOf<std::remove_cv_t<T>, DType, std::string_view, const char*>;
 
 template <typename List, typename Element = ContiguousElementOf<List>>
 using PackedElementOf = Requires<kIsOneOf<Element, float, double> ||
@@ -166,8 +171,8 @@ class AttrView {
   }
 
  private:
-  friend class detail::Envelope;
-  friend struct detail::HeldAttr;
+  friend class detail::AcceptSet;
+  friend struct detail::AttrViewAccess;
 
   template <typename T>
   OPVET_ALWAYS_INLINE void ViewString(const T& value) {
@@ -193,6 +198,10 @@ class AttrView {
       object_ = std::data(list);
       owner_ = &list;
     } else {
+      static_assert(
+          std::is_reference_v<decltype(list[0])> || detail::kIsViewedByValue<detail::ElementOf<T>>,
+          "opvet: this list makes its elements on demand, so a view of it would dangle; "
+          "pass it as an opvet::AttrValue, or copy it into a std::vector");
       object_ = &list;
       at_ = [](const void* object, size_t index) {
         const T& items = *static_cast<const T*>(object);
@@ -221,9 +230,9 @@ class AttrView {
 
 namespace detail {
 
-/// A view's value as it is held.
-struct HeldAttr {
-  /// Those of a number or a dtype; the address of any other single value.
+/// Reads a view's representation.
+struct AttrViewAccess {
+  /// The bits of a number or a dtype; the address of any other single value.
   static uint64_t Bits(const AttrView& value) { return LoadElement<uint64_t>(&value.integer_, 0); }
 
   /// Null unless it is a list of contiguous `int64_t`s.

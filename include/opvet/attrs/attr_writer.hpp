@@ -2,9 +2,12 @@
 
 #include <cstdint>
 #include <string>
+#include <type_traits>
+#include <utility>
 
 #include "opvet/attrs/attr_pass.hpp"
 #include "opvet/attrs/attr_source.hpp"
+#include "opvet/attrs/attribute_map.hpp"
 
 namespace opvet::detail {
 
@@ -38,7 +41,7 @@ class AttrWriter {
     if (pass.IsDeferred(attr)) return;
     const AttrView value = pass.ViewAt(attr);
     const bool renames = kValid<EraseOf, Host> && *spelling != decl.name;
-    if (renames) erased_.push_back(spelling);
+    if (renames) erased_.Add(*spelling);
     if (renames || value.type() != decl.type) {
       Set(renames ? decl.name : *spelling, ForHost<Host>(decl.convert(value)));
     }
@@ -55,13 +58,28 @@ class AttrWriter {
     writes_.push_back({&name, value});
   }
 
-  Report Apply(Host* host) {
-    if (!report_.ok()) return std::move(report_).WithRole("attribute");
-    for (const Write& write : writes_) AttrSource<Host>::Set(host, *write.name, write.value);
-    if constexpr (kValid<EraseOf, Host>) {
-      for (const std::string* name : erased_) AttrSource<Host>::Erase(host, *name);
+  /// What the host cannot hold. `Commit` requires that there is nothing.
+  Report TakeErrors() { return std::move(report_).WithRole("attribute"); }
+
+  void Commit(Host* host) const {
+    if (writes_.empty()) return;
+    if constexpr (std::is_same_v<Host, AttributeMap>) {
+      AttributeMap changed;
+      for (const auto& [name, value] : *host) {
+        if (erased_.Find(name) == nullptr) changed.Set(name, value);
+      }
+      WriteTo(&changed);
+      *host = std::move(changed);
+    } else {
+      if constexpr (std::is_base_of_v<MapSource, AttrSource<Host>>) {
+        SwapInto(host);
+      } else {
+        WriteTo(host);
+      }
+      if constexpr (kValid<EraseOf, Host>) {
+        for (const std::string& name : erased_) AttrSource<Host>::Erase(host, name);
+      }
     }
-    return {};
   }
 
  private:
@@ -70,8 +88,36 @@ class AttrWriter {
     AttrValue value;
   };
 
+  /// Erases the keys that were inserted, if an exception passes through.
+  struct Rollback {
+    ~Rollback() {
+      for (const std::string* name : inserted) host->erase(*name);
+    }
+
+    Host* host;
+    HeapVector<const std::string*> inserted;
+  };
+
+  void WriteTo(Host* host) const {
+    for (const Write& write : writes_) AttrSource<Host>::Set(host, *write.name, write.value);
+  }
+
+  /// Allocates all the values, then all the keys, and only then changes an entry.
+  void SwapInto(Host* host) const {
+    Host staged;
+    WriteTo(&staged);
+    Rollback rollback{host, {}};
+    for (const Write& write : writes_) {
+      if (host->count(*write.name) > 0) continue;
+      rollback.inserted.push_back(write.name);
+      static_cast<void>((*host)[*write.name]);
+    }
+    for (const Write& write : writes_) std::swap((*host)[*write.name], staged[*write.name]);
+    rollback.inserted.clear();
+  }
+
   HeapVector<Write> writes_;
-  HeapVector<const std::string*> erased_;
+  KeyedList<std::string> erased_;
   Report report_;
 };
 

@@ -11,8 +11,8 @@
 #include "opvet/attrs/attr_reader.hpp"
 #include "opvet/attrs/attr_source.hpp"
 #include "opvet/attrs/attr_value.hpp"
-#include "opvet/core/hash_index.hpp"
 #include "opvet/core/inline_vector.hpp"
+#include "opvet/core/keyed_list.hpp"
 
 namespace opvet {
 
@@ -37,34 +37,29 @@ class AttributeMap : public detail::AttrReader<AttributeMap> {
 
   /// Adds or replaces.
   void Set(std::string_view name, AttrValue value) {
-    if (const uint32_t found = Position(name); found != detail::kNotFound) {
-      entries_[found].value = std::move(value);
+    if (Entry* entry = entries_.Find(name)) {
+      entry->value = std::move(value);
       return;
     }
-    Entry entry(name, std::move(value));
-    entries_.reserve(kUsualSize);
-    entries_.emplace_back(std::move(entry));
-    if (size() > kMaxUnindexed) IndexFrom(size() == kMaxUnindexed + 1 ? 0 : size() - 1);
+    Entry entry(name, std::move(value));  // `name` may point into an entry, which growth moves
+    entries_.Reserve(kUsualSize);
+    entries_.Add(std::move(entry));
   }
 
   /// Removes the attribute, if there is one. It takes linear time.
   void Erase(std::string_view name) {
-    const uint32_t found = Position(name);
-    if (found == detail::kNotFound) return;
-    for (size_t i = found; i + 1 < size(); ++i) entries_[i] = std::move(entries_[i + 1]);
-    entries_.pop_back();
-    index_ = {};
-    if (size() > kMaxUnindexed) IndexFrom(0);
+    if (const Entry* found = entries_.Find(name)) {
+      entries_.EraseIf([found](const Entry& entry) { return &entry == found; });
+    }
   }
 
   /// Unlike `Has`, true for an unset value too.
-  bool contains(std::string_view name) const { return Position(name) != detail::kNotFound; }
+  bool contains(std::string_view name) const { return entries_.Find(name) != nullptr; }
 
   /// Unset if there is no such attribute.
   AttrView View(std::string_view name) const {
-    const uint32_t found = Position(name);
-    return found == detail::kNotFound ? AttrView()
-                                      : static_cast<const AttrView&>(entries_[found].value);
+    const Entry* entry = entries_.Find(name);
+    return entry == nullptr ? AttrView() : static_cast<const AttrView&>(entry->value);
   }
 
   /// The entries in the order that they were added. Valid until one is added or erased.
@@ -87,23 +82,8 @@ class AttributeMap : public detail::AttrReader<AttributeMap> {
 
  private:
   static constexpr size_t kUsualSize = 4;
-  static constexpr size_t kMaxUnindexed = 16;
 
-  uint32_t Position(std::string_view name) const {
-    const auto matches = [&](uint32_t i) { return entries_[i].name == name; };
-    if (size() > kMaxUnindexed) return index_.Find(detail::HashOf(name), matches);
-    for (uint32_t i = 0; i < size(); ++i) {
-      if (matches(i)) return i;
-    }
-    return detail::kNotFound;
-  }
-
-  void IndexFrom(size_t first) {
-    for (size_t i = first; i < size(); ++i) index_.Add(detail::HashOf(entries_[i].name), i);
-  }
-
-  detail::HeapVector<Entry> entries_;
-  detail::HashIndex index_;
+  detail::KeyedList<Entry> entries_;
 };
 
 template <>

@@ -81,18 +81,16 @@ decltype(auto) Present(const AttrView& value) {
 
 /// One thing that must hold of an attribute.
 struct Constraint {
-  std::shared_ptr<void> state;
-  Report (*check)(const void* state, std::string_view subject, const AttrView& value);
-  std::string (*describe)(const void* state);
+  using Apply = Report (*)(const void* checker, std::string_view subject, const AttrView& value);
+
+  std::shared_ptr<void> checker;
+  Apply apply;
+  CheckerTree tree;
 };
 
 template <typename T, typename C>
-Constraint MakeConstraint(C checker) {
-  return {ShareErased<C>(std::move(checker)),
-          [](const void* state, std::string_view subject, const AttrView& value) {
-            return Validate(subject, Present<T>(value), *static_cast<const C*>(state));
-          },
-          [](const void* state) { return std::string(static_cast<const C*>(state)->Describe()); }};
+Report ApplyChecker(const void* checker, std::string_view subject, const AttrView& value) {
+  return Validate(subject, Present<T>(value), *static_cast<const C*>(checker));
 }
 
 /// A callback of an attribute of type `T`, which returns a bool, a `Report`, or nothing.
@@ -143,19 +141,13 @@ struct Callback {
     return Expected(code::kCheckFailed, subject, Show(value), description);
   }
 
+  static Report Apply(const void* callback, std::string_view subject, const AttrView& value) {
+    return static_cast<const Callback*>(callback)->Check(subject, Present<T>(value));
+  }
+
   F function;
   std::string description;
 };
-
-template <typename T, typename F>
-Constraint MakeCallback(F function, std::string_view description) {
-  using State = Callback<T, F>;
-  return {ShareErased<State>(State{std::move(function), std::string(description)}),
-          [](const void* state, std::string_view subject, const AttrView& value) {
-            return static_cast<const State*>(state)->Check(subject, Present<T>(value));
-          },
-          [](const void* state) { return static_cast<const State*>(state)->description; }};
-}
 
 /// A list of bounds, one for each element of a list of the same length.
 template <Relation kRelation, typename Bounds>
@@ -167,8 +159,8 @@ struct ElementwiseChecker : Builtin<ElementwiseChecker<kRelation, Bounds>> {
     return ToVerdict(Explain("", list).ok());
   }
 
-  std::string Describe() const {
-    return MakeBound<kRelation>(bounds).Describe() + ", element by element";
+  CheckerTree ToTree() const {
+    return CheckerTree(CheckerTree::kElementwise, {MakeBound<kRelation>(bounds).ToTree()});
   }
 
   template <typename T>
@@ -186,42 +178,5 @@ struct ElementwiseChecker : Builtin<ElementwiseChecker<kRelation, Bounds>> {
 
   Bounds bounds;
 };
-
-// A bound of NaN lets nothing pass, so it is a mistake in the definition.
-
-template <typename Bound>
-constexpr bool IsNanBound([[maybe_unused]] const Bound& bound) {
-  if constexpr (kIsRange<Bound>) {
-    for (const auto& element : bound) {
-      if (IsNanBound(element)) return true;
-    }
-  } else if constexpr (kIsNumber<Bound>) {
-    return IsNan(Scalar(bound).real());
-  }
-  return false;
-}
-
-template <typename C>
-using BoundOf = decltype(C::bound);
-template <typename C>
-using BoundsOf = decltype(C::bounds);
-template <typename C>
-using LowOf = decltype(C::low);
-template <typename C>
-using InnerOf = decltype(C::inner);
-
-template <typename C>
-constexpr bool HasNanBound([[maybe_unused]] const C& checker) {
-  if constexpr (std::is_base_of_v<BuiltinTag, C>) {
-    if constexpr (kIsAnd<C> || kIsOr<C>) {
-      return HasNanBound(checker.left) || HasNanBound(checker.right);
-    }
-    if constexpr (kValid<InnerOf, C>) return HasNanBound(checker.inner);
-    if constexpr (kValid<BoundOf, C>) return IsNanBound(checker.bound);
-    if constexpr (kValid<BoundsOf, C>) return IsNanBound(checker.bounds);
-    if constexpr (kValid<LowOf, C>) return IsNanBound(checker.low) || IsNanBound(checker.high);
-  }
-  return false;
-}
 
 }  // namespace opvet::detail

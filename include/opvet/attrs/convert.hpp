@@ -80,7 +80,8 @@ OPVET_NOINLINE inline bool FitsSlowly(const AttrView& value, const AttrType& typ
 OPVET_ALWAYS_INLINE bool Fits(const AttrView& value, const AttrType& type,
                               Conversion conversion = Conversion::kLossless) {
   if (value.is_list() == type.is_list) {
-    if (value.kind() == AttrKind::kString && type.kind == AttrKind::kString) return true;
+    if (value.kind() == type.kind && (type.kind == AttrKind::kString || IsRealKind(type.kind)))
+      return true;
     const bool is_signed = value.kind() == AttrKind::kInt32 || value.kind() == AttrKind::kInt64;
     if (is_signed && type.kind == AttrKind::kInt64 && type.lowest == kLowest<int64_t>) return true;
     if (is_signed && !type.is_list && IsIntegerKind(type.kind)) {
@@ -137,6 +138,23 @@ OPVET_COLD inline Report ExplainMisfit(std::string_view subject, const AttrView&
   return wrong_kinds == value.size() ? WrongType(subject, value, type) : errors.Finish();
 }
 
+/// Whether a `T` that is converted from an attribute points into that attribute.
+template <typename T>
+constexpr bool BorrowsText() {
+  if constexpr (kAttrType<T>.is_list) {
+    return BorrowsText<ElementOf<T>>();
+  } else {
+    return kIsString<T> && std::is_trivially_copyable_v<T>;
+  }
+}
+
+template <typename T>
+constexpr void RequireOwning() {
+  static_assert(
+      !BorrowsText<T>(),
+      "opvet: a string_view would outlive the attributes that it points into; use std::string");
+}
+
 template <typename List>
 using PushBackOf = decltype(std::declval<List&>().push_back(std::declval<ElementOf<List>>()));
 
@@ -151,7 +169,7 @@ OPVET_ALWAYS_INLINE decltype(auto) Convert(const AttrView& value) {
         kValid<PushBackOf, T>,
         "opvet: a list attribute's type needs push_back; use std::vector or opvet::IntList");
     if constexpr (std::is_same_v<T, IntList>) {
-      const int64_t* packed = HeldAttr::Int64s(value);
+      const int64_t* packed = AttrViewAccess::Int64s(value);
       if (OPVET_LIKELY(packed != nullptr)) return T(IntView(packed, value.size()));
     }
     return ConvertElements<T>(value);

@@ -58,7 +58,7 @@ class OpAttrChecker {
 
   /// A condition on several attributes. It runs only if those in `names` passed, or may be absent.
   OpAttrChecker& AddRule(detail::NameList names, detail::Callable<Report(const AttrValues&)> rule) {
-    table_->AddRule(std::move(names.list), std::move(rule));
+    table_->AddRule({std::move(names.list), std::move(rule)});
     return *this;
   }
 
@@ -102,10 +102,10 @@ class OpAttrChecker {
   /// Reports every fault of `attrs`, and only reads them.
   template <typename Host = AttributeMap>
   Report Validate(const Host& attrs, AttrCheckOptions options = {}) const {
-    if (!table_->rules.empty()) return detail::AttrPass(*table_, options).Run(attrs);
-    const auto ignore = [](const detail::AttrNames::Slot& /*slot*/, const AttrView& /*value*/) {};
-    if (OPVET_LIKELY(detail::AttrScan(*table_, ignore).Accepts(attrs))) return {};
-    return detail::AttrPass(*table_, options).Examine(attrs);
+    if (table_->needs_values) return detail::AttrPass(*table_, options).Run(attrs);
+    detail::AttrScan scan(*table_, [](const auto&... /*entry*/) {});
+    if (OPVET_LIKELY(scan.Run(attrs) && scan.pending() == 0)) return {};
+    return detail::AttrPass(*table_, options).RunGeneral(attrs);
   }
 
   /// `Validate`, then fills in defaults, stores values as their declared types and renames aliases.
@@ -122,7 +122,8 @@ class OpAttrChecker {
     for (uint32_t attr = 0; attr < pass.count(); ++attr) {
       writer.Normalize(pass, attr, !options.only_check_exist_value);
     }
-    return std::move(report.Merge(writer.Apply(attrs))).WithOp(op());
+    if (report.Merge(writer.TakeErrors()).WithOp(op()).ok()) writer.Commit(attrs);
+    return report;
   }
 
   /// `Normalize`, throwing `Error`.
@@ -166,12 +167,14 @@ class OpAttrChecker {
     detail::AttrPass pass(*table_, {false, true});
     OPVET_RETURN_IF_ERROR(pass.Run(attrs));
     const AttrView value = pass.Has(name) ? pass.View(name) : defaults_.View(name);
-    if (detail::Fits(value, detail::kAttrType<T>)) return T(detail::Convert<T>(value));
-    Report report = value.kind() == AttrKind::kUnset
-                        ? detail::MissingAttr(name, detail::kAttrType<T>)
-                        : detail::ExplainMisfit(name, value, detail::kAttrType<T>,
-                                                detail::Conversion::kLossless);
-    return std::move(report).WithOp(op()).WithRole("attribute");
+    OPVET_RETURN_IF_ERROR(CheckReadable(name, value, detail::kAttrType<T>,
+                                        detail::BorrowsText<T>() && pass.OwnsValues()));
+    return T(detail::Convert<T>(value));
+  }
+  template <typename T, typename Host = AttributeMap>
+  Result<T> Get(const Host&& attrs, std::string_view name) const {
+    detail::RequireOwning<T>();
+    return Get<T>(attrs, name);
   }
 
   const std::string& op() const { return table_->op; }
@@ -182,7 +185,7 @@ class OpAttrChecker {
     for (const detail::AttrDecl& decl : table_->attrs) {
       std::string& words = infos.emplace_back(decl).constraints;
       for (const detail::Constraint& check : decl.checks) {
-        words.append(words.empty() ? "" : " and ").append(check.describe(check.state.get()));
+        words.append(words.empty() ? "" : " and ").append(check.tree.ToString());
       }
     }
     return infos;
@@ -193,9 +196,23 @@ class OpAttrChecker {
 
   OpAttrChecker& AddPresenceRule(const detail::NameList& names,
                                  detail::Callable<Report(const AttrValues&)> rule) {
-    AddRule(names, std::move(rule));
-    table_->rules.back().reads_values = false;
+    table_->AddRule({names.list, std::move(rule), /*reads_values=*/false});
     return *this;
+  }
+
+  Report CheckReadable(std::string_view name, const AttrView& value, const AttrType& type,
+                       bool would_dangle) const {
+    Report report;
+    if (value.kind() == AttrKind::kUnset) {
+      report = detail::MissingAttr(name, type);
+    } else if (!detail::Fits(value, type)) {
+      report = detail::ExplainMisfit(name, value, type, detail::Conversion::kLossless);
+    } else if (would_dangle) {
+      report = detail::Fault(detail::code::kBadDefinition, name,
+                             "is read as a string_view, but the host makes its values on demand")
+                   .WithHelp("read it as a std::string");
+    }
+    return std::move(report).WithOp(op()).WithRole("attribute");
   }
 
   template <typename T>

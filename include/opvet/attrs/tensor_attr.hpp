@@ -19,7 +19,7 @@ inline bool RefersToTensors(const AttrView& value) {
   return value.size() > 0;
 }
 
-inline DTypeSet DTypesThatGive(AttrKind kind) {
+inline DTypeSet DTypesFor(AttrKind kind) {
   if (kind == AttrKind::kBool) return DType::kBool;
   if (kind == AttrKind::kString) return DType::kString;
   if (IsIntegerKind(kind)) return kIndexTypes;
@@ -30,7 +30,7 @@ inline Report CheckStandIn(std::string_view subject, const TensorRef& tensor, At
                            bool is_list) {
   if (!tensor.is_present()) return Fault(code::kMissingTensor, subject, "refers to no tensor");
   Report report;
-  if (const DTypeSet allowed = DTypesThatGive(kind); !Admits(allowed, tensor.dtype())) {
+  if (const DTypeSet allowed = DTypesFor(kind); !Admits(allowed, tensor.dtype())) {
     report = Mismatch(code::kDTypeNotAllowed, subject, "is a tensor of dtype {}, expected {}",
                       {tensor.dtype(), DescribeDTypes(allowed)});
   }

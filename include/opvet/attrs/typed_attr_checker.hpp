@@ -63,9 +63,9 @@ class TypedAttrChecker {
   template <typename C>
   OPVET_NOINLINE TypedAttrChecker& Must([[maybe_unused]] C checker) {
     if constexpr (detail::RequireChecker<C>()) {
-      const bool has_nan_bound = detail::HasNanBound(checker);
-      decl().envelope.Narrow(checker);
-      table_->AddConstraint(attr_, detail::MakeConstraint<T>(std::move(checker)), has_nan_bound);
+      detail::CheckerTree tree = detail::TreeOf(checker);
+      table_->AddConstraint(attr_, detail::ShareErased<C>(std::move(checker)),
+                            detail::ApplyChecker<T, C>, std::move(tree));
     }
     return *this;
   }
@@ -103,8 +103,7 @@ class TypedAttrChecker {
   /// The value, or each element of a list, is one of `choices`, which are copied.
   template <typename Choice, size_t kCount>
   OPVET_NOINLINE TypedAttrChecker& InEnum(const Choice (&choices)[kCount]) {
-    // Copies, as a chain outlives whatever a `const char*` points to.
-    return InEnum(std::vector<detail::Stored<Choice>>(choices, choices + kCount));
+    return MustEach(detail::EnumChecker(detail::StoreElements(choices)));
   }
   template <typename Range, detail::Requires<!std::is_array_v<Range>> = 0>
   TypedAttrChecker& InEnum(const Range& choices) {
@@ -121,7 +120,11 @@ class TypedAttrChecker {
     } else if constexpr (!detail::RequireConstCall<F>()) {
       return *this;
     } else {
-      table_->AddCallback(attr_, detail::MakeCallback<T>(std::move(function), description));
+      using Callback = detail::Callback<T, F>;
+      table_->AddConstraint(
+          attr_,
+          detail::ShareErased<Callback>(Callback{std::move(function), std::string(description)}),
+          Callback::Apply, {detail::CheckerTree::kOpaque, description});
       return *this;
     }
   }
@@ -136,7 +139,7 @@ class TypedAttrChecker {
   /// Giving it is a warning, with this help.
   TypedAttrChecker& Deprecated(std::string_view help) {
     decl().deprecation_help = help;
-    decl().envelope.Close();
+    decl().accepted.clear();
     return Flag(&AttrInfo::deprecated);
   }
 
@@ -144,7 +147,7 @@ class TypedAttrChecker {
   /// are checked; the value's checks, and the rules that name it, are skipped.
   TypedAttrChecker& SupportTensor() { return Flag(&AttrInfo::support_tensor); }
 
-  /// Marks that only `attributes()` reads.
+  /// Flags that only show in `attributes()`.
   TypedAttrChecker& AsExtra() { return Flag(&AttrInfo::extra); }
   TypedAttrChecker& AsQuant() { return Flag(&AttrInfo::quant); }
 
@@ -170,7 +173,8 @@ class TypedAttrChecker {
   template <detail::Relation kRelation, typename Bound>
   TypedAttrChecker& Relate(const Bound& bound) {
     if constexpr (kType.is_list && detail::kIsRange<Bound>) {
-      return Must(detail::ElementwiseChecker<kRelation, Bound>(bound));
+      return Must(
+          detail::ElementwiseChecker<kRelation, detail::Stored<Bound>>(detail::Store(bound)));
     } else {
       return MustEach(detail::MakeBound<kRelation>(bound));
     }

@@ -4,13 +4,13 @@
 
 #include <cmath>
 #include <cstdint>
-#include <string>
 #include <string_view>
 #include <type_traits>
 #include <utility>
 
 #include "opvet/checkers/checker.hpp"
 #include "opvet/checkers/compare.hpp"
+#include "opvet/checkers/stored.hpp"
 
 namespace opvet {
 namespace detail {
@@ -33,22 +33,12 @@ struct BoundChecker : Builtin<BoundChecker<kRelation, Bound>> {
     }
   }
 
-  std::string Describe() const {
-    constexpr const char* kSigns[] = {"< ", "<= ", "", ">= ", "> "};
-    return kSigns[static_cast<int>(kRelation)] + Show(bound);
+  CheckerTree ToTree() const {
+    return CheckerTree(static_cast<CheckerTree::Kind>(kRelation), {ConstantTree(bound)});
   }
 
   Bound bound;
 };
-
-}  // namespace adl_barrier
-
-template <Relation kRelation, typename Bound>
-constexpr auto MakeBound(const Bound& bound) {
-  return BoundChecker<kRelation, Stored<Bound>>(Stored<Bound>(bound));
-}
-
-namespace adl_barrier {
 
 template <typename Low, typename High>
 struct BetweenChecker : Builtin<BetweenChecker<Low, High>> {
@@ -62,13 +52,20 @@ struct BetweenChecker : Builtin<BetweenChecker<Low, High>> {
     return Both(Holds<Relation::kAtLeast>(value, low), Holds<Relation::kAtMost>(value, high));
   }
 
-  std::string Describe() const { return Format("in [{}, {}]", {Show(low), Show(high)}); }
+  CheckerTree ToTree() const {
+    return CheckerTree(CheckerTree::kBetween, {ConstantTree(low), ConstantTree(high)});
+  }
 
   Low low;
   High high;
 };
 
 }  // namespace adl_barrier
+
+template <Relation kRelation, typename Bound>
+constexpr auto MakeBound(const Bound& bound) {
+  return BoundChecker<kRelation, Stored<Bound>>(Store(bound));
+}
 
 struct Divides {
   template <typename T, typename Divisor>
@@ -108,7 +105,9 @@ struct MultipleChecker : Builtin<MultipleChecker<Divisor>> {
     return WithSizes(value, divisor, Divides());
   }
 
-  std::string Describe() const { return "a multiple of " + Show(divisor); }
+  CheckerTree ToTree() const {
+    return CheckerTree(CheckerTree::kMultipleOf, {ConstantTree(divisor)});
+  }
 
   Divisor divisor;
 };
@@ -127,7 +126,7 @@ struct FiniteChecker : Builtin<FiniteChecker> {
     }
   }
 
-  static std::string Describe() { return "finite"; }
+  static CheckerTree ToTree() { return CheckerTree(CheckerTree::kFinite); }
 };
 
 }  // namespace adl_barrier
@@ -166,8 +165,8 @@ constexpr auto EqualTo(const T& expected) {
 
 /// low <= value <= high
 template <typename Low, typename High>
-constexpr auto Between(Low low, High high) {
-  return detail::BetweenChecker<Low, High>(std::move(low), std::move(high));
+constexpr auto Between(const Low& low, const High& high) {
+  return detail::BetweenChecker(detail::Store(low), detail::Store(high));
 }
 
 /// A whole multiple of `divisor`. Only 0 is a multiple of 0.

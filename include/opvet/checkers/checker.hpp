@@ -8,6 +8,7 @@
 #include <type_traits>
 
 #include "opvet/checkers/invoke.hpp"
+#include "opvet/checkers/tree.hpp"
 #include "opvet/checkers/verdict.hpp"
 #include "opvet/core/fail.hpp"
 
@@ -33,7 +34,7 @@ struct BuiltinTag : Checker {};
 template <typename C>
 using DescriptionOf = decltype(std::declval<const C&>().Describe());
 
-/// The gate at each public entry, so that misuse gives one message and not a cascade.
+/// Called at each public entry point, so that misuse gives one error rather than a cascade.
 template <typename C>
 constexpr bool RequireChecker() {
   static_assert(!std::is_same_v<C, bool>,
@@ -61,8 +62,8 @@ OPVET_ALWAYS_INLINE constexpr bool Passes(const C& checker, const T& value) {
   return Passes(Judge(checker, value));
 }
 
-/// What to hand to a call out of line: a copy if that is trivial, which lets the original stay in
-/// registers or be folded away.
+/// The argument for an out-of-line call: a copy if that is trivial, so that the original's address
+/// is not taken and it can stay in registers.
 template <typename C>
 OPVET_ALWAYS_INLINE constexpr std::conditional_t<std::is_trivially_copy_constructible_v<C>, C,
                                                  const C&>
@@ -80,6 +81,19 @@ OPVET_COLD Report Explain(const C& checker, std::string_view subject, const T& v
   }
 }
 
+template <typename C>
+using OwnTreeOf = decltype(std::declval<const C&>().ToTree());
+
+/// Any checker as data.
+template <typename C>
+OPVET_COLD CheckerTree TreeOf(const C& checker) {
+  if constexpr (std::is_base_of_v<BuiltinTag, C> && kValid<OwnTreeOf, C>) {
+    return checker.ToTree();
+  } else {
+    return {CheckerTree::kOpaque, std::string(checker.Describe())};
+  }
+}
+
 /// Whether applying `C` may run a user's code, which can rely on the checks before it.
 template <typename C>
 constexpr bool RunsUserCode() {
@@ -92,7 +106,8 @@ constexpr bool RunsUserCode() {
 
 namespace adl_barrier {
 
-/// A built-in checker has `Judge(value)`, `Describe()`, and either a `kCode` or its own `Explain`.
+/// A built-in checker has `Judge(value)`; `ToTree()`, or else its own `Describe`; and a `kCode`, or
+/// else its own `Explain`.
 template <typename Self>
 struct Builtin : BuiltinTag {
   static constexpr bool kRunsUserCode = false;
@@ -101,6 +116,8 @@ struct Builtin : BuiltinTag {
   constexpr bool operator()(const T& value) const {
     return Passes(self().Judge(value));
   }
+
+  OPVET_COLD std::string Describe() const { return self().ToTree().ToString(); }
 
   template <typename T>
   Report Explain(std::string_view subject, const T& value) const {

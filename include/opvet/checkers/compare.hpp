@@ -1,4 +1,4 @@
-// Relates a value to a bound, across number types, `Scalar`, `Dim` and strings.
+// Compares a value with a bound, across number types, `Scalar`, `Dim` and strings.
 #pragma once
 
 #include <string>
@@ -12,12 +12,6 @@
 #include "opvet/core/scalar.hpp"
 
 namespace opvet::detail {
-
-/// How a checker keeps an argument. A literal is borrowed, which keeps the checker `constexpr`;
-/// any other string is copied.
-template <typename T>
-using Stored = std::conditional_t<std::is_array_v<T> && kIsString<T>, std::string_view,
-                                  std::conditional_t<kIsString<T>, std::string, T>>;
 
 /// Calls `judge` with the sizes in place of any `Dim`, unless one is not known.
 template <typename A, typename B, typename F>

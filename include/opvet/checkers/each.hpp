@@ -26,9 +26,9 @@ constexpr bool RequireList() {
   return kIsRange<T>;
 }
 
-/// A shape of unknown rank lists nothing, yet may turn out to hold anything.
+/// False for a shape of unknown rank, which iterates as empty but may hold anything.
 template <typename T>
-constexpr bool IsListed([[maybe_unused]] const T& list) {
+constexpr bool HasKnownLength([[maybe_unused]] const T& list) {
   if constexpr (kValid<HasRankOf, T>) {
     return list.has_rank();
   } else {
@@ -56,8 +56,7 @@ class ElementErrors {
   /// `explain()` gives the report of one more failing element.
   template <typename F>
   void Add(const F& explain) {
-    if (++failed_ > kShown) return;
-    report_.Merge(std::exchange(last_, explain()));
+    if (++failed_ <= kShown) Keep(explain());
   }
 
   Report Finish() {
@@ -73,6 +72,8 @@ class ElementErrors {
 
  private:
   static constexpr size_t kShown = 8;
+
+  OPVET_COLD void Keep(Report&& report) { report_.Merge(std::exchange(last_, std::move(report))); }
 
   Report report_;
   Report last_;
@@ -90,7 +91,7 @@ struct EachChecker : Builtin<EachChecker<Inner>> {
 
   template <typename T>
   constexpr Verdict Judge(const T& list) const {
-    Verdict verdict = IsListed(list) ? Verdict::kTrue : Verdict::kUnknown;
+    Verdict verdict = HasKnownLength(list) ? Verdict::kTrue : Verdict::kUnknown;
     if constexpr (RequireList<T>()) {
       for (const auto& element : list) {
         verdict = Both(verdict, detail::Judge(inner, element));
@@ -100,7 +101,7 @@ struct EachChecker : Builtin<EachChecker<Inner>> {
     return verdict;
   }
 
-  std::string Describe() const { return "each " + DescribePart(inner); }
+  CheckerTree ToTree() const { return CheckerTree(CheckerTree::kEach, {TreeOf(inner)}); }
 
   template <typename T>
   Report Explain([[maybe_unused]] std::string_view subject, [[maybe_unused]] const T& list) const {
@@ -129,10 +130,10 @@ struct SizeChecker : Builtin<SizeChecker<Inner>> {
 
   template <typename T>
   constexpr Verdict Judge(const T& list) const {
-    return IsListed(list) ? detail::Judge(inner, LengthOf(list)) : Verdict::kUnknown;
+    return HasKnownLength(list) ? detail::Judge(inner, LengthOf(list)) : Verdict::kUnknown;
   }
 
-  std::string Describe() const { return "length " + DescribePart(inner); }
+  CheckerTree ToTree() const { return CheckerTree(CheckerTree::kSizeIs, {TreeOf(inner)}); }
 
   template <typename T>
   Report Explain(std::string_view subject, const T& list) const {
@@ -150,10 +151,10 @@ struct NonEmptyChecker : Builtin<NonEmptyChecker> {
 
   template <typename T>
   constexpr Verdict Judge(const T& list) const {
-    return IsListed(list) ? ToVerdict(LengthOf(list) > 0) : Verdict::kUnknown;
+    return HasKnownLength(list) ? ToVerdict(LengthOf(list) > 0) : Verdict::kUnknown;
   }
 
-  static std::string Describe() { return "non-empty"; }
+  static CheckerTree ToTree() { return CheckerTree(CheckerTree::kNonEmpty); }
 };
 
 }  // namespace adl_barrier

@@ -10,11 +10,21 @@
 
 #include "opvet/checkers/checker.hpp"
 #include "opvet/checkers/compare.hpp"
+#include "opvet/checkers/stored.hpp"
 #include "opvet/core/dtype_set.hpp"
 #include "opvet/core/suggest.hpp"
 
 namespace opvet {
 namespace detail {
+
+OPVET_COLD inline Report NotAChoice(std::string_view subject, std::string_view value,
+                                    const CheckerTree& choices) {
+  Suggestion suggestion(value);
+  for (const CheckerTree& choice : choices.operands) suggestion.Consider(choice.text);
+  return Expected(code::kNotInEnum, subject, Quote(value), choices.ToString())
+      .WithHelp(suggestion.best().empty() ? ""
+                                          : Format("did you mean {}?", {Quote(suggestion.best())}));
+}
 
 namespace adl_barrier {
 
@@ -32,22 +42,19 @@ struct EnumChecker : Builtin<EnumChecker<Choices>> {
     return verdict;
   }
 
-  std::string Describe() const {
-    if (choices.empty()) return "no value";
-    return choices.size() == 1 ? Join(choices) : "one of " + Join(choices);
+  CheckerTree ToTree() const {
+    CheckerTree tree(CheckerTree::kInEnum);
+    for (const auto& choice : choices) tree.Add(ConstantTree(choice));
+    return tree;
   }
 
   template <typename T>
   Report Explain(std::string_view subject, const T& value) const {
-    Report report = Expected(code::kNotInEnum, subject, Show(value), Describe());
     if constexpr (kIsString<T> && kIsString<ElementOf<Choices>>) {
-      Suggestion suggestion(value);
-      for (const std::string_view choice : choices) suggestion.Consider(choice);
-      if (!suggestion.best().empty()) {
-        report.WithHelp(Format("did you mean {}?", {Quote(suggestion.best())}));
-      }
+      return NotAChoice(subject, value, ToTree());
+    } else {
+      return Expected(code::kNotInEnum, subject, Show(value), this->Describe());
     }
-    return report;
   }
 
   Choices choices;
@@ -56,19 +63,41 @@ struct EnumChecker : Builtin<EnumChecker<Choices>> {
 }  // namespace adl_barrier
 
 template <typename T, size_t... kIndices>
-constexpr auto ToChoices(const T* choices, std::index_sequence<kIndices...> /*indices*/) {
-  using Choice = std::conditional_t<std::is_same_v<T, const char*>, std::string_view, Stored<T>>;
-  return std::array<Choice, sizeof...(kIndices)>{Choice(choices[kIndices])...};
+constexpr auto InArray(const T* choices, std::index_sequence<kIndices...> /*indices*/) {
+  return EnumChecker(std::array<Stored<T>, sizeof...(kIndices)>{Store(choices[kIndices])...});
 }
+
+/// One choice in a braced list of string literals.
+using ShortLiteral = FixedString<64>;
+
+/// A braced list of C strings that are not all short literals.
+struct CStringList {
+  template <typename... Ts, Requires<(std::is_convertible_v<const Ts&, const char*> && ...) &&
+                                     !(std::is_convertible_v<const Ts&, ShortLiteral> && ...)> = 0>
+  CStringList(const Ts&... strings) : list{std::string(strings)...} {}
+
+  std::vector<std::string> list;
+};
 
 }  // namespace detail
 
-/// One of a braced list of numbers, strings or enums. A `const char*` is taken for a literal, and
-/// borrowed.
+/// One of a braced list of numbers, strings or enums, or of the elements of a container. The
+/// choices are copied. It is `constexpr` for numbers, enums, and literals of under 64 bytes.
 // An array parameter, so that {"a", "b"} cannot become a string built from two iterators.
-template <typename T, size_t kCount>
+template <typename T, size_t kCount, detail::Requires<!std::is_same_v<T, const char*>> = 0>
 constexpr auto InEnum(const T (&choices)[kCount]) {
-  return detail::EnumChecker(detail::ToChoices(choices, std::make_index_sequence<kCount>()));
+  return detail::InArray(choices, std::make_index_sequence<kCount>());
+}
+template <size_t kCount>
+constexpr auto InEnum(const detail::ShortLiteral (&choices)[kCount]) {
+  return detail::InArray(choices, std::make_index_sequence<kCount>());
+}
+template <typename Range, detail::Requires<detail::kIsRange<Range>> = 0>
+auto InEnum(const Range& choices) {
+  return detail::EnumChecker(detail::StoreElements(choices));
+}
+inline detail::EnumChecker<std::vector<std::string>> InEnum(detail::CStringList choices) {
+  return detail::EnumChecker(std::move(choices.list));
 }
 
 /// One of a set of dtypes.
@@ -77,13 +106,6 @@ auto InEnum(const Set& dtypes) {
   std::vector<DType> choices;
   dtypes.ForEach([&choices](DType dtype) { choices.push_back(dtype); });
   return detail::EnumChecker(std::move(choices));
-}
-
-/// One of the elements of a container, which is copied.
-template <typename Range, detail::Requires<detail::kIsRange<Range> && !std::is_array_v<Range>> = 0>
-auto InEnum(const Range& choices) {
-  using Choice = detail::Stored<detail::ElementOf<Range>>;
-  return detail::EnumChecker(std::vector<Choice>(std::begin(choices), std::end(choices)));
 }
 
 }  // namespace opvet

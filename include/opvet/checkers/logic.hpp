@@ -2,7 +2,6 @@
 // on the checker on its left.
 #pragma once
 
-#include <string>
 #include <string_view>
 #include <utility>
 
@@ -10,31 +9,6 @@
 
 namespace opvet {
 namespace detail {
-
-namespace adl_barrier {
-
-template <typename Left, typename Right>
-struct AndChecker;
-template <typename Left, typename Right>
-struct OrChecker;
-
-}  // namespace adl_barrier
-
-template <typename C>
-inline constexpr bool kIsAnd = false;
-template <typename Left, typename Right>
-inline constexpr bool kIsAnd<AndChecker<Left, Right>> = true;
-template <typename C>
-inline constexpr bool kIsOr = false;
-template <typename Left, typename Right>
-inline constexpr bool kIsOr<OrChecker<Left, Right>> = true;
-
-/// The description of one part of a larger checker.
-template <typename C>
-std::string DescribePart(const C& checker, bool bracket = kIsAnd<C> || kIsOr<C>) {
-  const std::string words(checker.Describe());
-  return bracket ? '(' + words + ')' : words;
-}
 
 namespace adl_barrier {
 
@@ -51,8 +25,8 @@ struct AndChecker : Builtin<AndChecker<Left, Right>> {
     return Passes(first) ? Both(first, detail::Judge(right, value)) : first;
   }
 
-  std::string Describe() const {
-    return DescribePart(left, kIsOr<Left>) + " and " + DescribePart(right, kIsOr<Right>);
+  CheckerTree ToTree() const {
+    return CheckerTree(CheckerTree::kAnd, {TreeOf(left), TreeOf(right)});
   }
 
   template <typename T>
@@ -62,7 +36,7 @@ struct AndChecker : Builtin<AndChecker<Left, Right>> {
                                 : detail::Explain(left, subject, value);
     if constexpr (kIsNumber<T> || std::is_same_v<T, Dim>) {
       // One number is one mistake, and its fix has to meet both sides.
-      return Expected(report[0].code, subject, Show(value), Describe());
+      return Expected(report[0].code, subject, Show(value), this->Describe());
     } else {
       if (!left_passes && !RunsUserCode<Right>()) report.Merge(Validate(subject, value, right));
       return report;
@@ -87,8 +61,8 @@ struct OrChecker : Builtin<OrChecker<Left, Right>> {
     return first == Verdict::kTrue ? first : Either(first, detail::Judge(right, value));
   }
 
-  std::string Describe() const {
-    return DescribePart(left, kIsAnd<Left>) + " or " + DescribePart(right, kIsAnd<Right>);
+  CheckerTree ToTree() const {
+    return CheckerTree(CheckerTree::kOr, {TreeOf(left), TreeOf(right)});
   }
 
   Left left;
@@ -107,7 +81,7 @@ struct NotChecker : Builtin<NotChecker<Inner>> {
     return Negate(detail::Judge(inner, value));
   }
 
-  std::string Describe() const { return "not " + DescribePart(inner); }
+  CheckerTree ToTree() const { return CheckerTree(CheckerTree::kNot, {TreeOf(inner)}); }
 
   Inner inner;
 };

@@ -15,8 +15,8 @@
 namespace opvet {
 namespace detail {
 
-/// An element, and the earlier one that it clashes with; or, by default, no clash.
-struct Clash {
+/// The positions of an element and of an earlier one that it conflicts with. False by default.
+struct IndexPair {
   constexpr explicit operator bool() const { return index != kHighest<size_t>; }
 
   size_t index = kHighest<size_t>;
@@ -29,7 +29,7 @@ constexpr bool IsComparable(const T& value) {
   return Equals(value, value) == Verdict::kTrue;
 }
 
-/// Whether every element is known well enough to tell.
+/// `kTrue` if the length and every element are known, else `kUnknown`.
 template <typename Range>
 constexpr Verdict Certainty(const Range& list) {
   if constexpr (std::is_same_v<ElementOf<Range>, Dim>) {
@@ -37,11 +37,11 @@ constexpr Verdict Certainty(const Range& list) {
       if (!dim.is_known()) return Verdict::kUnknown;
     }
   }
-  return IsListed(list) ? Verdict::kTrue : Verdict::kUnknown;
+  return HasKnownLength(list) ? Verdict::kTrue : Verdict::kUnknown;
 }
 
 template <typename Range>
-Clash FindRepeatBySorting(const Range& list) {
+IndexPair FindRepeatBySorting(const Range& list) {
   using Item = std::pair<ElementOf<Range>, size_t>;
   std::vector<Item> items;
   size_t index = 0;
@@ -54,11 +54,11 @@ Clash FindRepeatBySorting(const Range& list) {
     if (Holds<Relation::kLess>(a.first, b.first) == Verdict::kTrue) return true;
     return a.second < b.second && Holds<Relation::kLess>(b.first, a.first) != Verdict::kTrue;
   });
-  Clash first;
+  IndexPair first;
   for (size_t i = 1; i < items.size(); ++i) {
     if (Equals(items[i - 1].first, items[i].first) == Verdict::kTrue &&
         items[i].second < first.index) {
-      first = Clash{items[i].second, items[i - 1].second};
+      first = IndexPair{items[i].second, items[i - 1].second};
     }
   }
   return first;
@@ -66,13 +66,13 @@ Clash FindRepeatBySorting(const Range& list) {
 
 /// Lists as short as a shape are searched in place, which is `constexpr` and does not allocate.
 template <typename Range>
-constexpr Clash FindRepeat(const Range& list) {
+constexpr IndexPair FindRepeat(const Range& list) {
   if (LengthOf(list) > static_cast<size_t>(kMaxRank)) return FindRepeatBySorting(list);
   size_t index = 0;
   for (const auto& element : list) {
     auto other = std::begin(list);
     for (size_t earlier = 0; earlier < index; ++earlier, ++other) {
-      if (Equals(element, *other) == Verdict::kTrue) return Clash{index, earlier};
+      if (Equals(element, *other) == Verdict::kTrue) return IndexPair{index, earlier};
     }
     ++index;
   }
@@ -87,9 +87,9 @@ std::string ShowElement(const Range& list, size_t index) {
 template <typename Range>
 Report ExplainRepeat(std::string_view code, std::string_view subject, const Range& list,
                      const std::string& expected) {
-  const Clash clash = FindRepeat(list);
-  return Mismatch(code, Indexed(subject, clash.index), "is {0}, as is `{2}[{3}]`, expected {1}",
-                  {ShowElement(list, clash.index), expected, subject, clash.earlier});
+  const IndexPair pair = FindRepeat(list);
+  return Mismatch(code, Indexed(subject, pair.index), "is {0}, as is `{2}[{3}]`, expected {1}",
+                  {ShowElement(list, pair.index), expected, subject, pair.earlier});
 }
 
 namespace adl_barrier {
@@ -104,7 +104,7 @@ struct UniqueChecker : Builtin<UniqueChecker> {
     }
   }
 
-  static std::string Describe() { return "unique elements"; }
+  static CheckerTree ToTree() { return CheckerTree(CheckerTree::kUnique); }
 
   template <typename T>
   Report Explain(std::string_view subject, const T& list) const {
@@ -114,12 +114,12 @@ struct UniqueChecker : Builtin<UniqueChecker> {
 
 struct SortedChecker : Builtin<SortedChecker> {
   template <typename T>
-  static constexpr Clash FindDescent(const T& list) {
+  static constexpr IndexPair FindDescent(const T& list) {
     auto previous = std::begin(list);  // the last element whose value is known
     size_t earlier = 0;
     size_t index = 0;
     for (auto element = previous; element != std::end(list); ++element, ++index) {
-      if (!Passes(Holds<Relation::kAtLeast>(*element, *previous))) return Clash{index, earlier};
+      if (!Passes(Holds<Relation::kAtLeast>(*element, *previous))) return IndexPair{index, earlier};
       if (IsComparable(*element)) {
         previous = element;
         earlier = index;
@@ -137,14 +137,14 @@ struct SortedChecker : Builtin<SortedChecker> {
     }
   }
 
-  static std::string Describe() { return "ascending order"; }
+  static CheckerTree ToTree() { return CheckerTree(CheckerTree::kSorted); }
 
   template <typename T>
   Report Explain(std::string_view subject, const T& list) const {
-    const Clash clash = FindDescent(list);
-    return Mismatch(code::kNotSorted, Indexed(subject, clash.index),
-                    clash.index == 0 ? "is {0}, expected {1}" : "is {0} after {2}, expected {1}",
-                    {ShowElement(list, clash.index), Describe(), ShowElement(list, clash.earlier)});
+    const IndexPair pair = FindDescent(list);
+    return Mismatch(code::kNotSorted, Indexed(subject, pair.index),
+                    pair.index == 0 ? "is {0}, expected {1}" : "is {0} after {2}, expected {1}",
+                    {ShowElement(list, pair.index), Describe(), ShowElement(list, pair.earlier)});
   }
 };
 
@@ -160,7 +160,7 @@ struct PermutationChecker : Builtin<PermutationChecker> {
     return Passes(indices) ? UniqueChecker().Judge(list) : indices;
   }
 
-  static std::string Describe() { return "a permutation"; }
+  static CheckerTree ToTree() { return CheckerTree(CheckerTree::kPermutation); }
 
   template <typename T>
   Report Explain(std::string_view subject, const T& list) const {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "opvet/checkers/checker.hpp"
-#include "opvet/checkers/compare.hpp"
+#include "opvet/checkers/stored.hpp"
 
 namespace opvet {
 namespace detail {
@@ -39,8 +39,7 @@ struct PredicateChecker : Builtin<PredicateChecker<Predicate, Words>> {
 /// convert to the lambda's parameter without loss fails, and never reaches it.
 template <typename Predicate, typename Words>
 constexpr auto Satisfies(Predicate predicate, const Words& description) {
-  using Kept = detail::Stored<Words>;
-  return detail::PredicateChecker<Predicate, Kept>(std::move(predicate), Kept(description));
+  return detail::PredicateChecker(std::move(predicate), detail::Store(description));
 }
 
 }  // namespace opvet

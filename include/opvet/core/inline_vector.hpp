@@ -11,18 +11,18 @@
 
 namespace opvet::detail {
 
-/// Whether a copy of its bytes does for a move of a `T` and the end of the original.
+/// True if `T` is trivially relocatable.
 template <typename T>
 inline constexpr bool kIsRelocatable = __is_trivially_copyable(T);
 
-/// Room for `kCount` objects, none of which is constructed.
+/// Uninitialised storage for `kCount` objects.
 template <typename T, size_t kCount>
-struct Room {
+struct RawStorage {
   alignas(T) unsigned char bytes[sizeof(T[kCount])];
 };
 
 template <typename T>
-struct Room<T, 0> {};
+struct RawStorage<T, 0> {};
 
 namespace adl_barrier {
 
@@ -34,20 +34,16 @@ class InlineVector {
   using iterator = T*;
   using const_iterator = const T*;
 
-  // Not `= default`, which would let `InlineVector{}` zero the whole buffer.
+  // Not `= default`, which would let `InlineVector{}` zero the whole buffer. The others delegate to
+  // it, so that the destructor runs if an element's copy throws.
   InlineVector() noexcept {}  // NOLINT(modernize-use-equals-default)
-  InlineVector(std::initializer_list<T> items) { append(items.begin(), items.size()); }
-  InlineVector(const InlineVector& other) { append(other.data_, other.size_); }
+  InlineVector(std::initializer_list<T> items) : InlineVector() {
+    append(items.begin(), items.size());
+  }
+  InlineVector(const InlineVector& other) : InlineVector() { append(other.data_, other.size_); }
   InlineVector(InlineVector&& other) noexcept { Take(other); }
 
-  InlineVector& operator=(const InlineVector& other) {
-    if (this != &other) {
-      clear();
-      append(other.data_, other.size_);
-    }
-    return *this;
-  }
-
+  InlineVector& operator=(const InlineVector& other) { return *this = InlineVector(other); }
   InlineVector& operator=(InlineVector&& other) noexcept {
     if (this != &other) {
       clear();
@@ -97,7 +93,7 @@ class InlineVector {
   template <typename... Args>
   OPVET_ALWAYS_INLINE T& emplace_back(Args&&... args) {
     if constexpr (sizeof...(Args) > 0) {
-      if (OPVET_UNLIKELY(size_ == capacity_)) return MakeThenGrow(std::forward<Args>(args)...);
+      if (OPVET_UNLIKELY(size_ == capacity_)) return GrowAndPlace(std::forward<Args>(args)...);
     }
     return Place(std::forward<Args>(args)...);
   }
@@ -109,8 +105,7 @@ class InlineVector {
   void resize(size_t size, T fill = T()) {
     truncate(size);
     reserve(size);
-    for (size_t i = size_; i < size; ++i) new (static_cast<void*>(data_ + i)) T(fill);
-    size_ = size;
+    for (; size_ < size; ++size_) new (static_cast<void*>(end())) T(fill);
   }
 
   OPVET_ALWAYS_INLINE void clear() {
@@ -155,7 +150,7 @@ class InlineVector {
   }
 
  private:
-  T* buffer() { return kInline == 0 ? nullptr : reinterpret_cast<T*>(&room_); }
+  T* buffer() { return kInline == 0 ? nullptr : reinterpret_cast<T*>(&storage_); }
 
   /// The arguments must not refer to an element.
   template <typename... Args>
@@ -168,7 +163,7 @@ class InlineVector {
   }
 
   template <typename... Args>
-  OPVET_NOINLINE T& MakeThenGrow(Args&&... args) {
+  OPVET_NOINLINE T& GrowAndPlace(Args&&... args) {
     T made(std::forward<Args>(args)...);
     return Place(std::move(made));
   }
@@ -222,12 +217,12 @@ class InlineVector {
   T* data_ = buffer();
   size_t size_ = 0;
   size_t capacity_ = kInline;
-  Room<T, kInline> room_;
+  RawStorage<T, kInline> storage_;
 };
 
 }  // namespace adl_barrier
 
-/// With the members that are too sharp for a list in a user's hands.
+/// Adds the unchecked operations, for internal use.
 template <typename T, size_t kInline>
 struct RawVector : InlineVector<T, kInline> {
   using InlineVector<T, kInline>::InlineVector;

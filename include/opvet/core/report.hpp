@@ -59,11 +59,11 @@ class OPVET_NODISCARD Report {
 
   /// Adds all of `other`.
   OPVET_ALWAYS_INLINE Report& Merge(Report&& other) & {
-    if (OPVET_UNLIKELY(!other.empty())) Absorb(std::exchange(other.state_, nullptr));
+    if (OPVET_UNLIKELY(!other.empty())) MergeState(std::exchange(other.state_, nullptr));
     return *this;
   }
   Report& Merge(const Report& other) & {
-    if (OPVET_UNLIKELY(!other.empty())) Absorb(Clone(*other.state_));
+    if (OPVET_UNLIKELY(!other.empty())) MergeState(Clone(*other.state_));
     return *this;
   }
 
@@ -127,10 +127,10 @@ class OPVET_NODISCARD Report {
     state_ = new State;
     Diagnostic& d = state_->kept.emplace_result(make);
     ++(d.severity == Severity::kError ? state_->errors : state_->warnings);
-    Bound(&d);
+    ShortenFields(&d);
   }
 
-  static void Bound(Diagnostic* d) {
+  static void ShortenFields(Diagnostic* d) {
     const auto bound = [](size_t limit, auto*... texts) {
       ((texts->size() > limit ? Cut(texts, limit) : void()), ...);
     };
@@ -157,13 +157,11 @@ class OPVET_NODISCARD Report {
     kept[place] = std::move(diagnostic);
   }
 
-  OPVET_COLD void Absorb(State* taken) {
-    if (empty()) {
-      state_ = taken;
-      return;
-    }
+  OPVET_COLD void MergeState(State* taken) {
     Report owner;
-    owner.state_ = taken;
+    (empty() ? state_ : owner.state_) = taken;
+    if (owner.empty()) return;
+    state_->kept.reserve(size() + taken->kept.size());  // nothing after this throws
     state_->errors += taken->errors;
     state_->warnings += taken->warnings;
     for (Diagnostic& diagnostic : taken->kept) Keep(std::move(diagnostic));

@@ -72,16 +72,22 @@ class StableList {
 
   template <typename... Args>
   T& emplace_back(Args&&... args) {
-    size_ = size() + 1;  // a list that was moved from has kept its old count
-    if (blocks_.empty() || blocks_.back().size() == blocks_.back().capacity()) {
-      blocks_.emplace_back().reserve(size_ < 16 ? size_ : size_ / 2 + 8);
+    const size_t count = size() + 1;
+    if (!empty() && blocks_.back().size() < blocks_.back().capacity()) {
+      blocks_.back().emplace_back(std::forward<Args>(args)...);
+    } else {
+      HeapVector<T> block;
+      block.reserve(count < 16 ? count : count / 2 + 8);
+      block.emplace_back(std::forward<Args>(args)...);
+      blocks_.push_back(std::move(block));
     }
-    return blocks_.back().emplace_back(std::forward<Args>(args)...);
+    size_ = count;
+    return blocks_.back().back();
   }
 
  private:
   HeapVector<HeapVector<T>> blocks_;  // none is empty
-  size_t size_ = 0;
+  size_t size_ = 0;                   // stale in a moved-from list
 };
 
 }  // namespace adl_barrier

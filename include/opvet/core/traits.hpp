@@ -42,6 +42,19 @@ template <typename T>
 inline constexpr bool kIsRange = kValid<ElementOf, T> && !kIsString<T>;
 
 template <typename Range>
+using IteratorOf = decltype(std::begin(std::declval<const Range&>()));
+
+template <typename Iterator>
+using AsForwardIterator =
+    Requires<std::is_lvalue_reference_v<decltype(*std::declval<Iterator&>())> &&
+             std::is_base_of_v<std::forward_iterator_tag,
+                               typename std::iterator_traits<Iterator>::iterator_category>>;
+
+/// False for a range, such as a transforming view, whose elements may die as its iterator advances.
+template <typename Range>
+inline constexpr bool kHoldsElements = kValid<AsForwardIterator, IteratorOf<Range>>;
+
+template <typename Range>
 using ContiguousElementOf = Bare<decltype((void)std::size(std::declval<const Range&>()),
                                           *std::data(std::declval<const Range&>()))>;
 

@@ -8,37 +8,21 @@
 #include <utility>
 
 #include "opvet/core/callable.hpp"
-#include "opvet/core/hash_index.hpp"
+#include "opvet/core/keyed_list.hpp"
 #include "opvet/graph/graph.hpp"
 #include "opvet/ops/op_registry.hpp"
 
 namespace opvet {
 namespace detail {
 
-class NameSet {
- public:
-  void Add(const NameList& names) {
-    is_given_ = true;
-    for (const std::string& name : names.list) {
-      index_.Add(HashOf(name), names_.size());
-      names_.push_back(name);
-    }
-  }
+using NameSet = KeyedList<std::string>;
 
-  /// As a list of what is allowed, which is everything until `Add` is called.
-  bool Allows(std::string_view name) const { return !is_given_ || contains(name); }
+/// Allows every name until it is given a set.
+using AllowList = Maybe<NameSet>;
 
-  bool contains(std::string_view name) const {
-    return index_.Find(HashOf(name), [&](uint32_t i) { return names_[i] == name; }) != kNotFound;
-  }
-
-  const HeapVector<std::string>& names() const { return names_; }
-
- private:
-  HeapVector<std::string> names_;
-  HashIndex index_;
-  bool is_given_ = false;
-};
+inline bool Allows(const AllowList& list, std::string_view name) {
+  return !list || list->Find(name) != nullptr;
+}
 
 constexpr int64_t FamilyBit(AttrKind kind) {
   if (IsIntegerKind(kind)) kind = AttrKind::kInt64;
@@ -49,8 +33,8 @@ constexpr int64_t FamilyBit(AttrKind kind) {
 struct DialectRules {
   std::string name;
   const OpRegistry* registry = nullptr;
-  NameSet ops;
-  NameSet node_kinds;
+  AllowList ops;
+  AllowList node_kinds;
   std::optional<int64_t> attr_kinds;  // of `FamilyBit`s; any kind is allowed while it is empty
   NameSet forbidden_ops;
   HeapVector<NameSet> tags;
@@ -87,9 +71,9 @@ class Dialect {
   const std::string& name() const { return rules_.name; }
 
   /// For each `Allow`, the first call allows only what it lists, and later calls allow more.
-  Dialect& AllowOps(const detail::NameList& ops) { return AddNames(&rules_.ops, ops); }
+  Dialect& AllowOps(const detail::NameList& ops) { return Allow(&rules_.ops, ops); }
   Dialect& AllowNodeKinds(const detail::NameList& kinds) {
-    return AddNames(&rules_.node_kinds, kinds);
+    return Allow(&rules_.node_kinds, kinds);
   }
 
   /// A kind covers lists of it, and its other widths. A subgraph is `kOpaque`.
@@ -141,8 +125,11 @@ class Dialect {
   friend class Verifier;
 
   Dialect& AddNames(detail::NameSet* set, const detail::NameList& names) {
-    set->Add(names);
+    for (const std::string& name : names.list) set->Add(name);
     return *this;
+  }
+  Dialect& Allow(detail::AllowList* list, const detail::NameList& names) {
+    return AddNames(*list ? &**list : &list->emplace(), names);
   }
 
   Dialect& Set(bool* flag, bool value) {

@@ -1,9 +1,8 @@
-// One graph while it is verified: where it stands, and what is known of its values so far.
+// One graph while it is verified: its placement, and what is known of its values so far.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
-#include <iterator>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -31,28 +30,9 @@ struct Verification {
   ValueSpec unknown;
 };
 
-/// Runs a few nodes ahead of a loop over a graph whose tables of names outgrow the cache, so that
-/// the loop can prefetch from them.
-class Lookahead {
- public:
-  explicit Lookahead(const Graph& graph) : next_(graph.nodes().end()), end_(next_) {
-    if (graph.nodes().size() > kSmallGraph) next_ = std::next(graph.nodes().begin(), kDistance);
-  }
-
-  /// Null near the end, and in a small graph.
-  const Node* Next() { return next_ == end_ ? nullptr : &*next_++; }
-
- private:
-  static constexpr size_t kSmallGraph = 10'000;
-  static constexpr int kDistance = 8;
-
-  StableList<Node>::const_iterator next_;
-  StableList<Node>::const_iterator end_;
-};
-
 class Frame;
 
-/// Where a graph stands.
+/// A graph's place among those that enclose it or call it.
 struct Placement {
   const Frame* parent = nullptr;
   std::string_view label = {};                 ///< of the subgraph or function
@@ -126,11 +106,7 @@ class Frame {
     for (const NamedValue& input : graph_.inputs()) scope_.Add(input.name, kNotFound);
     for (const NamedValue& constant : graph_.constants()) scope_.Add(constant.name, kNotFound);
     uint32_t position = 0;
-    Lookahead ahead(graph_);
     for (const Node& node : graph_.nodes()) {
-      if (const Node* later = ahead.Next(); later != nullptr && !later->outputs.empty()) {
-        scope_.Prefetch(later->outputs[0]);
-      }
       for (const std::string& name : node.outputs) scope_.Add(name, position);
       ++position;
     }

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "opvet/core/hash_index.hpp"
+#include "opvet/core/keyed_list.hpp"
 #include "opvet/core/maybe.hpp"
 #include "opvet/graph/codes.hpp"
 #include "opvet/graph/graph.hpp"
@@ -36,7 +36,7 @@ inline bool SameAttr(const AttrView& a, const AttrView& b) {
   if (a.is_list()) return true;
   if (a.kind() == AttrKind::kString) return a.string() == b.string();
   return a.kind() == AttrKind::kScalar ? a.number() == b.number()
-                                       : HeldAttr::Bits(a) == HeldAttr::Bits(b);
+                                       : AttrViewAccess::Bits(a) == AttrViewAccess::Bits(b);
 }
 
 /// Of all that `SameAttr` compares.
@@ -48,7 +48,7 @@ inline uint64_t HashOfAttr(const AttrView& value) {
   }
   if (value.kind() == AttrKind::kString) return HashOf(value.string());
   return value.kind() == AttrKind::kScalar ? HashOf(value.number().ToString())
-                                           : HeldAttr::Bits(value);
+                                           : AttrViewAccess::Bits(value);
 }
 
 /// The arguments of a graph. An empty one is absent.
@@ -58,7 +58,7 @@ using Outputs = HeapVector<ValueSpec>;
 
 /// All that the check of a function's body depends on.
 struct CallSignature {
-  /// Takes in all that `==` compares, or calls that differ only in the rest would be quadratic.
+  /// Covers all that `==` compares; otherwise many near-equal calls would take quadratic time.
   uint64_t Hash() const {
     uint64_t hash = function;
     const auto mix = [&hash](uint64_t part) {
@@ -104,9 +104,15 @@ struct CallSignature {
   Runs runs;
 };
 
+inline uint64_t HashOf(const CallSignature& signature) { return signature.Hash(); }
+
 class FunctionTable {
  public:
   struct Entry {
+    std::pair<std::string_view, std::string_view> key() const {
+      return {function->name, function->domain};
+    }
+
     const Function* function;
     size_t node_count = 0;
     bool is_checked = false;
@@ -120,35 +126,31 @@ class FunctionTable {
             Fault(code::kDuplicateName, function.name, "is defined twice").WithRole("function"));
         continue;
       }
-      index_.Add(HashOf(function.name) + HashOf(function.domain), entries_.size());
-      entries_.push_back({&function});
+      entries_.Add(Entry{&function});
     }
     if (!entries_.empty()) FindRecursion(report);
   }
 
   uint32_t Find(std::string_view domain, std::string_view name) const {
-    if (entries_.empty()) return kNotFound;
-    return index_.Find(HashOf(name) + HashOf(domain), [&](uint32_t i) {
-      return entries_[i].function->name == name && entries_[i].function->domain == domain;
-    });
+    return entries_.PositionOf(std::pair(name, domain));
   }
 
-  HeapVector<Entry>& entries() { return entries_; }
+  KeyedList<Entry>& entries() { return entries_; }
 
   /// What a call with this signature gave, or null. Valid until the next `Remember`.
   const Outputs* Recall(const CallSignature& signature) const {
-    const uint32_t found = calls_index_.Find(
-        signature.Hash(), [&](uint32_t i) { return calls_[i].signature == signature; });
-    return found == kNotFound ? nullptr : &calls_[found].outputs;
+    const CheckedCall* call = calls_.Find(signature);
+    return call == nullptr ? nullptr : &call->outputs;
   }
 
   const Outputs& Remember(CallSignature signature, Outputs outputs) {
-    calls_index_.Add(signature.Hash(), calls_.size());
-    return calls_.emplace_back(CheckedCall{std::move(signature), std::move(outputs)}).outputs;
+    return calls_.Add(CheckedCall{std::move(signature), std::move(outputs)}).outputs;
   }
 
  private:
   struct CheckedCall {
+    const CallSignature& key() const { return signature; }
+
     CallSignature signature;
     Outputs outputs;
   };
@@ -196,10 +198,8 @@ class FunctionTable {
         .WithRole("function");
   }
 
-  HeapVector<Entry> entries_;
-  HashIndex index_;
-  HeapVector<CheckedCall> calls_;
-  HashIndex calls_index_;
+  KeyedList<Entry> entries_;
+  KeyedList<CheckedCall> calls_;
 };
 
 }  // namespace opvet::detail

@@ -29,14 +29,14 @@ struct AttrRef {
 
 /// One use of an op. An empty name among its inputs or outputs is an optional one left out.
 struct Node {
-  /// A copy of a `Node` shares its subgraphs; a copy of a `Graph` has its own.
+  /// A copy of a `Node`, or of its `attrs`, shares the subgraphs; a copy of a `Graph` has its own.
   struct Subgraph {
     std::string name;
     std::shared_ptr<Graph> graph;
   };
 
   /// Adds a graph, which is also the attribute `attr`; a schema declares that as a `Graph`.
-  inline Graph& AddSubgraph(std::string_view attr);
+  Graph& AddSubgraph(std::string_view attr);
 
   std::string name;  ///< may be empty; errors then give its position
   std::string op;
@@ -69,49 +69,18 @@ struct GraphLists {
   StableList<Function> functions;
 };
 
-/// Copies and frees all that a graph owns. A template, as a copy constructor cannot be
-/// `OPVET_LAZY`.
-template <typename Owner>
-struct GraphParts : GraphLists {
-  GraphParts() = default;
-  GraphParts(GraphParts&&) noexcept = default;
-
-  GraphParts(const GraphParts& other) : GraphLists(other) {
-    nodes.Edit([](Node& node) {
-      for (const Node::Subgraph& shared : std::exchange(node.subgraphs, {})) {
-        static_cast<Owner&>(node.AddSubgraph(shared.name)) = *shared.graph;
-      }
-    });
-  }
-
-  // By value, as `other` may be one of this graph's own subgraphs.
-  GraphParts& operator=(GraphParts other) noexcept {
-    GraphLists::operator=(std::move(other));
-    return *this;
-  }
-
-  // With a list of its own, as a graph that is nested too deep to verify must still be freed.
-  ~GraphParts() {
-    HeapVector<std::shared_ptr<Owner>> pending;
-    const auto detach = [&pending](Node& node) {
-      for (Node::Subgraph& subgraph : node.subgraphs) pending.push_back(std::move(subgraph.graph));
-      node.subgraphs.clear();
-    };
-    nodes.Edit(detach);
-    while (!pending.empty()) {
-      const std::shared_ptr<Owner> graph = std::move(pending.back());
-      pending.pop_back();
-      if (graph.use_count() == 1) graph->parts_.nodes.Edit(detach);
-    }
-  }
-};
-
 }  // namespace detail
 
 /// Nodes in the order that they run, which pass values by name.
 class Graph {
  public:
   static constexpr std::string_view kAttrName = "graph";
+
+  Graph();
+  Graph(const Graph& other);
+  Graph(Graph&& other) noexcept;
+  Graph& operator=(Graph other) noexcept;  // by value, as `other` may be a subgraph of this one
+  ~Graph();
 
   /// A value that the graph is given.
   void AddInput(std::string_view name, ValueSpec spec = {}) {
@@ -126,13 +95,13 @@ class Graph {
   /// The reference stays valid as more are added.
   Node& AddNode(std::string_view name, std::string_view op, detail::NameList inputs,
                 detail::NameList outputs, AttributeMap attrs = {}) {
-    Node& node = AddNode();
+    Node node;
     node.name = name;
     node.op = op;
     node.inputs = std::move(inputs.list);
     node.outputs = std::move(outputs.list);
     node.attrs = std::move(attrs);
-    return node;
+    return parts_.nodes.emplace_back(std::move(node));
   }
 
   /// An empty node, to be filled in.
@@ -151,7 +120,7 @@ class Graph {
 
   /// An op that is defined by a graph, for the nodes of this graph and of all within it. Only the
   /// outermost graph's functions count. The reference stays valid as more are added.
-  inline Function& AddFunction(std::string_view domain, std::string_view name);
+  Function& AddFunction(std::string_view domain, std::string_view name);
 
   /// Each is a list with `size`, `empty`, `begin`, `end`, `front`, `back` and `[]`.
   const detail::NamedValues& inputs() const { return parts_.inputs; }
@@ -162,9 +131,8 @@ class Graph {
   const detail::StableList<Function>& functions() const { return parts_.functions; }
 
  private:
-  friend struct detail::GraphParts<Graph>;
-
-  detail::GraphParts<Graph> parts_;
+  detail::GraphLists parts_;
+  std::shared_ptr<Graph> next_to_free_;
 };
 
 /// Its body sees nothing but its inputs, of which a call may leave any out.
@@ -176,9 +144,49 @@ struct Function {
 };
 
 inline Graph& Node::AddSubgraph(std::string_view attr) {
-  subgraphs.push_back({std::string(attr), std::make_shared<Graph>()});
-  attrs.Set(attr, AttrValue::Borrow(AttrView(*subgraphs.back().graph)));
-  return *subgraphs.back().graph;
+  Subgraph subgraph{std::string(attr), std::make_shared<Graph>()};
+  if (subgraphs.size() == subgraphs.capacity()) subgraphs.reserve(2 * subgraphs.size() + 2);
+  AttrValue value = AttrValue::Borrow(AttrView(*subgraph.graph));
+  value.storage_ = subgraph.graph;
+  attrs.Set(subgraph.name, std::move(value));
+  return *subgraphs.emplace_back(std::move(subgraph)).graph;
+}
+
+inline Graph::Graph() = default;
+inline Graph::Graph(Graph&& other) noexcept = default;
+
+inline Graph::Graph(const Graph& other) : parts_(other.parts_) {
+  parts_.nodes.Edit([](Node& node) {
+    for (const Node::Subgraph& shared : std::exchange(node.subgraphs, {})) {
+      node.AddSubgraph(shared.name) = *shared.graph;
+    }
+  });
+}
+
+inline Graph& Graph::operator=(Graph other) noexcept {
+  std::swap(parts_, other.parts_);
+  return *this;
+}
+
+// Frees the subgraphs through a linked list. That needs neither recursion, so any depth is safe,
+// nor memory, which may have run out.
+inline Graph::~Graph() {
+  std::shared_ptr<Graph> first;
+  const auto detach = [&first](Node& node) {
+    if (!node.subgraphs.empty()) node.attrs = {};
+    for (; !node.subgraphs.empty(); node.subgraphs.pop_back()) {
+      std::shared_ptr<Graph>& graph = node.subgraphs.back().graph;
+      if (graph.use_count() != 1) continue;
+      graph->next_to_free_ = std::move(first);
+      first = std::move(graph);
+    }
+  };
+  parts_.nodes.Edit(detach);
+  while (first) {
+    const std::shared_ptr<Graph> graph = std::move(first);
+    first = std::move(graph->next_to_free_);
+    graph->parts_.nodes.Edit(detach);
+  }
 }
 
 inline Function& Graph::AddFunction(std::string_view domain, std::string_view name) {

@@ -23,16 +23,13 @@ class GraphWalk : public Frame {
     if (place_.is_first_walk) {
       for (const auto& check : shared_.rules.graph_checks) Blame(check(graph_));
     }
-    HashIndex node_names;
+    KeyedList<std::string_view> node_names;
     if (shared_.rules.needs_unique_node_names) node_names.Reserve(graph_.nodes().size());
     position_ = 0;
-    Lookahead ahead(graph_);
+
     for (const Node& node : graph_.nodes()) {
       node_ = &node;
-      if (shared_.rules.needs_unique_node_names) {
-        if (const Node* later = ahead.Next()) node_names.Prefetch(HashOf(later->name));
-        if (!node.name.empty()) CheckNodeName(&node_names);
-      }
+      if (shared_.rules.needs_unique_node_names && !node.name.empty()) CheckNodeName(&node_names);
       CheckNode();
       ++position_;
     }
@@ -54,11 +51,9 @@ class GraphWalk : public Frame {
   void CheckForAnyCall(uint32_t function) { static_cast<void>(Follow(AnySignature(function))); }
 
  private:
-  void CheckNodeName(HashIndex* names) {
-    const uint64_t hash = HashOf(node_->name);
-    if (names->Find(hash, [this](uint32_t i) { return graph_.nodes()[i].name == node_->name; }) ==
-        kNotFound) {
-      names->Add(hash, position_);
+  void CheckNodeName(KeyedList<std::string_view>* names) {
+    if (names->Find(std::string_view(node_->name)) == nullptr) {
+      names->Add(node_->name);
     } else {
       BlameOnce(Fault(code::kDuplicateName, node_->name, "is already the name of an earlier node"));
     }
@@ -114,7 +109,7 @@ class GraphWalk : public Frame {
   const AttributeMap& ResolveAttrs(AttributeMap* storage) const {
     if (place_.caller_attrs == nullptr) return node_->attrs;
     for (const auto& [name, value] : node_->attrs) {
-      const AttrRef* reference = value.template original<AttrRef>();
+      const AttrRef* reference = value.original<AttrRef>();
       storage->Set(
           name, AttrValue::Borrow(reference != nullptr ? place_.caller_attrs->View(reference->name)
                                                        : static_cast<const AttrView&>(value)));
@@ -133,8 +128,8 @@ class GraphWalk : public Frame {
           return static_cast<GraphWalk*>(walk)->CheckSubgraph(name, arguments, runs);
         }};
     AttributeMap storage;
-    Blame(ApplySchema(schema, {operands, &node_->outputs, &check_subgraph, place_.runs},
-                      ResolveAttrs(&storage), outputs));
+    Blame(schema.Apply({operands, &node_->outputs, &check_subgraph, place_.runs},
+                       ResolveAttrs(&storage), outputs));
   }
 
   // Subgraphs and functions.

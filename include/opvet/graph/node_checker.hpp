@@ -22,13 +22,14 @@ class NodeChecker {
   /// Finds the node's schema. A call of a function has none, and need not be on the list of allowed
   /// ops, as those in its body must. `is_full` says that an error will only be counted.
   Verdict FindSchema(bool is_function, bool is_full, Report* report) const {
-    if (!rules_.node_kinds.Allows(node_.kind)) {
+    if (!Allows(rules_.node_kinds, node_.kind)) {
       report->Merge(Mismatch(
           code::kKindNotAllowed, "", "is of the kind {0}, expected {1} in the dialect `{2}`",
-          {Quote(node_.kind), InEnum(rules_.node_kinds.names()).Describe(), rules_.name}));
+          {Quote(node_.kind), InEnum(*rules_.node_kinds).Describe(), rules_.name}));
       return {nullptr, true};
     }
-    if ((!is_function && !rules_.ops.Allows(node_.op)) || rules_.forbidden_ops.contains(node_.op)) {
+    if ((!is_function && !Allows(rules_.ops, node_.op)) ||
+        rules_.forbidden_ops.Find(node_.op) != nullptr) {
       report->Merge(Refuse(code::kOpNotAllowed, "is not allowed in the dialect `{}`"));
       return {nullptr, true};
     }
@@ -78,10 +79,10 @@ class NodeChecker {
     }
     for (const NameSet& tags : rules_.tags) {
       bool is_tagged = false;
-      for (const std::string& tag : tags.names()) is_tagged = is_tagged || schema.HasTag(tag);
+      for (const std::string& tag : tags) is_tagged = is_tagged || schema.HasTag(tag);
       if (!is_tagged) {
         return Refuse(code::kMissingTag, "lacks the tag that the dialect `{}` requires: {}",
-                      InEnum(tags.names()).Describe());
+                      InEnum(tags).Describe());
       }
     }
     return {};

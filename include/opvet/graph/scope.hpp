@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "opvet/core/hash_index.hpp"
+#include "opvet/core/keyed_list.hpp"
 #include "opvet/core/stable_list.hpp"
 #include "opvet/core/suggest.hpp"
 #include "opvet/graph/graph.hpp"
@@ -31,27 +31,25 @@ class Scope {
   /// `outer` is null if nothing outside can be seen.
   Scope(const Graph& graph, Scope* outer) : outer_(outer) {
     const size_t count = graph.inputs().size() + graph.constants().size() + graph.nodes().size();
-    values_.reserve(count);
-    index_.Reserve(count);
+    values_.Reserve(count);
   }
 
   /// Valid until the next `Add`.
   ScopedValue& Add(std::string_view name, uint32_t producer) {
-    const uint64_t hash = HashOf(name);
-    const bool is_repeat = FindHere(name, hash) != nullptr;
-    if (!is_repeat && !name.empty()) index_.Add(hash, values_.size());
-    return values_.emplace_back(
+    const bool is_repeat = FindHere(name) != nullptr;
+    return values_.Add(
         ScopedValue{name, nullptr, nullptr, producer, ScopedValue::kLater, is_repeat});
   }
 
-  ScopedValue* FindHere(std::string_view name) { return FindHere(name, HashOf(name)); }
+  ScopedValue* FindHere(std::string_view name) {
+    return name.empty() ? nullptr : values_.Find(name);
+  }
 
   /// The value that `name` means now. Failing that, one that is defined too late; or null.
   ScopedValue* Find(std::string_view name) {
-    const uint64_t hash = HashOf(name);
     ScopedValue* late = nullptr;
     for (Scope* scope = this; scope != nullptr; scope = scope->outer_) {
-      ScopedValue* value = scope->FindHere(name, hash);
+      ScopedValue* value = scope->FindHere(name);
       if (value != nullptr && value->state != ScopedValue::kLater) return value;
       if (late == nullptr) late = value;
     }
@@ -66,8 +64,6 @@ class Scope {
     }
     return Find(name);
   }
-
-  void Prefetch(std::string_view name) const { index_.Prefetch(HashOf(name)); }
 
   bool IsVisibleOutside(std::string_view name) {
     const ScopedValue* value = outer_ != nullptr ? outer_->Find(name) : nullptr;
@@ -88,17 +84,12 @@ class Scope {
   }
 
   /// Inputs, constants, then the outputs of each node in turn.
-  HeapVector<ScopedValue>& values() { return values_; }
+  KeyedList<ScopedValue>& values() { return values_; }
 
  private:
-  ScopedValue* FindHere(std::string_view name, uint64_t hash) {
-    const uint32_t found = index_.Find(hash, [&](uint32_t i) { return values_[i].name == name; });
-    return found == kNotFound ? nullptr : &values_[found];
-  }
-
   Scope* outer_;
-  HeapVector<ScopedValue> values_;
-  HashIndex index_;
+  KeyedList<ScopedValue> values_;
+
   StableList<ValueSpec> specs_;
 };
 

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "opvet/core/hash_index.hpp"
+#include "opvet/core/keyed_list.hpp"
 #include "opvet/core/suggest.hpp"
 #include "opvet/graph/graph.hpp"
 #include "opvet/graph/reconcile.hpp"
@@ -18,7 +18,7 @@
 namespace opvet {
 namespace detail {
 
-/// How a kind of entry is called, and where it stands: no entry may follow one of a later stage.
+/// A kind of entry's name in messages, and its order: no entry may follow one of a later stage.
 struct EntryKind {
   std::string_view noun;
   int stage;
@@ -37,45 +37,16 @@ constexpr EntryKind EntryKindOf(OutputKind kind) {
   return kKinds[static_cast<size_t>(kind)];
 }
 
-/// Borrowed names, each in a numbered group and with a number of its own.
-class NameTable {
- public:
-  /// The number of a name, which is `initial` if it is new. Valid until the next call.
-  size_t& At(std::string_view name, size_t initial, int group = 0) {
-    if (const uint32_t row = FindRow(name, group); row != kNotFound) return rows_[row].number;
-    index_.Add(HashOf(name), rows_.size());
-    rows_.push_back({name, initial, group});
-    return rows_.back().number;
-  }
+/// A borrowed name, which may repeat in another group.
+struct GroupedName {
+  template <typename Group>
+  GroupedName(std::string_view text, Group which)
+      : name(text), group(static_cast<uint64_t>(which)) {}
 
-  /// Null if the name is not there.
-  const size_t* Find(std::string_view name, int group = 0) const {
-    const uint32_t row = FindRow(name, group);
-    return row == kNotFound ? nullptr : &rows_[row].number;
-  }
+  std::pair<std::string_view, uint64_t> key() const { return {name, group}; }
 
-  OPVET_COLD std::string Suggest(std::string_view name, int group) const {
-    Suggestion suggestion(name);
-    for (const Row& row : rows_) {
-      if (row.group == group) suggestion.Consider(row.name);
-    }
-    return suggestion.Help();
-  }
-
- private:
-  struct Row {
-    std::string_view name;
-    size_t number;
-    int group;
-  };
-
-  uint32_t FindRow(std::string_view name, int group) const {
-    return index_.Find(
-        HashOf(name), [&](uint32_t i) { return rows_[i].group == group && rows_[i].name == name; });
-  }
-
-  HeapVector<Row> rows_;
-  HashIndex index_;
+  std::string_view name;
+  uint64_t group;
 };
 
 class SignatureCheck {
@@ -106,6 +77,16 @@ class SignatureCheck {
 
   enum Store { kWeights, kConstants };
 
+  struct Tally {
+    std::string_view name;
+    size_t count = 0;
+  };
+
+  struct Declared {
+    std::string_view name;
+    const ValueSpec* spec;
+  };
+
   template <typename Entry>
   void MatchNames(std::string_view role, const NamedValues& values,
                   const std::vector<Entry>& entries) {
@@ -126,13 +107,16 @@ class SignatureCheck {
   template <typename Items, typename Others>
   OPVET_COLD void BlameSurplus(std::string_view role, const Items& items, const Others& others,
                                const char* message) {
-    NameTable unmatched;
-    for (const auto& other : others) ++unmatched.At(other.name, 0);
+    KeyedList<Tally> unmatched;
+    for (const auto& other : others) {
+      Tally* tally = unmatched.Find(other.name);
+      ++(tally != nullptr ? *tally : unmatched.Add(Tally{other.name})).count;
+    }
     for (const auto& item : items) {
-      if (unmatched.Find(item.name) == nullptr) {
+      if (Tally* tally = unmatched.Find(item.name); tally == nullptr) {
         Blame(role, Fault(code::kSignatureMismatch, item.name, message));
-      } else if (size_t& count = unmatched.At(item.name, 0); count > 0) {
-        --count;
+      } else if (tally->count > 0) {
+        --tally->count;
       } else {
         Blame(role, Fault(code::kSignatureMismatch, item.name, "{} as many times", {message}));
       }
@@ -152,27 +136,23 @@ class SignatureCheck {
   }
 
   void IndexNames() {
-    for (size_t i = 0; i < stored_.size(); ++i) {
-      stores_.At(stored_[i].name, i,
-                 stored_[i].kind == StoredAs::kConstant ? kConstants : kWeights);
+    for (const StoredValue& value : stored_) {
+      stores_.Add(value.name, value.kind == StoredAs::kConstant ? kConstants : kWeights);
     }
     for (const NamedValues* list : {&graph_.inputs(), &graph_.declarations(), &graph_.outputs()}) {
       for (const NamedValue& value : *list) {
-        if (value.spec.kind == ValueKind::kUnknown) continue;
-        declared_.At(value.name, specs_.size());
-        specs_.push_back(&value.spec);
+        if (value.spec.kind != ValueKind::kUnknown)
+          declared_.Add(Declared{value.name, &value.spec});
       }
     }
-    for (size_t i = 0; i < signature_.inputs.size(); ++i) {
-      const Input& input = signature_.inputs[i];
-      targets_.At(input.kind == InputKind::kUserInput ? input.name : input.target, i,
-                  static_cast<int>(input.kind));
+    for (const Input& input : signature_.inputs) {
+      targets_.Add(input.kind == InputKind::kUserInput ? input.name : input.target, input.kind);
     }
   }
 
   const ValueSpec& SpecOf(std::string_view name) const {
-    const size_t* found = declared_.Find(name);
-    return found != nullptr ? *specs_[*found] : unknown_;
+    const Declared* found = declared_.Find(name);
+    return found != nullptr ? *found->spec : unknown_;
   }
 
   /// Blames a value that is certainly not of the `expected` kind.
@@ -203,27 +183,27 @@ class SignatureCheck {
 
   /// Null, and blamed, unless the input is stored where its kind belongs.
   const StoredValue* FindStored(const Input& input, std::string_view role) {
-    const size_t* weight = stores_.Find(input.target, kWeights);
-    const size_t* constant = stores_.Find(input.target, kConstants);
+    const uint32_t weight = stores_.PositionOf(GroupedName(input.target, kWeights).key());
+    const uint32_t constant = stores_.PositionOf(GroupedName(input.target, kConstants).key());
     const bool is_buffer = input.kind == InputKind::kBuffer;
     const bool is_weight =
         input.kind == InputKind::kParameter || (is_buffer && input.is_persistent);
-    if (is_buffer && !is_weight && weight != nullptr) {
+    if (is_buffer && !is_weight && weight != kNotFound) {
       Blame(role, Fault(code::kStoredMismatch, input.target,
                         "is not persistent, but is stored with the weights"));
       return nullptr;
     }
-    const size_t* found = is_weight ? weight : constant;
-    if (found == nullptr && is_buffer) found = constant;
-    if (found == nullptr) {
+    uint32_t found = is_weight ? weight : constant;
+    if (found == kNotFound && is_buffer) found = constant;
+    if (found == kNotFound) {
       Blame(role, Fault(code::kNotStored, input.target, "is not among the stored {}",
                         {is_weight ? "weights" : "constants"}));
       return nullptr;
     }
-    if (input.kind == InputKind::kParameter && stored_[*found].kind != StoredAs::kParameter) {
+    if (input.kind == InputKind::kParameter && stored_[found].kind != StoredAs::kParameter) {
       Blame(role, Fault(code::kStoredMismatch, input.target, "is stored, but not as a parameter"));
     }
-    return &stored_[*found];
+    return &stored_[found];
   }
 
   void CheckLoss() {
@@ -251,22 +231,26 @@ class SignatureCheck {
     const bool fits = HasKind(role, output.name, ValueKind::kTensor);
     if (output.kind == OutputKind::kLoss) return;
     const InputKind kind = TargetKind(output.kind);
-    const size_t* input = targets_.Find(output.target, static_cast<int>(kind));
-    if (input == nullptr) {
-      // Only a few get a suggestion, as each takes linear time.
-      const bool suggests = report_.error_count() < 10;
-      return Blame(
-          "target",
-          Fault(code::kBadTarget, output.target, "of the {} `{}` is not a {} of the program",
-                {role, output.name, EntryKindOf(kind).noun})
-              .WithHelp(suggests ? targets_.Suggest(output.target, static_cast<int>(kind)) : ""));
+    const GroupedName target(output.target, kind);
+    const uint32_t input = targets_.PositionOf(target.key());
+    if (input == kNotFound) {
+      Suggestion suggestion(output.target);
+      // Only the first few errors get a suggestion, as each takes linear time.
+      for (size_t i = 0; i < targets_.size() && report_.error_count() < 10; ++i) {
+        if (targets_[i].group == target.group) suggestion.Consider(targets_[i].name);
+      }
+      return Blame("target", Fault(code::kBadTarget, output.target,
+                                   "of the {} `{}` is not a {} of the program",
+                                   {role, output.name, EntryKindOf(kind).noun})
+                                 .WithHelp(suggestion.Help()));
     }
-    if (taken_.At(output.target, 0, static_cast<int>(output.kind))++ > 0) {
+    if (const GroupedName& taken = taken_.Add(output.target, output.kind);
+        taken_.Find(taken.key()) != &taken) {
       return Blame("target", Fault(code::kBadTarget, output.target, "has a second {}, `{}`",
                                    {role, output.name}));
     }
     // A mutation is copied into its target, which may convert and broadcast it.
-    const ValueSpec& expected = SpecOf(signature_.inputs[*input].name);
+    const ValueSpec& expected = SpecOf(signature_.inputs[input].name);
     if (fits && IsGradient(output.kind) && Differ(SpecOf(output.name), expected)) {
       Blame(role, Mismatch(code::kSignatureMismatch, output.name, "is {}, expected {} from `{}`",
                            {SpecOf(output.name), expected, output.target}));
@@ -295,11 +279,10 @@ class SignatureCheck {
   const Graph& graph_;
   const ProgramSignature& signature_;
   const std::vector<StoredValue>& stored_;
-  NameTable stores_;    // positions in `stored_`, by `Store`
-  NameTable declared_;  // positions in `specs_`
-  NameTable targets_;   // positions among the inputs, by `InputKind`
-  NameTable taken_;     // how many outputs have each target, by `OutputKind`
-  HeapVector<const ValueSpec*> specs_;
+  KeyedList<GroupedName> stores_;   // one for each of `stored_`, by `Store`
+  KeyedList<GroupedName> targets_;  // one for each input, by `InputKind`
+  KeyedList<GroupedName> taken_;    // the targets of the outputs so far, by `OutputKind`
+  KeyedList<Declared> declared_;
   ValueSpec unknown_;
   Report report_;
 };

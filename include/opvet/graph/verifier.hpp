@@ -21,8 +21,8 @@ class Verifier {
   /// Reports every independent fault: the outputs of a node that failed are unknown, and so pass.
   /// `findings`, if given, gets the inferred specs and the nodes that there was no rule for.
   Report Verify(const Graph& graph, Findings* findings = nullptr) const {
-    if (findings != nullptr) *findings = {};
-    detail::Verification shared(rules_, graph, findings);
+    Findings found;
+    detail::Verification shared(rules_, graph, findings != nullptr ? &found : nullptr);
     size_t node_count = 0;
     if (findings != nullptr || !graph.functions().empty()) {
       detail::ForEachNode(graph, [&](const Node& /*node*/) { ++node_count; });
@@ -38,8 +38,9 @@ class Verifier {
       if (!shared.functions.entries()[i].is_checked) walk.CheckForAnyCall(i);
     }
     if (findings != nullptr) {
-      findings->node_count = node_count;
-      walk.CopyValues(&findings->values);
+      found.node_count = node_count;
+      walk.CopyValues(&found.values);
+      *findings = std::move(found);
     }
     return std::move(shared.report);
   }

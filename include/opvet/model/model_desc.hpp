@@ -23,7 +23,7 @@ enum class IfTaken : uint8_t { kRefuse, kSkip };
 /// A model's inputs and outputs by name. A named size is the same in all of them.
 class ModelDesc {
  public:
-  /// Goes on with the description of an output. Valid until the description moves.
+  /// Continues the description of an output. Valid until the description moves.
   class OutputOptions {
    public:
     /// At most one output is the loss.
@@ -41,20 +41,20 @@ class ModelDesc {
    private:
     friend class ModelDesc;
 
-    explicit OutputOptions(std::vector<ModelEntry>* outputs)
+    explicit OutputOptions(detail::EntryList* outputs)
         : outputs_(outputs), index_(outputs->size() - 1) {}
 
-    std::vector<ModelEntry>* outputs_;
+    detail::EntryList* outputs_;
     size_t index_;
   };
 
   /// These two only record; `Validate` finds the faults.
   void AddInput(std::string_view name, const TensorSpec& spec) {
-    inputs_.Add({std::string(name), spec});
+    inputs_.Add(ModelEntry{std::string(name), spec});
   }
   OutputOptions AddOutput(std::string_view name, const TensorSpec& spec) {
-    outputs_.Add({std::string(name), spec});
-    return OutputOptions(&outputs_.entries);
+    outputs_.Add(ModelEntry{std::string(name), spec});
+    return OutputOptions(&outputs_);
   }
 
   /// The same, from a tensor of the host's.
@@ -110,8 +110,8 @@ class ModelDesc {
   }
 
   /// In the order that they were added.
-  const std::vector<ModelEntry>& inputs() const { return inputs_.entries; }
-  const std::vector<ModelEntry>& outputs() const { return outputs_.entries; }
+  const std::vector<ModelEntry>& inputs() const { return inputs_.items(); }
+  const std::vector<ModelEntry>& outputs() const { return outputs_.items(); }
 
   /// The input `__learning_rate`, float32 [1], which every description has outside its list.
   const ModelEntry& learning_rate() const { return learning_rate_; }
@@ -127,15 +127,15 @@ class ModelDesc {
     Report report;
     const ModelEntry* loss = nullptr;
     for (const detail::EntryList* list : {&inputs_, &outputs_}) {
-      if (list->entries.empty()) {
+      if (list->empty()) {
         report.Merge(detail::Expected(detail::code::kWrongLength, KeyOf(list), "empty",
                                       "at least one entry"));
       }
-      for (size_t i = 0; i < list->entries.size(); ++i) {
-        const ModelEntry& entry = list->entries[i];
+      for (size_t i = 0; i < list->size(); ++i) {
+        const ModelEntry& entry = (*list)[i];
         if (!CheckEntry(entry, "").ok()) {  // a path is formatted only for an error
           report.Merge(CheckEntry(entry, PathOf(list, i)));
-        } else if (list->Find(entry.name) != i || IsTakenBefore(list, entry.name)) {
+        } else if (list->PositionOf(entry.name) != i || IsTakenBefore(list, entry.name)) {
           report.Merge(Repeats(PathOf(list, i), entry.name, OwnerOf(entry.name)));
         }
         if (entry.is_loss && loss != nullptr) report.Merge(SecondLoss(PathOf(list, i), *loss));
@@ -162,8 +162,8 @@ class ModelDesc {
   std::string ToString() const {
     std::string out;
     for (const detail::EntryList* list : {&inputs_, &outputs_}) {
-      for (size_t i = 0; i < list->entries.size(); ++i) {
-        out += PathOf(list, i) + ": " + list->entries[i].ToString() + '\n';
+      for (size_t i = 0; i < list->size(); ++i) {
+        out += PathOf(list, i) + ": " + (*list)[i].ToString() + '\n';
       }
     }
     out += "learning_rate: " + learning_rate_.ToString();
@@ -205,15 +205,14 @@ class ModelDesc {
   }
 
   bool IsTakenBefore(const detail::EntryList* list, std::string_view name) const {
-    return !ReservedBy(name).empty() ||
-           (list == &outputs_ && inputs_.Find(name) != detail::kNotFound);
+    return !ReservedBy(name).empty() || (list == &outputs_ && inputs_.Find(name) != nullptr);
   }
 
   /// The path of the first entry with this name; empty if there is none.
   std::string OwnerOf(std::string_view name) const {
     if (const std::string_view key = ReservedBy(name); !key.empty()) return std::string(key);
     for (const detail::EntryList* list : {&inputs_, &outputs_}) {
-      if (const uint32_t index = list->Find(name); index != detail::kNotFound) {
+      if (const uint32_t index = list->PositionOf(name); index != detail::kNotFound) {
         return PathOf(list, index);
       }
     }
@@ -240,7 +239,7 @@ class ModelDesc {
   }
 
   Report TryAdd(detail::EntryList* list, ModelEntry entry, IfTaken if_taken) {
-    const std::string path = PathOf(list, list->entries.size());
+    const std::string path = PathOf(list, list->size());
     OPVET_RETURN_IF_ERROR(CheckEntry(entry, path));
     if (list == &inputs_ && (entry.is_loss || entry.amp_dtype != DType::kUnknown)) {
       return detail::Fault(detail::code::kBadArgument, path,
@@ -259,9 +258,8 @@ class ModelDesc {
   }
 
   static Report SetDTypes(detail::EntryList* list, int64_t index, DType dtype, DType amp_dtype) {
-    OPVET_RETURN_IF_ERROR(
-        opvet::Validate("index", index, AtLeast(0) && LessThan(list->entries.size())));
-    ModelEntry& entry = list->entries[static_cast<size_t>(index)];
+    OPVET_RETURN_IF_ERROR(opvet::Validate("index", index, AtLeast(0) && LessThan(list->size())));
+    ModelEntry& entry = (*list)[static_cast<size_t>(index)];
     entry.spec.dtype = dtype;
     entry.amp_dtype = amp_dtype;
     return {};

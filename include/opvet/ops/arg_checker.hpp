@@ -14,7 +14,7 @@
 #include "opvet/ops/call_checks.hpp"
 #include "opvet/ops/dtype_rule.hpp"
 #include "opvet/ops/tensor_checkers.hpp"
-#include "opvet/shapes/dtypes.hpp"
+#include "opvet/ops/type_binding.hpp"
 
 namespace opvet {
 
@@ -22,16 +22,14 @@ namespace opvet {
 /// function's stack. It also has `Where`, `Value`, `Require`, `Bind`, `Get`, `Merge` and `ok`.
 class ArgChecker final : public detail::CallChecks {
  public:
-  /// `op` is borrowed; every other name is copied.
-  explicit ArgChecker(std::string_view op) : op_(op) {}
-  explicit ArgChecker(const char* op) : op_(op) {}
-  explicit ArgChecker(std::string&&) = delete;
+  /// It copies `op`, and every other name.
+  OPVET_ALWAYS_INLINE explicit ArgChecker(std::string_view op) : op_(pool().Keep(op)) {}
   OPVET_ALWAYS_INLINE ~ArgChecker() = default;
 
   /// Declares a name for a dtype that several tensors share, which must be one of `allowed`.
   OPVET_ALWAYS_INLINE void TypeVar(std::string_view name, const DTypeSet& allowed) {
-    const detail::Label label = store().Keep(name);
-    new (variables_.extend(1)) Variable{allowed, label, 0, DType::kUnknown};
+    const detail::PooledName kept = pool().Keep(name);
+    new (variables_.extend(1)) Variable{allowed, kept, {}};
   }
 
   /// Checks a tensor's dtype against a type variable, a dtype or a set, and its shape against a
@@ -43,8 +41,8 @@ class ArgChecker final : public detail::CallChecks {
     if (const auto* present = detail::FindTensor(tensor); OPVET_LIKELY(present != nullptr)) {
       return CheckTensor(name, *present, dtype, pattern, checkers...);
     }
-    NoteAbsence(name, pattern);
-    return Absorb(detail::Fault(detail::code::kMissingTensor, name, "is missing"));
+    AddAbsent(name, pattern);
+    return AddErrors(detail::Fault(detail::code::kMissingTensor, name, "is missing"));
   }
 
   /// `Tensor`, for one that may be absent.
@@ -55,7 +53,7 @@ class ArgChecker final : public detail::CallChecks {
     if (const auto* present = detail::FindTensor(tensor)) {
       return CheckTensor(name, *present, dtype, pattern, checkers...);
     }
-    return NoteAbsence(name, pattern);
+    return AddAbsent(name, pattern);
   }
 
   /// Of these tensors, which were checked before, all are present or none is.
@@ -69,7 +67,7 @@ class ArgChecker final : public detail::CallChecks {
     bool passed = true;
     for (const std::string_view name : names) {
       if (given != nullptr && !FindArgument(name)->is_present) {
-        passed = Merge(detail::MissingBeside(name, store().TextOf(given->name)));
+        passed = Merge(detail::MissingBeside(name, pool().TextOf(given->name)));
       }
     }
     return passed;
@@ -87,9 +85,9 @@ class ArgChecker final : public detail::CallChecks {
       if (first == nullptr) first = argument;
       if (argument->device == first->device) continue;
       passed =
-          Merge(detail::Mismatch(detail::code::kWrongDevice, store().TextOf(argument->name),
+          Merge(detail::Mismatch(detail::code::kWrongDevice, pool().TextOf(argument->name),
                                  "is on {}, expected {} from `{}`",
-                                 {argument->device, first->device, store().TextOf(first->name)}));
+                                 {argument->device, first->device, pool().TextOf(first->name)}));
     }
     return passed;
   }
@@ -97,8 +95,8 @@ class ArgChecker final : public detail::CallChecks {
   /// A named size; unknown if no tensor settled it. A name that is in no pattern so far is a
   /// mistake.
   OPVET_ALWAYS_INLINE Dim Get(std::string_view name) {
-    const int64_t size = PlainSize(name);
-    return OPVET_LIKELY(size >= 0) ? Dim(size) : GetAny(name);
+    const int64_t size = KnownSize(name);
+    return OPVET_LIKELY(size >= 0) ? Dim(size) : GetGeneral(name);
   }
 
   /// The named sizes as `T`s. One that is not known or does not fit is an error, and gives 0.
@@ -111,47 +109,75 @@ class ArgChecker final : public detail::CallChecks {
 
   /// All that was found so far.
   OPVET_ALWAYS_INLINE Report Finish() const {
-    return OPVET_LIKELY(report_.empty()) ? Report() : Located();
+    return OPVET_LIKELY(report_.empty()) ? Report() : LocatedReport();
   }
 
  private:
   struct Variable {
     DTypeSet allowed;
-    detail::Label name;
-    detail::Label origin;  // 0 until a tensor binds it
-    DType dtype;
+    detail::PooledName name;
+    detail::TypeBinding bound;
   };
 
   struct Argument {
-    detail::Label name;
+    detail::PooledName name;
     Device device;
     bool is_present;
   };
 
-  OPVET_COLD Report Located() const { return report_.WithOp(op_).WithRole("argument"); }
+  OPVET_COLD Report LocatedReport() const {
+    return report_.WithOp(dims_.store_.names().TextOf(op_)).WithRole("argument");
+  }
 
-  detail::BindingStore& store() { return dims_.store_; }
+  detail::NamePool& pool() { return dims_.store_.names(); }
 
   template <typename T, typename P, typename... Checkers>
   OPVET_ALWAYS_INLINE bool CheckTensor(std::string_view name, const T& tensor,
                                        const detail::DTypeRule& rule, const P& pattern,
                                        const Checkers&... checkers) {
     const auto& dims = TensorSource<T>::dims(tensor);
-    const DType dtype = TensorSource<T>::dtype(tensor);
-    bool passed = true;
-    if (OPVET_LIKELY(AdmitsPlainly(name, dtype, rule)) &&
-        OPVET_LIKELY(dims_.MatchPlain(name, detail::ViewDims<T>(dims), pattern))) {
-      Note(name, detail::DeviceOf(tensor), true);
-    } else {
-      // Copies, so that what the path in line reads can stay in registers.
-      passed = rule.is_variable ? CheckVariable(name, dtype, rule.variable)
-                                : CheckDType(name, dtype, DTypeSet(rule.allowed));
-      if (!CheckShape(name, detail::ViewDims<T>(dims), TextOf(pattern), detail::DeviceOf(tensor))) {
-        return false;
-      }
-    }
+    bool passed = CheckDType(name, TensorSource<T>::dtype(tensor), rule);
+    AddArgument(name, detail::DeviceOf(tensor), true);
+    if (!CheckShape(name, detail::ViewDims<T>(dims), pattern)) return false;
     ((passed = Value(name, tensor, checkers) && passed), ...);
     return passed;
+  }
+
+  OPVET_ALWAYS_INLINE bool CheckDType(std::string_view name, DType dtype,
+                                      const detail::DTypeRule& rule) {
+    if (!rule.is_variable) return Merge(ValidateDType(name, dtype, rule.allowed));
+    Variable* variable = variables_.begin();
+    while (variable != variables_.end() &&
+           OPVET_UNLIKELY(!pool().Equals(variable->name, rule.variable)))
+      ++variable;
+    return (OPVET_LIKELY(variable != variables_.end()) &&
+            OPVET_LIKELY(variable->bound.Unify(variable->allowed, ValueKind::kTensor, dtype,
+                                               arguments_.size()))) ||
+           RefuseDType(name, dtype, rule.variable, variable);
+  }
+
+  OPVET_COLD bool RefuseDType(std::string_view name, DType dtype, std::string_view wanted,
+                              const Variable* variable) {
+    if (variable == variables_.end()) {
+      return Merge(detail::Fault(detail::code::kBadDefinition, name,
+                                 "has the type variable `{}`, which is not declared", {wanted}));
+    }
+    const size_t origin = variable->bound.origin;
+    return Merge(variable->bound.Explain(
+        name, variable->allowed, ValueKind::kTensor, dtype,
+        origin < arguments_.size() ? pool().TextOf(arguments_[origin].name) : ""));
+  }
+
+  template <typename P>
+  OPVET_ALWAYS_INLINE bool CheckShape(std::string_view name, const ShapeView& shape,
+                                      const P& pattern) {
+    return OPVET_LIKELY(dims_.MatchPlain(name, shape, pattern)) ||
+           MatchGeneral(name, shape, TextOf(pattern));
+  }
+
+  OPVET_NOINLINE bool MatchGeneral(std::string_view name, ShapeView shape,
+                                   std::string_view pattern) {
+    return Merge(dims_.Match(name, shape, pattern));
   }
 
   static constexpr std::string_view TextOf(const Pattern& pattern) { return pattern.text(); }
@@ -161,80 +187,25 @@ class ArgChecker final : public detail::CallChecks {
     return pattern;
   }
 
-  OPVET_ALWAYS_INLINE void Note(std::string_view name, Device device, bool is_present) {
-    const detail::Label label = store().Keep(name);
-    new (arguments_.extend(1)) Argument{label, device, is_present};
-  }
-
-  /// Looks at two type variables at most: GCC would guess that a loop runs to its end, a failure,
-  /// and treat the rest of the caller as cold.
-  OPVET_ALWAYS_INLINE bool AdmitsPlainly(std::string_view name, DType dtype,
-                                         const detail::DTypeRule& rule) {
-    if (!rule.is_variable) return rule.allowed.contains(dtype);
-    if (OPVET_LIKELY(!variables_.empty() && store().Is(variables_[0].name, rule.variable))) {
-      return Unify(&variables_[0], name, dtype);
-    }
-    return variables_.size() > 1 && store().Is(variables_[1].name, rule.variable) &&
-           Unify(&variables_[1], name, dtype);
-  }
-
-  OPVET_ALWAYS_INLINE bool Unify(Variable* variable, std::string_view name, DType dtype) {
-    if (variable->origin != 0) return variable->dtype == dtype;
-    if (OPVET_UNLIKELY(!variable->allowed.contains(dtype))) return false;
-    variable->dtype = dtype;
-    variable->origin = store().Keep(name);
-    return true;
-  }
-
-  OPVET_NOINLINE bool CheckDType(std::string_view name, DType dtype, const DTypeSet& allowed) {
-    return Merge(ValidateDType(name, dtype, allowed));
-  }
-
-  OPVET_NOINLINE bool CheckVariable(std::string_view name, DType dtype, std::string_view wanted) {
-    for (Variable& variable : variables_) {
-      if (!store().Is(variable.name, wanted)) continue;
-      return dtype == DType::kUnknown || Unify(&variable, name, dtype) ||
-             Absorb(ExplainVariable(name, dtype, variable));
-    }
-    return Absorb(detail::Fault(detail::code::kBadDefinition, name,
-                                "has the type variable `{}`, which is not declared", {wanted}));
-  }
-
-  OPVET_NOINLINE bool CheckShape(std::string_view name, const ShapeView& shape,
-                                 std::string_view pattern, Device device) {
-    Note(name, device, true);
-    return Merge(dims_.Match(name, shape, pattern));
-  }
-
-  OPVET_COLD Report ExplainVariable(std::string_view name, DType dtype, const Variable& variable) {
-    if (variable.origin == 0) return detail::DTypeNotAllowed(name, dtype, variable.allowed);
-    return detail::DTypeMismatch(name, dtype, variable.dtype, store().TextOf(variable.origin));
+  OPVET_ALWAYS_INLINE void AddArgument(std::string_view name, Device device, bool is_present) {
+    const detail::PooledName kept = pool().Keep(name);
+    new (arguments_.extend(1)) Argument{kept, device, is_present};
   }
 
   template <typename P>
-  OPVET_ALWAYS_INLINE bool NoteAbsence(std::string_view name, const P& pattern) {
-    if constexpr (std::is_same_v<P, Pattern>) {
-      if (dims_.IsDeclared(pattern)) {
-        Note(name, {}, false);
-        return true;
-      }
-    }
-    return NoteAnyAbsence(name, TextOf(pattern));
+  OPVET_ALWAYS_INLINE bool AddAbsent(std::string_view name, const P& pattern) {
+    AddArgument(name, {}, false);
+    return CheckShape(name, ShapeView::UnknownRank(), pattern);
   }
 
-  OPVET_NOINLINE bool NoteAnyAbsence(std::string_view name, std::string_view pattern) {
-    Note(name, {}, false);
-    return Merge(dims_.Match(name, ShapeView::UnknownRank(), pattern));
-  }
-
-  OPVET_NOINLINE Dim GetAny(std::string_view name) {
-    if (store().Find(name) == nullptr) Merge(detail::NotASize(store(), name));
+  OPVET_NOINLINE Dim GetGeneral(std::string_view name) {
+    if (dims_.store_.Find(name) == nullptr) Merge(detail::NotASize(dims_.store_, name));
     return dims_.Get(name);
   }
 
   const Argument* FindArgument(std::string_view name) {
     for (const Argument& argument : arguments_) {
-      if (store().Is(argument.name, name)) return &argument;
+      if (pool().Equals(argument.name, name)) return &argument;
     }
     Merge(detail::Fault(detail::code::kBadDefinition, name,
                         "is not a tensor that was checked so far"));
@@ -242,15 +213,15 @@ class ArgChecker final : public detail::CallChecks {
   }
 
   OPVET_ALWAYS_INLINE int64_t Size(std::string_view name, int64_t lowest, int64_t highest) {
-    const int64_t size = PlainSize(name);
-    return OPVET_LIKELY(size >= 0 && size <= highest) ? size : AnySize(name, lowest, highest);
+    const int64_t size = KnownSize(name);
+    return OPVET_LIKELY(size >= 0 && size <= highest) ? size : SizeGeneral(name, lowest, highest);
   }
 
-  OPVET_NOINLINE int64_t AnySize(std::string_view name, int64_t lowest, int64_t highest) {
+  OPVET_NOINLINE int64_t SizeGeneral(std::string_view name, int64_t lowest, int64_t highest) {
     if (!Where(name, AtMost(highest)) || !Where(name, AtLeast(lowest))) return 0;
     const Dim size = Get(name);
     if (size.is_known()) return size.size();
-    // After an error, a size that is not known is that error's doing.
+    // After an error, an unknown size is a consequence of that error.
     if (ok()) {
       Merge(detail::Expected(detail::code::kDynamicSize, name, size, "a known size")
                 .WithRole("size"));
@@ -258,7 +229,7 @@ class ArgChecker final : public detail::CallChecks {
     return 0;
   }
 
-  std::string_view op_;
+  detail::PooledName op_;
   detail::RawVector<Variable, 8> variables_;
   detail::RawVector<Argument, 24> arguments_;
 };

@@ -13,7 +13,7 @@ namespace adl_barrier {
 
 /// The checks that `ArgChecker` and a schema's `ShapeContext` share. Each adds to one report, and
 /// says whether it passed.
-// Each has a short path in line for the usual case, and makes one call for all else.
+// Each inlines its fast path, and makes one call for all else.
 class CallChecks {
  public:
   CallChecks(const CallChecks&) = delete;
@@ -24,7 +24,7 @@ class CallChecks {
 
   /// Adds what any other validator found.
   OPVET_ALWAYS_INLINE bool Merge(Report report) {
-    return OPVET_LIKELY(report.empty()) || Absorb(std::move(report));
+    return OPVET_LIKELY(report.empty()) || AddErrors(std::move(report));
   }
 
   /// Checks a named size; the error names the tensor and the axis.
@@ -32,9 +32,9 @@ class CallChecks {
   OPVET_ALWAYS_INLINE bool Where([[maybe_unused]] std::string_view name,
                                  [[maybe_unused]] const C& checker) {
     if constexpr (RequireChecker<C>()) {
-      const int64_t size = PlainSize(name);
+      const int64_t size = KnownSize(name);
       return (OPVET_LIKELY(size >= 0) && OPVET_LIKELY(Passes(checker, size))) ||
-             WhereAny(name, Detach(checker));
+             WhereGeneral(name, Detach(checker));
     } else {
       return true;
     }
@@ -47,7 +47,7 @@ class CallChecks {
                                  [[maybe_unused]] const C& checker) {
     if constexpr (RequireChecker<C>()) {
       return OPVET_LIKELY(Passes(checker, value)) ||
-             Absorb(Explain(Detach(checker), subject, value));
+             AddErrors(Explain(Detach(checker), subject, value));
     } else {
       return true;
     }
@@ -56,7 +56,7 @@ class CallChecks {
   /// `message` continues `subject`: "needs dropout".
   OPVET_ALWAYS_INLINE bool Require(bool condition, std::string_view subject,
                                    std::string_view message) {
-    return OPVET_LIKELY(condition) || Absorb(Fail(code::kCheckFailed, subject, message));
+    return OPVET_LIKELY(condition) || AddErrors(Fail(code::kCheckFailed, subject, message));
   }
 
   /// Makes a value a name in patterns.
@@ -64,7 +64,7 @@ class CallChecks {
 
   /// A named size; unknown if nothing bound it.
   OPVET_ALWAYS_INLINE Dim Get(std::string_view name) const {
-    const int64_t size = PlainSize(name);
+    const int64_t size = KnownSize(name);
     return OPVET_LIKELY(size >= 0) ? Dim(size) : dims_.Get(name);
   }
 
@@ -75,16 +75,13 @@ class CallChecks {
   CallChecks() noexcept {}  // NOLINT(modernize-use-equals-default): leaves the buffers untouched
   OPVET_ALWAYS_INLINE ~CallChecks() = default;
 
-  OPVET_ALWAYS_INLINE int64_t PlainSize(std::string_view name) const {
-    return dims_.store_.PlainSize(PackName(name));
+  /// Negative unless the name is bound to a number.
+  OPVET_ALWAYS_INLINE int64_t KnownSize(std::string_view name) const {
+    const Binding* binding = dims_.store_.Find(name);
+    return OPVET_LIKELY(binding != nullptr) ? binding->size.size() : -1;
   }
 
-  /// `Bind`, for a packed name and a `size >= 0`. False if that needs a closer look.
-  OPVET_ALWAYS_INLINE bool BindPlain(uint64_t word, int64_t size) {
-    return word != 0 && dims_.store_.BindOrAgree(word, size, kNotFound, 0);
-  }
-
-  OPVET_COLD bool Absorb(Report&& report) {
+  OPVET_COLD bool AddErrors(Report&& report) {
     const bool passed = report.ok();
     report_.Merge(std::move(report));
     return passed;
@@ -95,7 +92,7 @@ class CallChecks {
 
  private:
   template <typename C>
-  OPVET_NOINLINE bool WhereAny(std::string_view name, const C& checker) {
+  OPVET_NOINLINE bool WhereGeneral(std::string_view name, const C& checker) {
     return Merge(dims_.Where(name, checker));
   }
 };

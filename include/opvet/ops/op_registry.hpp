@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -9,7 +8,7 @@
 #include <utility>
 
 #include "opvet/core/callable.hpp"
-#include "opvet/core/hash_index.hpp"
+#include "opvet/core/keyed_list.hpp"
 #include "opvet/core/suggest.hpp"
 #include "opvet/ops/op_schema.hpp"
 
@@ -27,7 +26,8 @@ class NodeChecker;
 class SchemaSlot {
  public:
   explicit SchemaSlot(OpSchema schema) : schema_(new OpSchema(std::move(schema))) {}
-  explicit SchemaSlot(Callable<OpSchema()> build) : build_(std::move(build)) {}
+  SchemaSlot(std::string_view name, Callable<OpSchema()> build)
+      : name_(name), build_(std::move(build)) {}
   SchemaSlot(const SchemaSlot&) = delete;
   SchemaSlot& operator=(const SchemaSlot&) = delete;
   ~SchemaSlot() { delete schema_; }
@@ -35,7 +35,9 @@ class SchemaSlot {
   const OpSchema* Get() const {
     const OpSchema* schema = __atomic_load_n(&schema_, __ATOMIC_ACQUIRE);
     if (OPVET_LIKELY(schema != nullptr)) return schema;
-    const OpSchema* built = new OpSchema(build_());
+    OpSchema made = build_();
+    if (made.name() != name_) made.Mistake(name_, "is registered with the schema of another op");
+    const OpSchema* built = new OpSchema(std::move(made));
     if (__atomic_compare_exchange_n(&schema_, &schema, built, /*weak=*/false, __ATOMIC_ACQ_REL,
                                     __ATOMIC_ACQUIRE)) {
       return built;
@@ -46,6 +48,7 @@ class SchemaSlot {
 
  private:
   mutable const OpSchema* schema_ = nullptr;  // atomic
+  std::string name_;
   Callable<OpSchema()> build_;
 };
 
@@ -67,14 +70,8 @@ class OpRegistry {
   /// mistake in it shows only then, and fails every check.
   Report AddLazy(std::string_view domain, std::string_view name, int64_t since,
                  detail::Callable<OpSchema()> build) {
-    auto checked = [build = std::move(build), wanted = std::string(name)] {
-      OpSchema schema = build();
-      if (schema.name() != wanted)
-        schema.Mistake(wanted, "is registered with the schema of another op");
-      return schema;
-    };
     return Insert(domain, name,
-                  {since, std::make_shared<const detail::SchemaSlot>(std::move(checked)), {}});
+                  {since, std::make_shared<const detail::SchemaSlot>(name, std::move(build)), {}});
   }
 
   /// From version `since`, using the op is an error with this help.
@@ -84,12 +81,12 @@ class OpRegistry {
   }
 
   /// Lets `edit(OpSchema&)` narrow every version of an op, in this registry alone. If that makes a
-  /// mistake in any, nothing changes.
+  /// mistake in any, nothing changes. A schema that `Find` gave before stays valid, and as it was.
   Report Narrow(std::string_view domain, std::string_view name,
                 const detail::Callable<void(OpSchema&)>& edit) {
-    const uint32_t op = FindOp(domain, name);
-    if (op == detail::kNotFound) return ExplainMissing(domain, name, kLatestVersion, true);
-    detail::HeapVector<Version> versions = ops_[op].versions;
+    Op* op = ops_.Find(std::pair(name, domain));
+    if (op == nullptr) return ExplainMissing(domain, name, kLatestVersion, true);
+    detail::HeapVector<Version> versions = op->versions;
     for (Version& version : versions) {
       if (!version.slot) continue;
       OpSchema schema = *version.slot->Get();
@@ -97,7 +94,8 @@ class OpRegistry {
       OPVET_RETURN_IF_ERROR(schema.ValidateDefinition());
       version.slot = std::make_shared<const detail::SchemaSlot>(std::move(schema));
     }
-    ops_[op].versions = std::move(versions);
+    superseded_.push_back(op->versions);
+    op->versions = std::move(versions);
     return {};
   }
 
@@ -135,6 +133,8 @@ class OpRegistry {
     std::string name;
     detail::HeapVector<Version> versions;  // oldest first
 
+    std::pair<std::string_view, std::string_view> key() const { return {name, domain}; }
+
     const Version* At(int64_t version) const {
       for (size_t i = versions.size(); i-- > 0;) {
         if (versions[i].since <= version) return &versions[i];
@@ -143,38 +143,31 @@ class OpRegistry {
     }
   };
 
-  uint32_t FindOp(std::string_view domain, std::string_view name) const {
-    return index_.Find(detail::HashOf(name), [&](uint32_t i) {
-      return ops_[i].name == name && ops_[i].domain == domain;
-    });
-  }
-
   const OpSchema* FindOrNull(std::string_view domain, std::string_view name,
                              int64_t version) const {
-    const uint32_t op = FindOp(domain, name);
-    const Version* found = op == detail::kNotFound ? nullptr : ops_[op].At(version);
+    const Op* op = ops_.Find(std::pair(name, domain));
+    const Version* found = op == nullptr ? nullptr : op->At(version);
     return found != nullptr && found->slot ? found->slot->Get() : nullptr;
   }
 
-  bool HasDomain(std::string_view domain) const {
-    return std::find(domains_.begin(), domains_.end(), domain) != domains_.end();
-  }
+  bool HasDomain(std::string_view domain) const { return domains_.Find(domain) != nullptr; }
 
   OPVET_NOINLINE Report Insert(std::string_view domain, std::string_view name, Version version) {
-    uint32_t op = FindOp(domain, name);
-    if (op == detail::kNotFound) {
-      if (!HasDomain(domain)) domains_.emplace_back(domain);
-      op = static_cast<uint32_t>(ops_.size());
-      index_.Add(detail::HashOf(name), op);
-      ops_.push_back({std::string(domain), std::string(name), {}});
+    Op* op = ops_.Find(std::pair(name, domain));
+    if (op == nullptr) {
+      std::string new_domain(domain);
+      domains_.Reserve(domains_.size() + 1);
+      ops_.Add(Op{new_domain, std::string(name), {std::move(version)}});
+      if (!HasDomain(new_domain)) domains_.Add(std::move(new_domain));
+      return {};
     }
-    if (const Version* same = ops_[op].At(version.since);
+    if (const Version* same = op->At(version.since);
         same != nullptr && same->since == version.since) {
       return detail::Fault(detail::code::kBadDefinition, name, "is registered twice for version {}",
                            {version.since})
           .WithRole("op");
     }
-    detail::HeapVector<Version>& versions = ops_[op].versions;
+    detail::HeapVector<Version>& versions = op->versions;
     versions.push_back(std::move(version));
     for (size_t i = versions.size() - 1; i > 0 && versions[i - 1].since > versions[i].since; --i) {
       std::swap(versions[i - 1], versions[i]);
@@ -185,22 +178,22 @@ class OpRegistry {
   OPVET_COLD Report ExplainMissing(std::string_view domain, std::string_view name, int64_t version,
                                    bool suggests) const {
     using detail::code::kUnknownOp;
-    const uint32_t op = FindOp(domain, name);
-    if (op == detail::kNotFound) {
+    const Op* op = ops_.Find(std::pair(name, domain));
+    if (op == nullptr) {
       return detail::Fault(kUnknownOp, name,
                            domain.empty() ? "is not known" : "is not known in the domain `{}`",
                            {domain})
           .WithRole("op")
           .WithHelp(suggests ? Suggest(domain, name) : "");
     }
-    if (const Version* retired = ops_[op].At(version)) {
+    if (const Version* retired = op->At(version)) {
       return detail::Fault(kUnknownOp, name, "was retired in version {}", {retired->since})
           .WithRole("op")
           .WithHelp(retired->help);
     }
     return detail::Fault(kUnknownOp, name, "does not exist in version {}", {version})
         .WithRole("op")
-        .WithHelp(detail::Format("it was added in version {}", {ops_[op].versions[0].since}));
+        .WithHelp(detail::Format("it was added in version {}", {op->versions[0].since}));
   }
 
   std::string Suggest(std::string_view domain, std::string_view name) const {
@@ -216,9 +209,9 @@ class OpRegistry {
     return suggestion.Help();
   }
 
-  detail::HeapVector<Op> ops_;
-  detail::HeapVector<std::string> domains_;
-  detail::HashIndex index_;  // of `ops_`, by name
+  detail::KeyedList<Op> ops_;
+  detail::KeyedList<std::string> domains_;
+  detail::HeapVector<detail::HeapVector<Version>> superseded_;  // by `Narrow`
 };
 
 }  // namespace opvet

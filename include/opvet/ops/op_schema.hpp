@@ -13,16 +13,14 @@
 #include "opvet/ops/dtype_rule.hpp"
 #include "opvet/ops/schema_markdown.hpp"
 #include "opvet/ops/schema_pass.hpp"
+#include "opvet/ops/shape_context.hpp"
 
 namespace opvet {
 
-class OpSchema;
-
 namespace detail {
 
-/// The verifier's way in. `outputs` stays empty if they could not be worked out.
-template <typename Attrs>
-Report ApplySchema(const OpSchema& schema, const Call& call, const Attrs& attrs, SpecList* outputs);
+class GraphWalk;
+class SchemaSlot;
 
 /// What a shape rule returns. Anything that is no rule counts as void, for `ShapeRule` to refuse.
 template <typename Rule, typename = void>
@@ -44,13 +42,22 @@ class InputRef {
   template <typename T, Requires<kIsTensor<T> || kIsAbsence<T>> = 0>
   InputRef(const T& tensor) : tensor_(tensor) {}
 
+  /// Ends the borrowing, for an input that is about to be destroyed.
+  void KeepCopy() {
+    const Operand borrowed = operand();
+    if (borrowed.is_present)
+      copy_.emplace(spec_ != nullptr ? *spec_ : ValueSpec(borrowed.dtype, borrowed.shape));
+  }
+
   OPVET_ALWAYS_INLINE Operand operand() const {
+    if (OPVET_UNLIKELY(copy_)) return Operand(*copy_);
     return spec_ != nullptr ? Operand(*spec_) : Operand(tensor_);
   }
 
  private:
   TensorRef tensor_;
   const ValueSpec* spec_ = nullptr;
+  Maybe<ValueSpec> copy_;
 };
 
 }  // namespace detail
@@ -59,7 +66,7 @@ class InputRef {
 /// outputs, and may do so from many threads at once. A copy can be narrowed.
 class OpSchema {
  public:
-  /// Goes on with the declaration of an input or output. Valid until the schema moves.
+  /// Continues the declaration of an input or output. Valid until the schema moves.
   class PortOptions {
    public:
     /// It may be absent, even if it is variadic with a `min_count`.
@@ -225,7 +232,11 @@ class OpSchema {
             detail::Requires<detail::kIsRange<Inputs>> = 0>
   Result<SpecList> Validate(const Inputs& inputs, const Attrs& attrs = {}) const {
     detail::InlineVector<detail::InputRef, 8> refs;
-    for (const auto& input : inputs) refs.emplace_back(input);
+    if constexpr (detail::kHoldsElements<Inputs>) {
+      for (const auto& input : inputs) refs.emplace_back(input);
+    } else {
+      for (const auto& input : inputs) refs.emplace_back(input).KeepCopy();
+    }
     return ValidateRefs(refs, attrs);
   }
 
@@ -235,32 +246,36 @@ class OpSchema {
   }
 
  private:
-  friend class OpRegistry;
+  friend class detail::GraphWalk;
+  friend class detail::SchemaSlot;
 
   static constexpr std::string_view kAnyShape = "...";
-
-  template <typename Attrs>
-  friend Report detail::ApplySchema(const OpSchema& schema, const detail::Call& call,
-                                    const Attrs& attrs, SpecList* outputs);
 
   template <typename Refs, typename Attrs>
   Result<SpecList> ValidateRefs(const Refs& refs, const Attrs& attrs) const {
     detail::Operands operands;
     for (const detail::InputRef& ref : refs) operands.emplace_result([&] { return ref.operand(); });
     Result<SpecList> result(std::in_place);
-    result.Merge(detail::ApplySchema(*this, {operands}, attrs, &*result));
+    result.Merge(Apply({operands}, attrs, &*result));
     return result;
   }
 
-  OPVET_NOINLINE Report Apply(const detail::Call& call, const detail::AttrPass& attrs,
-                              Report report, SpecList* outputs) const {
+  /// `outputs` stays empty if they could not be worked out.
+  template <typename Attrs>
+  Report Apply(const detail::Call& call, const Attrs& attrs, SpecList* outputs) const {
+    detail::AttrPass pass(detail::TableOf(attrs_));
+    return CheckPorts(call, pass, pass.Run(attrs), outputs);
+  }
+
+  OPVET_NOINLINE Report CheckPorts(const detail::Call& call, const detail::AttrPass& attrs,
+                                   Report report, SpecList* outputs) const {
     if (OPVET_UNLIKELY(!mistakes_.empty() || undeclared_variables_ > 0 ||
                        !attrs.table().is_valid())) {
       return ValidateDefinition();
     }
-    detail::SchemaPass pass(signature_, call, attrs, outputs);
-    if (!pass.Run(rules_, &report)) outputs->clear();
-    if (OPVET_UNLIKELY(!report.empty())) pass.FillRoles(&report.WithOp(name()));
+    detail::CheckCall(signature_, rules_, call, attrs, outputs, &report);
+    if (OPVET_UNLIKELY(!report.empty()))
+      detail::FillRoles(signature_, attrs.table(), &report.WithOp(name()));
     return report;
   }
 
@@ -269,23 +284,17 @@ class OpSchema {
   }
 
   bool HasPort(std::string_view name) const {
-    for (const detail::Ports* ports : {&signature_.inputs, &signature_.outputs}) {
-      for (const detail::Port& port : ports->list) {
-        if (port.name == name) return true;
-      }
-    }
-    return false;
+    return signature_.inputs.list.Find(name) != nullptr ||
+           signature_.outputs.list.Find(name) != nullptr;
   }
 
   /// A variable may be used before it is declared.
   size_t FindVariable(std::string_view name) {
-    auto& variables = signature_.variables;
-    for (size_t i = 0; i < variables.size(); ++i) {
-      if (variables[i].name == name && !name.empty()) return i;
-    }
-    variables.emplace_back().name = name;
+    const uint32_t found = signature_.variables.PositionOf(name);
+    if (found != detail::kNotFound && !name.empty()) return found;
+    signature_.variables.Add(name);
     ++undeclared_variables_;
-    return variables.size() - 1;
+    return signature_.variables.size() - 1;
   }
 
   static void Allow(detail::TypeVariable* variable, const DTypeSet& allowed, ValueKind kind) {
@@ -303,16 +312,16 @@ class OpSchema {
     if (HasPort(name) || detail::TableOf(attrs_).FindName(name) != detail::kNotFound) {
       Mistake(name, "is declared twice");
     }
-    if (ports->is_variadic()) Mistake(ports->list.back().name, "is variadic, but is not the last");
-    detail::Port& port = ports->list.emplace_back();
-    port.name = name;
+    if (ports->is_variadic()) Mistake(ports->back().name, "is variadic, but is not the last");
+    detail::Port& port = ports->list.Add(name);
     if (dtype.is_variable) {
       port.variable = FindVariable(dtype.variable);
     } else {
       if (dtype.allowed.empty()) Mistake(name, "allows no dtype");
       port.variable = signature_.variables.size();
-      signature_.variables.emplace_back().is_declared = true;
-      Allow(&signature_.variables.back(), dtype.allowed, ValueKind::kTensor);
+      detail::TypeVariable& variable = signature_.variables.Add("");
+      variable.is_declared = true;
+      Allow(&variable, dtype.allowed, ValueKind::kTensor);
     }
     if (pattern != kAnyShape) {
       port.pattern = std::make_shared<const detail::OwnedPattern>(pattern);
@@ -330,12 +339,5 @@ class OpSchema {
   size_t undeclared_variables_ = 0;
   bool is_mutating_ = false;
 };
-
-template <typename Attrs>
-Report detail::ApplySchema(const OpSchema& schema, const Call& call, const Attrs& attrs,
-                           SpecList* outputs) {
-  AttrPass pass(TableOf(schema.attrs_));
-  return schema.Apply(call, pass, pass.Run(attrs), outputs);
-}
 
 }  // namespace opvet

@@ -17,6 +17,8 @@ namespace opvet::detail {
 
 /// A named type variable, or the nameless one behind a port that lists its own dtypes.
 struct TypeVariable {
+  explicit TypeVariable(std::string_view text) : name(text) {}
+
   struct Container {
     ValueKind kind;
     DTypeSet dtypes;
@@ -31,7 +33,7 @@ struct TypeVariable {
     return nullptr;
   }
 
-  /// What an output is if no input binds the variable.
+  /// Works out what an output is if no input binds the variable.
   void Summarize() {
     const bool one_kind = containers.size() == (tensors.empty() ? 1U : 0U);
     sole_kind = ValueKind::kUnknown;
@@ -71,6 +73,8 @@ struct OwnedPattern {
 };
 
 struct Port {
+  explicit Port(std::string_view text) : name(text) {}
+
   size_t min_count() const { return is_optional ? 0 : group_size; }
 
   std::string name;
@@ -86,10 +90,11 @@ struct Port {
 
 /// The inputs or the outputs. Only the last may be variadic.
 struct Ports {
-  bool is_variadic() const { return !list.empty() && list.back().is_variadic; }
+  bool is_variadic() const { return !list.empty() && back().is_variadic; }
 
   /// Requires `index < list.size()` or `is_variadic()`.
-  const Port& at(size_t index) const { return index < list.size() ? list[index] : list.back(); }
+  const Port& at(size_t index) const { return index < list.size() ? list[index] : back(); }
+  const Port& back() const { return list.items().back(); }
 
   /// "x", or "inputs[2]" for one of a variadic port.
   std::string NameAt(size_t index) const {
@@ -104,8 +109,8 @@ struct Ports {
     return count == 0 ? 0 : count - 1 + list[count - 1].min_count();
   }
 
-  /// The fewest that give each port, the variadic one too, something.
-  size_t full_count() const { return list.size() - 1 + list.back().group_size; }
+  /// The fewest values that leave no port empty.
+  size_t full_count() const { return list.size() - 1 + back().group_size; }
 
   bool Admits(size_t count) const {
     if (is_variadic() && count >= list.size()) return count >= full_count();
@@ -117,22 +122,22 @@ struct Ports {
     const size_t single = list.size() - (is_variadic() ? 1 : 0);
     std::string range = Format(min_count() == single ? "{}" : "{} to {}", {min_count(), single});
     if (!is_variadic()) return range;
-    const bool has_gap = list.back().is_optional && list.back().group_size > 1;
+    const bool has_gap = back().is_optional && back().group_size > 1;
     return has_gap ? Format("{}, or at least {}", {range, full_count()})
                    : Format("at least {}", {min_count()});
   }
 
-  HeapVector<Port> list;
+  KeyedList<Port> list;
 };
 
 /// All that a schema says of its inputs and outputs.
 struct OpSignature {
   Ports inputs;
   Ports outputs;
-  HeapVector<TypeVariable> variables;
+  KeyedList<TypeVariable> variables;
 };
 
-/// Such a name is always unknown, and most likely a slip.
+/// Warns of each name in an output's pattern that nothing binds, which is most likely a typo.
 OPVET_COLD inline Report FindUnboundNames(const OpSignature& signature, const AttrNames& attrs) {
   BindingStore inputs;
   for (const Port& port : signature.inputs.list) {

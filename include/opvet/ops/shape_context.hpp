@@ -15,6 +15,8 @@
 
 namespace opvet {
 
+class ShapeContext;
+
 /// Whether a subgraph is certain to run. In one that may not, a shape fault is only a warning.
 enum class Runs : uint8_t { kAlways, kMaybe };
 
@@ -46,7 +48,8 @@ struct Operand {
 };
 
 using Operands = RawVector<Operand, 16>;
-/// Leads back to the walk over the graph that a node is in.
+using ShapeRule = Callable<void(ShapeContext&)>;
+/// A callback into the walk over the graph that a node is in.
 struct SubgraphCheck {
   void* walk;
   std::optional<SpecList> (*run)(void* walk, std::string_view name, const SpecList& inputs,
@@ -99,7 +102,7 @@ class ShapeContext : public detail::CallChecks {
     const auto& ports = signature_.inputs.list;
     if (ports.empty() || input_count() < ports.size()) return {};
     return ShapeListView(&call_.inputs[ports.size() - 1], input_count() + 1 - ports.size())
-        .Labelled(ports.back().name);
+        .Labelled(signature_.inputs.back().name);
   }
 
   /// An input's elements, if they are known.

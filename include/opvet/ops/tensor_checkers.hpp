@@ -52,18 +52,19 @@ struct StrideChecker : Builtin<StrideChecker<Inner>> {
 
   template <typename T>
   OPVET_ALWAYS_INLINE Verdict Judge(const T& tensor) const {
-    const auto is_plainly_so = [this](const ShapeView& shape,
-                                      const ShapeView& strides) OPVET_INLINE_LAMBDA {
+    const auto passes_as_given = [this](const ShapeView& shape,
+                                        const ShapeView& strides) OPVET_INLINE_LAMBDA {
       const int64_t at = axis < 0 ? axis + shape.rank() : axis;
       return strides.rank() == shape.rank() && at >= 0 && at < shape.rank() &&
              detail::Judge(inner, strides[at]) == Verdict::kTrue;
     };
-    return OPVET_LIKELY(WithLayout(tensor, is_plainly_so)) ? Verdict::kTrue
-                                                           : Detach(*this).JudgeAnyLayout(tensor);
+    return OPVET_LIKELY(WithLayout(tensor, passes_as_given))
+               ? Verdict::kTrue
+               : Detach(*this).JudgeEffectiveStride(tensor);
   }
 
   template <typename T>
-  OPVET_NOINLINE Verdict JudgeAnyLayout(const T& tensor) const {
+  OPVET_NOINLINE Verdict JudgeEffectiveStride(const T& tensor) const {
     return WithLayout(tensor, [this](const ShapeView& shape, const ShapeView& strides) {
       if (!shape.has_rank()) return Verdict::kUnknown;
       if (!IsAxisOf(axis, shape.rank())) return Verdict::kInvalid;
@@ -123,24 +124,24 @@ struct ContiguousChecker : Builtin<ContiguousChecker> {
 };
 
 struct DeviceChecker : Builtin<DeviceChecker> {
-  constexpr explicit DeviceChecker(Device wanted) : device(wanted) {}
+  constexpr explicit DeviceChecker(Device wanted) : type(wanted.type), index(wanted.index) {}
 
   template <typename T>
   Verdict Judge(const T& tensor) const {
     const Device actual = DeviceOf(tensor);
-    return ToVerdict(actual.type == device.type &&
-                     (device.index < 0 || actual.index == device.index));
+    return ToVerdict(actual.type == std::string_view(type) && (index < 0 || actual.index == index));
   }
 
-  std::string Describe() const { return "on " + device.ToString(); }
+  std::string Describe() const { return "on " + Device{type, index}.ToString(); }
 
   template <typename T>
   Report Explain(std::string_view subject, const T& tensor) const {
     return Mismatch(code::kWrongDevice, subject, "is on {}, expected {}",
-                    {DeviceOf(tensor), device});
+                    {DeviceOf(tensor), Device{type, index}});
   }
 
-  Device device;
+  FixedString<32> type;
+  int index;
 };
 
 }  // namespace adl_barrier

@@ -15,7 +15,7 @@ namespace opvet::detail {
 
 class Arithmetic {
  public:
-  enum class Trouble : uint8_t { kNone, kOverflow, kDivisionByZero, kInexact };
+  enum class Failure : uint8_t { kNone, kOverflow, kDivisionByZero, kInexact };
 
   struct Solution {
     enum Kind : uint8_t { kOpen, kOne, kNone };  // open: many values may do, or it cannot be told
@@ -30,11 +30,11 @@ class Arithmetic {
     static_cast<void>(ArithmeticParser(text, this).Parse());
   }
 
-  Trouble trouble() const { return trouble_; }
+  Failure failure() const { return failure_; }
 
-  /// Empty if a name is free, or after trouble.
+  /// Empty if a name is free, or after failure.
   std::optional<int64_t> value() const {
-    if (trouble_ != Trouble::kNone || nodes_.back().free > 0) return std::nullopt;
+    if (failure_ != Failure::kNone || nodes_.back().free > 0) return std::nullopt;
     return nodes_.back().value;
   }
 
@@ -59,8 +59,9 @@ class Arithmetic {
 
   void Name(std::string_view name) {
     const Binding* binding = store_.Find(name);
-    const bool known = binding != nullptr && binding->state == Binding::kKnown;
-    nodes_.push_back({known ? binding->value : 0, name, 0, nodes_.size(), known ? 0 : 1, '\0'});
+    const bool known = binding != nullptr && binding->size.is_known();
+    nodes_.push_back(
+        {known ? binding->size.size() : 0, name, 0, nodes_.size(), known ? 0 : 1, '\0'});
   }
 
   void Number(int64_t value) { nodes_.push_back({value, {}, 0, nodes_.size(), 0, '\0'}); }
@@ -69,11 +70,11 @@ class Arithmetic {
     const Node& right = nodes_.back();
     const Node& left = nodes_[right.first - 1];
     Node node{0, {}, right.first - 1, left.first, left.free + right.free, sign};
-    if (trouble_ == Trouble::kNone && sign == '/' && right.free == 0 && right.value == 0) {
-      trouble_ = Trouble::kDivisionByZero;
+    if (failure_ == Failure::kNone && sign == '/' && right.free == 0 && right.value == 0) {
+      failure_ = Failure::kDivisionByZero;
     }
-    if (trouble_ == Trouble::kNone && node.free == 0) {
-      trouble_ = Apply(sign, left.value, right.value, &node.value);
+    if (failure_ == Failure::kNone && node.free == 0) {
+      failure_ = Apply(sign, left.value, right.value, &node.value);
     }
     nodes_.push_back(node);
   }
@@ -89,39 +90,39 @@ class Arithmetic {
     char sign;     // '\0' for a name or a number
   };
 
-  static Trouble Apply(char sign, int64_t a, int64_t b, int64_t* out) {
+  static Failure Apply(char sign, int64_t a, int64_t b, int64_t* out) {
     bool fits = true;
     if (sign == '+' || sign == '-') {
       fits = sign == '+' ? CheckedAdd(a, b, out) : CheckedSub(a, b, out);
     } else if (sign == '*' || b == -1) {
       fits = CheckedMul(a, b, out);
     } else if (b == 0) {
-      return Trouble::kDivisionByZero;
+      return Failure::kDivisionByZero;
     } else {
       *out = a / b;
-      if (a % b != 0) return Trouble::kInexact;
+      if (a % b != 0) return Failure::kInexact;
     }
-    return fits ? Trouble::kNone : Trouble::kOverflow;
+    return fits ? Failure::kNone : Failure::kOverflow;
   }
 
   /// Turns `*target`, the result of an operation with `known`, into its other operand.
   static Solution::Kind Undo(char sign, bool free_on_left, int64_t known, int64_t* target) {
     const bool absorbs = known == 0 && (sign == '*' || (sign == '/' && !free_on_left));
     if (absorbs) return *target == 0 ? Solution::kOpen : Solution::kNone;
-    Trouble trouble = Trouble::kNone;
+    Failure failure = Failure::kNone;
     if (sign == '+' || sign == '*') {
-      trouble = Apply(sign == '+' ? '-' : '/', *target, known, target);
+      failure = Apply(sign == '+' ? '-' : '/', *target, known, target);
     } else if (free_on_left) {
-      trouble = Apply(sign == '-' ? '+' : '*', *target, known, target);
+      failure = Apply(sign == '-' ? '+' : '*', *target, known, target);
     } else {
-      trouble = Apply(sign, known, *target, target);
+      failure = Apply(sign, known, *target, target);
     }
-    return trouble == Trouble::kNone ? Solution::kOne : Solution::kNone;
+    return failure == Failure::kNone ? Solution::kOne : Solution::kNone;
   }
 
   const BindingStore& store_;
   InlineVector<Node, 32> nodes_;
-  Trouble trouble_ = Trouble::kNone;
+  Failure failure_ = Failure::kNone;
 };
 
 }  // namespace opvet::detail

@@ -80,8 +80,8 @@ OPVET_NOINLINE inline Report CheckAxes(IntView axes, int64_t rank) {
   return errors.Finish();
 }
 
-/// Gathers the axes of a known rank, and passes each to `keep(axis)`. False if `CheckAxes`
-/// has to decide.
+/// Gathers the axes of a known rank, and passes each to `keep(axis)`. Returns false to
+/// fall back to `CheckAxes`.
 template <typename Keep>
 OPVET_ALWAYS_INLINE bool GatherAxes(const IntView& axes, int64_t rank, AxisSet* set,
                                     const Keep& keep) {

@@ -1,4 +1,4 @@
-// NumPy's broadcasting: shapes align at the right, and a size of 1 stretches.
+// NumPy's broadcasting: shapes align at the right, and a size of 1 matches any.
 #pragma once
 
 #include <cstddef>
@@ -74,7 +74,8 @@ OPVET_NOINLINE inline void BroadcastAnyPair(ShapeView a, ShapeView b, Result<Sha
       {a, b}, [&](size_t index) { return index == 0 ? a.label_or("a") : b.label_or("b"); });
 }
 
-/// The common case: every size is known and they broadcast. False if more thought is needed.
+/// Fast path: every size is known and they broadcast. Returns false to fall back to the general
+/// path.
 OPVET_ALWAYS_INLINE bool BroadcastKnownPair(const ShapeView& a, const ShapeView& b, Shape* out) {
   const int64_t rank = a.rank() > b.rank() ? a.rank() : b.rank();
   if (OPVET_UNLIKELY(!a.has_rank() || !b.has_rank() || rank > kMaxRank)) return false;
@@ -102,8 +103,8 @@ inline Result<Shape> BroadcastAll(ShapeListView shapes) {
   return detail::BroadcastChecked(shapes, [shapes](size_t index) { return shapes.label(index); });
 }
 
-/// Checks that `x` stretches to `target`, which does not stretch. Gives the target, with any size
-/// filled in that `x` settles.
+/// Checks that `x` broadcasts to `target`, and not the other way. Gives the target, with any size
+/// filled in that `x` determines.
 inline Result<Shape> BroadcastTo(ShapeView x, ShapeView target) {
   Report report = detail::CheckShape(x, "x");
   if (!report.Merge(detail::CheckShape(target, "target")).ok()) return report;

@@ -1,4 +1,4 @@
-// Reads all the sizes of a view at once, as they are held, for the short paths of the shape rules.
+// Reads all the sizes of a view in one loop, for the fast paths of the shape rules.
 #pragma once
 
 #include <cstddef>

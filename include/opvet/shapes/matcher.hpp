@@ -16,26 +16,23 @@
 
 namespace opvet::detail {
 
-/// Makes a pattern's names known as names, so that only a mistyped one is an error later.
+/// Declares a pattern's names without binding them, to tell them from misspelt ones later.
 OPVET_NOINLINE inline void DeclareNames(BindingStore* store, std::string_view pattern) {
   ForEachName(pattern, [store](std::string_view name) { store->Declare(name); });
 }
 
 class Matcher {
  public:
-  /// `has_news` says that the caller has just bound a name.
-  explicit Matcher(BindingStore* store, bool has_news = false)
-      : store_(*store), has_news_(has_news) {}
+  explicit Matcher(BindingStore* store) : store_(*store) {}
 
   OPVET_NOINLINE Report Match(std::string_view subject, ShapeView shape, std::string_view pattern) {
     if (!IsWellFormed(shape) || !shape.has_rank()) {
       DeclareNames(&store_, pattern);
       return shape.has_rank() ? ExplainMalformed(subject, shape) : Report();
     }
-    const uint32_t record = Record(subject, shape);
+    const ShapeId record = store_.Record(subject, shape, shape.rank());
     InlineVector<Layout, 4> candidates;
-    for (TermReader reader(pattern); !done_;) {
-      const Layout layout = Measure(&reader);
+    for (const Layout& layout : Measure(pattern)) {
       if (layout.open_groups > 1 && !layout.has_lost_group) return TwoOpenGroups(subject, pattern);
       if (layout.open_groups > 0 ? shape.rank() >= layout.rank : shape.rank() == layout.rank) {
         candidates.push_back(layout);
@@ -50,7 +47,7 @@ class Matcher {
     if (!report_.empty() || candidates.size() != 1 || pattern.find('|') != std::string_view::npos) {
       DeclareNames(&store_, pattern);
     }
-    return Resolve();
+    return RetryWaiting();
   }
 
   /// Takes `shape` as a pattern in which each named size is its own name.
@@ -61,7 +58,7 @@ class Matcher {
     if (shape.rank() != pattern.rank()) {
       return WrongRank(subject, shape, Format("{} for {}", {pattern.rank(), pattern}));
     }
-    const uint32_t record = Record(subject, shape);
+    const ShapeId record = store_.Record(subject, shape, shape.rank());
     for (int64_t axis = 0; axis < shape.rank(); ++axis) {
       if (pattern[axis].is_named()) {
         MatchName(pattern[axis].name(), record, axis);
@@ -70,21 +67,19 @@ class Matcher {
             WrongRecordedSize(store_, record, axis, pattern[axis], Format(" for {}", {pattern})));
       }
     }
-    return Resolve();
+    return RetryWaiting();
   }
 
-  /// Retries what waited for a name, until nothing more follows, and gives all the errors.
-  OPVET_NOINLINE Report Resolve() {
-    while (std::exchange(has_news_, false) && store_.has_deferred()) {
-      auto& waiting = store_.deferred();
-      size_t kept = 0;
-      for (const Deferred item : waiting) {
-        // Its names are all declared by now, so settling keeps no text and the view stays valid.
-        if (!Settle(store_.LongText(item.term), item.origin, item.axis)) waiting[kept++] = item;
-      }
-      waiting.truncate(kept);
+  /// Binds a name to a size that no shape holds.
+  Report Bind(std::string_view name, const Dim& size) {
+    Binding& binding = store_.Declare(name);
+    if (binding.is_group()) return NotASize(store_, name);
+    if (Conflict(size, binding.size)) {
+      return Mismatch(code::kDimMismatch, name, "is {}, expected {}{}",
+                      {size, binding.size, DescribeOrigin(store_, binding)});
     }
-    return std::move(report_);
+    if (Refines(size, binding.size)) Set(&binding, size, kNotFound, 0);
+    return RetryWaiting();
   }
 
  private:
@@ -93,23 +88,25 @@ class Matcher {
     TermReader terms;
     int64_t rank = 0;  // the least, if a group is open
     int open_groups = 0;
-    bool has_lost_group = false;  // open only since the shape that should have bound it could not
+    bool has_lost_group = false;  // the shape that should have bound a group was unknown or refused
   };
 
-  uint32_t Record(std::string_view subject, const ShapeView& shape) {
-    const uint32_t record = store_.next_record();
-    SizeCode* sizes = store_.AddRecord(store_.Keep(subject), shape.rank());
-    for (int64_t axis = 0; axis < shape.rank(); ++axis) sizes[axis] = store_.Encode(shape[axis]);
-    return record;
+  /// Whether `a` says more than `b`: a number more than a name, and a name more than nothing.
+  static bool Refines(const Dim& a, const Dim& b) {
+    return !b.is_known() && (a.is_known() || (a.is_named() && !b.is_named()));
   }
 
-  Layout Measure(TermReader* reader) {
-    Layout layout{*reader};
-    Term term = reader->Next();
-    for (; term; term = reader->Next()) {
+  /// A layout for each alternative.
+  InlineVector<Layout, 4> Measure(std::string_view pattern) const {
+    TermReader reader(pattern);
+    InlineVector<Layout, 4> layouts = {{reader}};
+    for (Term term = reader.Next(); term.kind != Term::kEnd; term = reader.Next()) {
+      Layout& layout = layouts.back();
       const Binding* group = term.kind == Term::kGroup ? store_.Find(term.name()) : nullptr;
-      if (group != nullptr && group->state == Binding::kGroup) {
-        layout.rank += store_.RankOf(group->group());
+      if (term.kind == Term::kBar) {
+        layouts.push_back({reader});
+      } else if (group != nullptr && group->is_group()) {
+        layout.rank += store_.ShapeOf(group->group).rank();
       } else if (term.kind == Term::kGroup || term.kind == Term::kEllipsis) {
         ++layout.open_groups;
         layout.has_lost_group = layout.has_lost_group || group != nullptr;
@@ -117,21 +114,38 @@ class Matcher {
         ++layout.rank;
       }
     }
-    done_ = term.kind == Term::kEnd;
-    return layout;
+    return layouts;
+  }
+
+  /// Retries what waited for a name, until nothing more follows, and gives all the errors.
+  Report RetryWaiting() {
+    while (std::exchange(has_new_bindings_, false)) {
+      size_t kept = 0;
+      for (const WaitingTerm term : store_.waiting()) {
+        if (MatchExpression(store_.names().TextOf(term.text), term.shape, term.axis)) continue;
+        store_.waiting()[kept++] = term;
+      }
+      store_.waiting().truncate(kept);
+    }
+    return std::move(report_);
+  }
+
+  void Set(Binding* binding, const Dim& size, ShapeId record, int64_t axis) {
+    if (is_trial_) undo_.push_back(*binding);
+    binding->Set(size, record, axis);
+    has_new_bindings_ = has_new_bindings_ || size.is_known();
   }
 
   /// The one alternative that holds; the first if none does. Null if several hold, as it is then
   /// not certain what to bind.
   OPVET_NOINLINE const Layout* Choose(const InlineVector<Layout, 4>& candidates,
-                                      uint32_t record) const {
+                                      ShapeId record) const {
     const Layout* chosen = nullptr;
     for (const Layout& layout : candidates) {
-      const BindingStore::Snapshot before = store_.Save();
       Matcher trial(&store_);
       trial.is_trial_ = true;
       trial.MatchTerms(layout, record);
-      store_.Restore(before);
+      for (size_t i = trial.undo_.size(); i-- > 0;) store_.Restore(trial.undo_[i]);
       if (trial.has_failed_) continue;
       if (chosen != nullptr) return nullptr;
       chosen = &layout;
@@ -146,8 +160,8 @@ class Matcher {
     if (!is_trial_) report_.Merge(explain());
   }
 
-  void MatchTerms(Layout layout, uint32_t record) {
-    const int64_t spare = store_.RankOf(record) - layout.rank;
+  void MatchTerms(Layout layout, ShapeId record) {
+    const int64_t spare = store_.ShapeOf(record).rank() - layout.rank;
     int64_t axis = 0;
     for (Term term = layout.terms.Next(); term; term = layout.terms.Next()) {
       if (layout.open_groups > 1) {
@@ -162,68 +176,62 @@ class Matcher {
         ++axis;
       } else if (term.kind != Term::kScalar) {
         DeclareNames(&store_, term.text);
-        if (!Settle(term.text, record, axis) && !is_trial_) {
-          const Label text = store_.KeepLong(term.text);
-          store_.deferred().push_back({text, record, axis});
+        if (!MatchExpression(term.text, record, axis) && !is_trial_) {
+          store_.waiting().push_back({store_.names().Keep(term.text), record, axis});
         }
         ++axis;
       }
     }
   }
 
-  void MatchName(std::string_view name, uint32_t record, int64_t axis,
+  void MatchName(std::string_view name, ShapeId record, int64_t axis,
                  const char* alternative = "") {
     Binding& binding = store_.Declare(name);
-    const SizeCode size = store_.SizesOf(record)[axis];
-    const Binding::State state =
-        size >= 0 ? Binding::kKnown : (size == -1 ? Binding::kUnknown : Binding::kNamed);
-    if (binding.state == Binding::kGroup) {
+    const Dim& size = store_.SizeAt(record, axis);
+    if (binding.is_group()) {
       Fail([&] { return NotASize(store_, name); });
-    } else if (state > binding.state) {
-      binding = {binding.name, size, record, static_cast<int16_t>(axis), state};
-      has_news_ = has_news_ || state == Binding::kKnown;
-    } else if (state == Binding::kKnown && size != binding.value) {
+    } else if (Conflict(size, binding.size)) {
       Fail([&] { return Contradicts(store_, record, axis, binding, alternative); });
+    } else if (Refines(size, binding.size)) {
+      Set(&binding, size, record, axis);
     }
   }
 
   /// Gives the number of axes that the group took.
-  int64_t MatchGroup(std::string_view name, uint32_t record, int64_t first, int64_t spare) {
+  int64_t MatchGroup(std::string_view name, ShapeId record, int64_t first, int64_t spare) {
     Binding& binding = store_.Declare(name);
-    if (binding.state == Binding::kUnknown) {
-      binding = {binding.name, ~int64_t{store_.next_record()}, record, 0, Binding::kGroup};
-      SizeCode* sizes = store_.AddRecord(binding.name, spare);
-      for (int64_t i = 0; i < spare; ++i) sizes[i] = store_.SizesOf(record)[first + i];
+    if (binding.is_unbound()) {
+      Set(&binding, Dim::Unknown(), record, 0);
+      binding.group =
+          store_.Record({}, Shape(store_.ShapeOf(record).Axes(first, first + spare)), spare);
       return spare;
     }
-    if (binding.state != Binding::kGroup) {
+    if (!binding.is_group()) {
       Fail([&] { return NotASize(store_, name); });
       return spare;
     }
-    const uint32_t group = binding.group();
-    const int64_t rank = store_.RankOf(group);
-    SizeCode* bound = store_.SizesOf(group);
-    const SizeCode* sizes = store_.SizesOf(record) + first;
-    for (int64_t i = 0; i < rank; ++i) {
-      if (sizes[i] < 0 || bound[i] < 0 || sizes[i] == bound[i]) continue;
+    const ShapeView bound = store_.ShapeOf(binding.group);
+    for (int64_t i = 0; i < bound.rank(); ++i) {
+      if (!Conflict(store_.SizeAt(record, first + i), bound[i])) continue;
       Fail([&] {
         return WrongRecordedSize(
             store_, record, first + i, bound[i],
             " as " + DescribeBinding(store_, binding) + DescribeOrigin(store_, binding));
       });
-      return rank;
+      return bound.rank();
     }
-    for (int64_t i = 0; i < rank && !is_trial_; ++i) {
-      if (bound[i] >= 0 || (sizes[i] < 0 && bound[i] != -1)) continue;
-      bound[i] = sizes[i];
-      if (sizes[i] >= 0) binding.origin = record;
+    for (int64_t i = 0; i < bound.rank() && !is_trial_; ++i) {
+      const Dim& size = store_.SizeAt(record, first + i);
+      if (!Refines(size, bound[i])) continue;
+      store_.SizeAt(binding.group, i) = size;
+      if (size.is_known()) binding.origin = record;
     }
-    return rank;
+    return bound.rank();
   }
 
   /// Checks arithmetic or a `#name`, or solves it. False if it has to wait for a name.
-  bool Settle(std::string_view term, uint32_t record, int64_t axis) {
-    const SizeCode size = store_.SizesOf(record)[axis];
+  bool MatchExpression(std::string_view term, ShapeId record, int64_t axis) {
+    const int64_t size = store_.SizeAt(record, axis).size();  // negative unless it is known
     if (term[0] == '#') {
       if (size >= 0 && size != 1) MatchName(term.substr(1), record, axis, "1 or ");
       return true;
@@ -231,12 +239,11 @@ class Matcher {
     const Arithmetic arithmetic(term, store_);
     const auto mismatch = [&](const std::string& expected) {
       return WrongRecordedSize(store_, record, axis, expected)
-          .WithHelp(DescribeNames(store_, term, Binding::kKnown));
+          .WithHelp(DescribeNames(store_, term, /*groups=*/false));
     };
-    if (arithmetic.trouble() != Arithmetic::Trouble::kNone) {
+    if (arithmetic.failure() != Arithmetic::Failure::kNone) {
       Fail([&] {
-        return ExplainTrouble(store_, store_.TextOf(store_.LabelOf(record)), term,
-                              arithmetic.trouble());
+        return ExplainArithmetic(store_, store_.LabelOf(record), term, arithmetic.failure());
       });
     } else if (const std::optional<int64_t> value = arithmetic.value()) {
       if (*value == size ? size >= 0 : size < 0 && *value >= 0) return true;
@@ -248,13 +255,12 @@ class Matcher {
           size < 0 ? Arithmetic::Solution{Arithmetic::Solution::kOpen} : arithmetic.Solve(size);
       if (solution.kind == Arithmetic::Solution::kOpen) return false;
       Binding& binding = store_.Declare(solution.name);
-      if (binding.state == Binding::kGroup) {
+      if (binding.is_group()) {
         Fail([&] { return NotASize(store_, solution.name); });
       } else if (solution.kind == Arithmetic::Solution::kNone) {
         Fail([&] { return mismatch(Format("`{}` for some size `{}`", {term, solution.name})); });
       } else {
-        binding = {binding.name, solution.value, record, Binding::kSolved, Binding::kKnown};
-        has_news_ = true;
+        Set(&binding, solution.value, record, Binding::kSolved);
       }
     }
     return true;
@@ -269,21 +275,19 @@ class Matcher {
   OPVET_COLD Report WrongRanks(std::string_view subject, ShapeView shape,
                                std::string_view pattern) {
     std::string ranks;
-    TermReader reader(pattern);
-    do {
-      const Layout layout = Measure(&reader);
+    for (const Layout& layout : Measure(pattern)) {
       const std::string rank = Format(layout.open_groups > 0 ? "at least {}" : "{}", {layout.rank});
       if (ranks != rank) ranks += ranks.empty() ? rank : " or " + rank;
-    } while (!done_);
+    }
     return Mismatch(code::kRankMismatch, subject, "{2} has rank {0}, expected {1} for {3}",
                     {shape.rank(), ranks, shape, Quote(pattern)})
-        .WithHelp(DescribeNames(store_, pattern, Binding::kGroup));
+        .WithHelp(DescribeNames(store_, pattern, /*groups=*/true));
   }
 
   BindingStore& store_;
   Report report_;
-  bool has_news_;      // a name became known since the waiting terms were last tried
-  bool done_ = false;  // `Measure` read the last alternative
+  InlineVector<Binding, 8> undo_;  // as they were before a trial changed them
+  bool has_new_bindings_ = false;  // since the waiting terms were last tried
   bool is_trial_ = false;
   bool has_failed_ = false;
 };

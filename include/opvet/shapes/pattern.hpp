@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "opvet/core/fail.hpp"
-#include "opvet/core/short_name.hpp"
+#include "opvet/shapes/name_pool.hpp"
 #include "opvet/shapes/pattern_syntax.hpp"
 
 namespace opvet {
@@ -22,7 +22,8 @@ OPVET_COLD inline Report ExplainSyntax(std::string_view subject, std::string_vie
                   {Quote(text), error.expected, error.offset});
 }
 
-/// The usual pattern, "b s h d" or "h | b h": short names alone, with one alternative for a rank.
+/// A pattern that the fast path can match: only packed names, in at most two alternatives of
+/// different ranks, such as "b s h d" or "h | b h".
 struct PlainPattern {
   static constexpr size_t kMaxAlternatives = 2;
   static constexpr int64_t kMaxTerms = 8;

@@ -40,7 +40,7 @@ OPVET_NOINLINE inline Result<Shape> ReduceAny(ShapeView x, IntView axes, ReduceO
   return out;
 }
 
-/// The common case: listed axes, and sizes that are all positive. False if more thought is needed.
+/// Fast path: listed axes, and positive sizes. Returns false to fall back to the general path.
 OPVET_ALWAYS_INLINE bool ReduceKnown(const ShapeView& x, const IntView& axes, bool keep_dims,
                                      Shape* out) {
   AxisSet reduced;

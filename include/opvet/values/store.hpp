@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "opvet/values/shelf.hpp"
+#include "opvet/core/keyed_list.hpp"
 #include "opvet/values/stored.hpp"
 #include "opvet/values/watch.hpp"
 
@@ -23,6 +23,18 @@ class TensorStore {
   using Slice = std::optional<std::string_view>;
 
   explicit TensorStore(const StoreLimits& limits = {}) : limits_(limits) {}
+
+  TensorStore(const TensorStore&) = default;
+  ~TensorStore() = default;
+
+  /// Leaves `other` empty.
+  TensorStore(TensorStore&& other) noexcept
+      : limits_(other.limits_), contents_(std::exchange(other.contents_, {})) {}
+  TensorStore& operator=(TensorStore other) noexcept {
+    limits_ = other.limits_;
+    contents_ = std::move(other.contents_);
+    return *this;
+  }
 
   /// Stores a copy, and returns whether its dtype, shape or bytes differ from what was there.
   /// The step before step 0 is step 0.
@@ -57,7 +69,7 @@ class TensorStore {
   /// Marks a name on one rank as a parameter: something that training updates in place.
   Report AddParameter(const TensorKey& key) {
     OPVET_RETURN_IF_ERROR(CheckKey(key));
-    Place(key, kParameter);
+    if (!IsParameter(key)) Insert(&contents_.parameters, {key.name, key.rank, kConstant, {}});
     return {};
   }
 
@@ -68,19 +80,17 @@ class TensorStore {
   Report Clean(int64_t step) { return Evict(step, /*drop_parameters=*/true); }
 
   /// Leaves an empty rank 0, at step 0.
-  void Reset() { *this = TensorStore(limits_); }
+  void Reset() { contents_ = {}; }
 
-  int64_t step() const { return step_; }
+  int64_t step() const { return contents_.step; }
 
   /// How much of `StoreLimits::max_bytes` is in use.
-  int64_t bytes() const { return bytes_; }
+  int64_t bytes() const { return contents_.bytes; }
 
   /// In order. Rank 0 always exists, and storing creates the others.
   std::vector<int> ranks() const {
     std::vector<int> all{0};
-    for (const auto& item : shelf_) {
-      if (item.step == kRank && item.rank != 0) all.push_back(item.rank);
-    }
+    for (const Rank& rank : contents_.ranks) all.push_back(rank.number);
     std::sort(all.begin(), all.end());
     return all;
   }
@@ -169,14 +179,46 @@ class TensorStore {
   }
 
  private:
-  // What belongs to no step is kept at one of these. The last two are marks, with a blank value.
+  /// The step of what belongs to none.
   static constexpr int64_t kConstant = -1;
-  static constexpr int64_t kParameter = -2;  // the name is that of a parameter
-  static constexpr int64_t kRank = -3;       // the rank exists
 
-  detail::StoredTensor& Place(const TensorKey& key, int64_t step) {
-    shelf_.At(key.rank, "", kRank);
-    return shelf_.At(key.rank, key.name, step);
+  using ItemKey = std::pair<std::string_view, std::pair<uint64_t, uint64_t>>;
+
+  static ItemKey KeyFor(std::string_view name, int rank, int64_t step) {
+    return {name, {static_cast<uint64_t>(rank), static_cast<uint64_t>(step)}};
+  }
+
+  struct Item {
+    ItemKey key() const { return KeyFor(name, rank, step); }
+
+    std::string name;
+    int rank;
+    int64_t step;
+    detail::StoredTensor value;
+  };
+
+  struct Rank {
+    uint64_t key() const { return static_cast<uint64_t>(number); }
+
+    int number;
+  };
+
+  struct Contents {
+    detail::KeyedList<Item> tensors;
+    detail::KeyedList<Item> parameters;  // only names and ranks
+    detail::KeyedList<Rank> ranks;       // other than 0
+    int64_t step = 0;
+    int64_t bytes = 0;
+  };
+
+  bool HasRank(int rank) const {
+    return rank == 0 || contents_.ranks.Find(Rank{rank}.key()) != nullptr;
+  }
+
+  void Insert(detail::KeyedList<Item>* list, Item item) {
+    contents_.ranks.Reserve(contents_.ranks.size() + 1);
+    const int rank = list->Add(std::move(item)).rank;
+    if (!HasRank(rank)) contents_.ranks.Add(Rank{rank});
   }
 
   static TensorKey At(const TensorKey& key, int64_t step) {
@@ -197,14 +239,14 @@ class TensorStore {
   }
 
   Report CheckRank(const TensorKey& key) const {
-    if (key.rank == 0 || shelf_.Find(key.rank, "", kRank) != nullptr) return {};
+    if (HasRank(key.rank)) return {};
     return detail::Expected(detail::code::kUnknownDeviceRank, "rank", key.rank,
                             "one of " + detail::Join(ranks()));
   }
 
   /// Negative for any step before the first.
   int64_t StepOf(const TensorKey& key) const {
-    return (std::max)(key.step.value_or(step_), detail::kLowest<int64_t> + 3) -
+    return (std::max)(key.step.value_or(contents_.step), detail::kLowest<int64_t> + 3) -
            (key.previous ? 1 : 0);
   }
 
@@ -222,10 +264,13 @@ class TensorStore {
 
   const detail::StoredTensor* Find(const TensorKey& key, int64_t step) const {
     if (step < 0) return nullptr;
-    const detail::StoredTensor* found = shelf_.Find(key.rank, key.name, step);
-    if (found == nullptr) found = shelf_.Find(key.rank, key.name, kConstant);
-    if (found != nullptr || !key.constant) return found;
-    return shelf_.Find(key.rank, key.name.substr(key.name.rfind('/') + 1), kConstant);
+    const Item* found = contents_.tensors.Find(KeyFor(key.name, key.rank, step));
+    if (found == nullptr) found = contents_.tensors.Find(KeyFor(key.name, key.rank, kConstant));
+    if (found == nullptr && key.constant) {
+      const std::string last_part = key.name.substr(key.name.rfind('/') + 1);
+      found = contents_.tensors.Find(KeyFor(last_part, key.rank, kConstant));
+    }
+    return found == nullptr ? nullptr : &found->value;
   }
 
   TensorView ViewAt(const TensorKey& key, int64_t step) const {
@@ -239,7 +284,7 @@ class TensorStore {
   }
 
   bool IsParameter(const TensorKey& key) const {
-    return shelf_.Find(key.rank, key.name, kParameter) != nullptr;
+    return contents_.parameters.Find(KeyFor(key.name, key.rank, kConstant)) != nullptr;
   }
 
   /// All of a reading that needs no look at the elements.
@@ -261,9 +306,10 @@ class TensorStore {
   Result<bool> Replace(const TensorKey& key, int64_t size, const Same& same, const Make& make) {
     OPVET_RETURN_IF_ERROR(CheckKey(key));
     const int64_t step = key.constant ? kConstant : (std::max)(StepOf(key), int64_t{0});
-    const detail::StoredTensor* old = shelf_.Find(key.rank, key.name, step);
-    if (old != nullptr && same(*old)) return false;
-    const int64_t others = bytes_ - (old == nullptr ? 0 : detail::Saturate(old->bytes.size()));
+    Item* old = contents_.tensors.Find(KeyFor(key.name, key.rank, step));
+    if (old != nullptr && same(old->value)) return false;
+    const int64_t others =
+        contents_.bytes - (old == nullptr ? 0 : detail::Saturate(old->value.bytes.size()));
     if (size > limits_.max_tensor_bytes) {
       return detail::Mismatch(detail::code::kLimitExceeded, key.name,
                               "takes {} bytes, expected {} for one tensor",
@@ -278,32 +324,31 @@ class TensorStore {
           .WithHelp("raise `StoreLimits::max_bytes`, or move to a later step to drop old ones");
     }
     detail::StoredTensor made = make();
-    // Swapped, as a string that is assigned a short one keeps its memory.
-    detail::StoredTensor& slot = Place(key, step);
-    slot.bytes.swap(made.bytes);
-    slot.spec = std::move(made.spec);
-    slot.has_value = made.has_value;
-    bytes_ = others + size;
+    if (old == nullptr) {
+      Insert(&contents_.tensors, {key.name, key.rank, step, std::move(made)});
+    } else {
+      std::swap(old->value, made);  // a string that is assigned a short one would keep its memory
+    }
+    contents_.bytes = others + size;
     return true;
   }
 
   Report Evict(int64_t step, bool drop_parameters) {
     if (step < 0) return detail::Expected(detail::code::kBadArgument, "step", step, ">= 0");
-    step_ = step;
-    shelf_.Filter([&](const auto& item) {
-      const bool stale =
-          drop_parameters && shelf_.Find(item.rank, item.name, kParameter) != nullptr;
-      const bool stays = item.step < 0 || (!stale && (item.step == step || item.step == step - 1));
-      if (!stays) bytes_ -= detail::Saturate(item.value.bytes.size());
-      return stays;
+    contents_.step = step;
+    contents_.tensors.EraseIf([&](const Item& item) {
+      const bool is_stale = drop_parameters && contents_.parameters.Find(KeyFor(
+                                                   item.name, item.rank, kConstant)) != nullptr;
+      const bool drops =
+          item.step != kConstant && (is_stale || (item.step != step && item.step != step - 1));
+      if (drops) contents_.bytes -= detail::Saturate(item.value.bytes.size());
+      return drops;
     });
     return {};
   }
 
   StoreLimits limits_;
-  detail::Shelf<detail::StoredTensor> shelf_;
-  int64_t step_ = 0;
-  int64_t bytes_ = 0;
+  Contents contents_;
 };
 
 }  // namespace opvet

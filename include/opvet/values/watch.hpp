@@ -17,8 +17,8 @@
 namespace opvet {
 namespace detail {
 
-/// Refuses a threshold that the metric can never be on both sides of.
-inline Report CheckThreshold(Metric metric, const Scalar& threshold, Relation relation) {
+/// Refuses a threshold outside the metric's range.
+inline Report CheckThreshold(Metric metric, const Scalar& threshold, CheckerTree::Kind relation) {
   const double value = threshold.real();
   const auto refuse = [&](const char* expected) {
     return Mismatch(code::kBadDefinition, "threshold", "of {2} is {0}, expected {1}",
@@ -29,48 +29,23 @@ inline Report CheckThreshold(Metric metric, const Scalar& threshold, Relation re
   if (metric == Metric::kZeroPercentage || metric == Metric::kRangePercentage) {
     return IsWithin(value, 100) ? Report() : refuse("in [0, 100]");
   }
-  if (metric == Metric::kSpread && relation == Relation::kAtLeast) {
+  if (metric == Metric::kSpread && relation == CheckerTree::kAtLeast) {
     return IsWithin(value, kHighest<double>) && SizeBits(value) > 0 ? Report() : refuse("> 0");
   }
   return IsWithin(value, kHighest<double>) ? Report() : refuse(">= 0");
 }
 
 /// Checks the bounds of a built-in checker; those of a user's own cannot be seen.
-struct Thresholds {
-  void Check(const Checker& /*other*/) {}
-
-  template <Relation kRelation, typename Bound>
-  void Check(const BoundChecker<kRelation, Bound>& checker) {
-    Add(checker.bound, kRelation);
-  }
-  template <typename Low, typename High>
-  void Check(const BetweenChecker<Low, High>& checker) {
-    Add(checker.low, Relation::kEqual);
-    Add(checker.high, Relation::kEqual);
-  }
-  template <typename Left, typename Right>
-  void Check(const AndChecker<Left, Right>& checker) {
-    Check(checker.left);
-    Check(checker.right);
-  }
-  template <typename Left, typename Right>
-  void Check(const OrChecker<Left, Right>& checker) {
-    Check(checker.left);
-    Check(checker.right);
-  }
-  template <typename Inner>
-  void Check(const NotChecker<Inner>& checker) {
-    Check(checker.inner);
-  }
-
-  template <typename Bound>
-  void Add([[maybe_unused]] const Bound& bound, [[maybe_unused]] Relation relation) {
-    if constexpr (kIsNumber<Bound>) report.Merge(CheckThreshold(metric, bound, relation));
-  }
-
-  Metric metric;
+inline Report CheckThresholds(Metric metric, const CheckerTree& checker) {
+  const bool has_bounds = checker.kind <= CheckerTree::kBetween;
   Report report;
-};
+  for (const CheckerTree& operand : checker.operands) {
+    report.Merge(has_bounds && operand.kind == CheckerTree::kNumber
+                     ? CheckThreshold(metric, operand.number, checker.kind)
+                     : CheckThresholds(metric, operand));
+  }
+  return report;
+}
 
 /// A metric's value. An element of a type up to float32 is `narrow`, and is judged as a `float`.
 struct Measurement {
@@ -98,9 +73,7 @@ class Watch {
   template <typename C>
   Watch(Metric metric, [[maybe_unused]] C checker) : metric_(metric) {
     if constexpr (detail::RequireChecker<C>()) {
-      detail::Thresholds thresholds{metric, {}};
-      thresholds.Check(checker);
-      threshold_faults_ = std::move(thresholds.report);
+      threshold_faults_ = detail::CheckThresholds(metric, detail::TreeOf(checker));
       expected_ = checker.Describe();
       holds_ = [checker = std::move(checker)](const detail::Measurement& measured) {
         return measured.As([&](auto value) { return detail::Passes(checker, value); });
@@ -264,11 +237,11 @@ class Watch {
   OPVET_COLD Report Hit(std::string_view subject, const TensorView& tensor, const Statistics& now,
                         const detail::Measurement& measured) const {
     std::string name(subject);
-    std::string culprit;
+    std::string element_value;
     if (metric_ == Metric::kNonFiniteCount && now.finite_count < now.count) {
       const Report first = detail::NotFinite(subject, tensor, now);
       name = first[0].subject;
-      culprit = first[0].actual;
+      element_value = first[0].actual;
     }
     const std::string value = measured.As([](auto number) { return detail::Show(number); });
     if (metric_ == Metric::kMin || metric_ == Metric::kMax) {
@@ -278,12 +251,12 @@ class Watch {
             .position;
       });
       name = detail::ElementName(subject, tensor.shape(), position);
-      culprit = value;
+      element_value = value;
     }
-    return detail::Mismatch(
-        detail::code::kWatchHit, name,
-        culprit.empty() ? "has {2} {0}, expected {1}" : "is {3}, making the {2} {0}, expected {1}",
-        {value, expected_, metric_, culprit});
+    return detail::Mismatch(detail::code::kWatchHit, name,
+                            element_value.empty() ? "has {2} {0}, expected {1}"
+                                                  : "is {3}, making the {2} {0}, expected {1}",
+                            {value, expected_, metric_, element_value});
   }
 
   Metric metric_;

@@ -68,8 +68,9 @@ Report WrongJson(std::string_view path, const Json& value, std::string_view expe
 
 /// An object is an attribute map, and `null` an empty one. A member that is `null` is unset.
 template <typename Json>
-struct AttrSource<
-    Json, std::enable_if_t<detail::kIsOneOf<Json, nlohmann::json, nlohmann::ordered_json>>> {
+struct AttrSource<Json,
+                  std::enable_if_t<detail::kIsOneOf<Json, nlohmann::json, nlohmann::ordered_json>>>
+    : detail::MapSource {
   static Report Validate(const Json& json) {
     return json.is_object() || json.is_null() ? Report()
                                               : detail::WrongJson("attrs", json, "an object");

@@ -102,6 +102,17 @@ class Converter {
     size_t position;
   };
 
+  struct SharedTensor {
+    const SharedTensor& key() const { return *this; }
+    bool operator==(const SharedTensor& other) const { return AreAlike(*proto, *other.proto); }
+    friend uint64_t HashOf(const SharedTensor& tensor) {
+      return opvet::detail::HashOf(tensor.proto->raw_data()) + HashOfType(*tensor.proto);
+    }
+
+    const TensorProto* proto;
+    AttrValue value;
+  };
+
   bool is_newer() const { return ir_version_ > kNewestIrVersion; }
 
   static std::string OpName(const std::string& name, std::string_view overload) {
@@ -167,23 +178,14 @@ class Converter {
     const bool has_defaults = is_main && ir_version_ >= 4;
     const auto& inputs = proto.input();
 
-    HashIndex by_name;
-    const auto find = [&](const std::string& name) {
-      return by_name.Find(HashOf(name),
-                          [&](uint32_t i) { return inputs[static_cast<int>(i)].name() == name; });
-    };
+    KeyedList<std::string_view> input_names;
     if (proto.initializer_size() + proto.sparse_initializer_size() > 0) {
-      by_name.Reserve(static_cast<size_t>(inputs.size()));
-      for (int i = 0; i < inputs.size(); ++i) {
-        // Adding a name again and again would take quadratic time.
-        if (find(inputs[i].name()) == kNotFound) {
-          by_name.Add(HashOf(inputs[i].name()), static_cast<size_t>(i));
-        }
-      }
+      input_names.Reserve(static_cast<size_t>(inputs.size()));
+      for (const auto& input : inputs) input_names.Add(input.name());
     }
     std::unordered_map<uint32_t, ValueSpec> initialized;  // by the position of the input
     const auto add = [&](const std::string& name, ValueSpec&& spec) {
-      const uint32_t input = find(name);
+      const uint32_t input = input_names.PositionOf(std::string_view(name));
       const bool is_input = input != kNotFound && initialized.try_emplace(input, spec).second;
       if (!is_input || !has_defaults) graph->AddConstant(name, std::move(spec));
     };
@@ -282,11 +284,8 @@ class Converter {
   /// Exporters write the same few small constants over and over, and each is read once.
   AttrValue ValueOf(const std::string& name, const TensorProto& proto) {
     const bool is_shared = IsSmallAndRaw(proto);
-    const uint64_t hash = is_shared ? HashOf(proto.raw_data()) + HashOfType(proto) : 0;
-    if (is_shared) {
-      const uint32_t found = tensors_by_data_.Find(
-          hash, [&](uint32_t i) { return AreAlike(*tensors_[i].first, proto); });
-      if (found != kNotFound) return AttrValue::Borrow(tensors_[found].second);
+    if (const SharedTensor* found = is_shared ? tensors_.Find(SharedTensor{&proto, {}}) : nullptr) {
+      return AttrValue::Borrow(found->value);
     }
     TensorAttr tensor;
     Report report = ReadTensor(name, proto, is_newer(), &tensor.spec);
@@ -294,8 +293,7 @@ class Converter {
       Blame(std::move(report), "attribute");
       return tensor;
     }
-    tensors_by_data_.Add(hash, tensors_.size());
-    return AttrValue::Borrow(tensors_.emplace_back(&proto, std::move(tensor)).second);
+    return AttrValue::Borrow(tensors_.Add(SharedTensor{&proto, std::move(tensor)}).value);
   }
 
   AttrValue ValueOf(const AttributeProto& attribute) {
@@ -325,8 +323,7 @@ class Converter {
   int depth_ = 0;
   bool is_too_deep_ = false;
   std::deque<AttributeProto> parsed_defaults_;
-  std::vector<std::pair<const TensorProto*, AttrValue>> tensors_;
-  HashIndex tensors_by_data_;
+  KeyedList<SharedTensor> tensors_;
   Report report_;
 };
 

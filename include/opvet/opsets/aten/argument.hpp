@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "opvet/core/dim.hpp"
-#include "opvet/core/hash_index.hpp"
+#include "opvet/core/keyed_list.hpp"
 
 namespace opvet::detail::pt2 {
 

@@ -1,0 +1,198 @@
+// The fast path of an attribute's check, derived from its checkers' trees.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+#include "opvet/attrs/attr_view.hpp"
+#include "opvet/attrs/name_key.hpp"
+#include "opvet/checkers/tree.hpp"
+
+namespace opvet::detail {
+
+template <typename T>
+struct Interval {
+  T low = kLowest<T>;
+  T high = kHighest<T>;
+
+  bool contains(T value) const { return value >= low && value <= high && !IsNan(value); }
+
+  /// Keeps what has `relation` to `bound`, which is no extreme of `T`. False if nothing is left.
+  bool Narrow(CheckerTree::Kind relation, T bound) {
+    if (relation >= CheckerTree::kEqual) {
+      low = (std::max)(low, relation == CheckerTree::kGreater ? Next(bound, 1) : bound);
+    }
+    if (relation <= CheckerTree::kEqual) {
+      high = (std::min)(high, relation == CheckerTree::kLess ? Next(bound, -1) : bound);
+    }
+    return low <= high;
+  }
+
+ private:
+  static T Next(T value, T direction) {
+    if constexpr (std::is_integral_v<T>) {
+      return value + direction;
+    } else {
+      // Skips the subnormals, which a host may have told the processor to read as 0.
+      return value == 0 ? direction * (std::numeric_limits<T>::min)()
+                        : std::nextafter(value, direction * kHighest<T>);
+    }
+  }
+};
+
+/// Values that certainly pass an attribute's checks, as a union of boxes. A value outside it may
+/// pass too: only the checkers themselves decide that one fails.
+class AcceptSet {
+ public:
+  /// The values of `type` that need no conversion.
+  explicit AcceptSet(const AttrType& type) : kind_(type.kind) {
+    boxes_.emplace_back().integers = {type.lowest, type.highest};
+    if (IsIntegerKind(kind_)) {
+      forms_ = Form(AttrKind::kInt32, type.is_list) | Form(AttrKind::kInt64, type.is_list);
+    } else if (kind_ > AttrKind::kUnset && kind_ < AttrKind::kScalar) {
+      forms_ = Form(kind_, type.is_list);
+      if (kind_ == AttrKind::kDouble) forms_ |= Form(AttrKind::kFloat, type.is_list);
+    }
+  }
+
+  OPVET_ALWAYS_INLINE bool Contains(const AttrView& value) const {
+    if (OPVET_UNLIKELY((forms_ & Form(value.kind_, value.is_list_)) == 0)) return false;
+    const bool is_string = value.kind_ == AttrKind::kString && !value.is_list_;
+    const NameKey text = is_string ? NameKey(value.string()) : NameKey();
+    for (const Box& box : boxes_) {
+      if (is_string ? (box.has_text ? text.Matches(box.text) : HasLength(box, value))
+                    : OPVET_LIKELY(HasNumbers(box, value))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  bool empty() const { return forms_ == 0 || boxes_.empty(); }
+  void clear() { boxes_.clear(); }
+
+  /// Keeps what also passes `checker`.
+  void Narrow(const CheckerTree& checker) { boxes_ = Intersect(boxes_, checker, Part::kValue); }
+
+ private:
+  /// A bool or a dtype counts as an integer, and a list's elements must all be in the one box.
+  struct Box {
+    Interval<int64_t> integers;
+    Interval<int64_t> lengths;
+    Interval<double> reals;
+    NameKey text;
+    bool has_text = false;
+  };
+  using Boxes = HeapVector<Box>;
+
+  /// What a checker is applied to.
+  enum class Part : uint8_t { kValue, kLength };
+
+  static constexpr uint32_t Form(AttrKind kind, bool is_list) {
+    return uint32_t{1} << (static_cast<uint32_t>(kind) + (is_list ? 16U : 0U));
+  }
+
+  OPVET_ALWAYS_INLINE static bool HasLength(const Box& box, const AttrView& value) {
+    return box.lengths.contains(static_cast<int64_t>(value.size_));
+  }
+
+  OPVET_ALWAYS_INLINE static bool HasNumbers(const Box& box, const AttrView& value) {
+    if (!value.is_list_) {
+      return IsRealKind(value.kind_) ? box.reals.contains(value.real_)
+                                     : box.integers.contains(value.integer_);
+    }
+    if (!value.is_packed_ || !HasLength(box, value)) return false;
+    if (value.kind_ == AttrKind::kInt64) return HasAll<int64_t>(box.integers, value);
+    if (value.kind_ == AttrKind::kInt32) return HasAll<int32_t>(box.integers, value);
+    return value.kind_ == AttrKind::kFloat ? HasAll<float>(box.reals, value)
+                                           : HasAll<double>(box.reals, value);
+  }
+
+  template <typename Element, typename T>
+  OPVET_ALWAYS_INLINE static bool HasAll(const Interval<T>& interval, const AttrView& list) {
+    for (size_t i = 0; i < list.size_; ++i) {
+      if (!interval.contains(LoadElement<Element>(list.object_, i))) return false;
+    }
+    return true;
+  }
+
+  /// The parts of `boxes` that pass `checker`; none where boxes cannot describe those.
+  Boxes Intersect(const Boxes& boxes, const CheckerTree& checker, Part part) const {
+    constexpr size_t kMaxBoxes = 32;
+    const HeapVector<CheckerTree>& operands = checker.operands;
+    switch (checker.kind) {
+      case CheckerTree::kFinite:  // an interval of reals is finite from the start
+        return boxes;
+      case CheckerTree::kEach:
+        return Intersect(boxes, operands[0], part);
+      case CheckerTree::kSizeIs:
+        return Intersect(boxes, operands[0], Part::kLength);
+      case CheckerTree::kNonEmpty:
+        return Clip(boxes, CheckerTree::kGreater, ConstantTree(0), Part::kLength);
+      case CheckerTree::kBetween:
+        return Clip(Clip(boxes, CheckerTree::kAtLeast, operands[0], part), CheckerTree::kAtMost,
+                    operands[1], part);
+      case CheckerTree::kAnd:
+        return Intersect(Intersect(boxes, operands[0], part), operands[1], part);
+      case CheckerTree::kOr:
+      case CheckerTree::kInEnum:
+        break;
+      default:
+        return checker.kind <= CheckerTree::kGreater ? Clip(boxes, checker.kind, operands[0], part)
+                                                     : Boxes();
+    }
+    Boxes united;
+    for (const CheckerTree& operand : operands) {
+      for (const Box& box : checker.kind == CheckerTree::kOr
+                                ? Intersect(boxes, operand, part)
+                                : Clip(boxes, CheckerTree::kEqual, operand, part)) {
+        if (united.size() < kMaxBoxes) united.push_back(box);
+      }
+    }
+    return united;
+  }
+
+  Boxes Clip(const Boxes& boxes, CheckerTree::Kind relation, const CheckerTree& bound,
+             Part part) const {
+    Boxes clipped;
+    for (Box box : boxes) {
+      if (Clip(&box, relation, bound, part)) clipped.push_back(box);
+    }
+    return clipped;
+  }
+
+  /// False if nothing is left of the box.
+  bool Clip(Box* box, CheckerTree::Kind relation, const CheckerTree& bound, Part part) const {
+    if (bound.kind == CheckerTree::kString) {
+      const NameKey text(bound.text);
+      if (relation != CheckerTree::kEqual || (box->has_text && !text.Matches(box->text)))
+        return false;
+      box->text = text;
+      box->has_text = true;
+      const auto length = static_cast<int64_t>(bound.text.size());
+      return box->lengths.Narrow(CheckerTree::kEqual, length);
+    }
+    if (bound.kind != CheckerTree::kNumber && bound.kind != CheckerTree::kDType) return false;
+    if (part == Part::kLength || !IsRealKind(kind_)) {
+      const int64_t integer = bound.number.To<int64_t>().value_or(kLowest<int64_t>);
+      return integer != kLowest<int64_t> && integer != kHighest<int64_t> &&
+             (part == Part::kLength ? box->lengths : box->integers).Narrow(relation, integer);
+    }
+    const std::optional<double> real = bound.number.To<double>();
+    if (!real || !IsFinite(*real) || !InRange<float>(*real)) return false;
+    const bool rounds = kind_ == AttrKind::kFloat && bound.number.kind() == Scalar::Kind::kReal;
+    return box->reals.Narrow(relation, rounds ? double{static_cast<float>(*real)} : *real);
+  }
+
+  uint32_t forms_ = 0;
+  AttrKind kind_;
+  Boxes boxes_;
+};
+
+}  // namespace opvet::detail

@@ -1,0 +1,66 @@
+// Keeps copies of names, so that an error can quote one whose string is gone.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "opvet/core/keyed_list.hpp"
+
+namespace opvet::detail {
+
+/// A name of up to eight ASCII bytes as one word, which is a constant for a literal. 0 for any
+/// other name.
+OPVET_ALWAYS_INLINE constexpr uint64_t PackName(std::string_view name) {
+  if (name.size() > 8) return 0;
+  uint64_t word = 0;
+  OPVET_UNROLL
+  for (size_t i = 0; i < name.size(); ++i) {
+    const auto byte = static_cast<uint8_t>(name[i]);
+    if (byte == 0 || byte > 127) return 0;
+    word |= uint64_t{byte} << (8 * i);
+  }
+  return word;
+}
+
+inline std::string UnpackName(uint64_t word) {
+  std::string name;
+  for (; word != 0; word >>= 8U) name += static_cast<char>(word & 0xffU);
+  return name;
+}
+
+/// A name in a `NamePool`: packed, or else a range of the pool's text.
+struct PooledName {
+  uint64_t packed = 0;
+  uint32_t offset = 0;
+  uint32_t size = 0;
+};
+
+class NamePool {
+ public:
+  OPVET_ALWAYS_INLINE PooledName Keep(std::string_view name) {
+    if (const uint64_t packed = PackName(name); OPVET_LIKELY(packed != 0)) return {packed};
+    const auto offset = static_cast<uint32_t>(text_.size());
+    name.copy(text_.extend(name.size()), name.size());
+    return {0, offset, static_cast<uint32_t>(name.size())};
+  }
+
+  OPVET_ALWAYS_INLINE bool Equals(PooledName kept, std::string_view name) const {
+    const uint64_t packed = PackName(name);
+    return kept.packed == packed && (OPVET_LIKELY(packed != 0) || Unpacked(kept) == name);
+  }
+
+  std::string TextOf(PooledName name) const {
+    return name.packed != 0 ? UnpackName(name.packed) : std::string(Unpacked(name));
+  }
+
+ private:
+  std::string_view Unpacked(PooledName name) const {
+    return {text_.data() + name.offset, name.size};
+  }
+
+  RawVector<char, 512> text_;
+};
+
+}  // namespace opvet::detail
