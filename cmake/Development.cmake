@@ -39,10 +39,21 @@ if(Protobuf_FOUND)
 endif()
 opvet_optional(onnx "${ONNX_FOUND}" $<IF:$<TARGET_EXISTS:ONNX::onnx>,ONNX::onnx,onnx> protobuf::libprotobuf)
 
-# opvet_add_program(<name> SOURCES <file>... [NEEDS <package>...])
-# Defines the executable, unless a package that it needs is missing.
+function(opvet_enable_warnings target)
+  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion)
+  endif()
+  set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${OPVET_WARNINGS_AS_ERRORS})
+endfunction()
+
+opvet_enable_warnings(opvet_implementation)
+set_target_properties(opvet_implementation PROPERTIES CXX_EXTENSIONS OFF)
+
+# opvet_add_program(<name> [HEADER_ONLY] SOURCES <file>... [NEEDS <package>...])
+# Defines the executable, unless a package that it needs is missing. It links opvet::compiled, unless
+# it is HEADER_ONLY because its own flags must reach all of opvet.
 function(opvet_add_program name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;NEEDS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "HEADER_ONLY" "" "SOURCES;NEEDS")
   foreach(package IN LISTS arg_NEEDS)
     if(NOT TARGET opvet_with_${package})
       if(OPVET_REQUIRE_ALL)
@@ -54,11 +65,8 @@ function(opvet_add_program name)
   endforeach()
   list(TRANSFORM arg_NEEDS PREPEND opvet_with_)
   add_executable(${name} ${arg_SOURCES})
-  target_link_libraries(${name} PRIVATE opvet::opvet ${arg_NEEDS})
-  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
-    target_compile_options(${name} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion)
-  endif()
-  set_target_properties(${name} PROPERTIES COMPILE_WARNING_AS_ERROR ${OPVET_WARNINGS_AS_ERRORS})
+  target_link_libraries(${name} PRIVATE $<IF:$<BOOL:${arg_HEADER_ONLY}>,opvet::opvet,opvet::compiled> ${arg_NEEDS})
+  opvet_enable_warnings(${name})
 endfunction()
 
 # The packages after "Needs:" in a file's comment, as a list.

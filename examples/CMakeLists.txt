@@ -12,6 +12,7 @@ function(opvet_add_example name)
 endfunction()
 
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+list(FILTER lists EXCLUDE REGEX "/opvet-check/CMakeLists.txt$")  # which has an option of its own
 foreach(list IN LISTS lists)
   cmake_path(GET list PARENT_PATH folder)
   add_subdirectory(${folder})

@@ -275,8 +275,28 @@ TEST_CASE("the fast path agrees with the checkers that it stands for") {
     const int n = static_cast<int>(random() % 7) - 2;
     agree(n, checker);
     agree(n, InEnum({1, 2, 4, 0}));
+    agree(n, (EqualTo(-1) || GreaterThan(pick())) && (AtMost(2) || MultipleOf(2)) && !EqualTo(0));
+    agree(n > 0, EqualTo(true) || LessThan(n));
+    agree(static_cast<DType>(n + 2), InEnum(kIndexTypes) || EqualTo(DType::kBool));
+    agree(Ints(random() % 4, n), (SizeIs(2) && Each(AtLeast(1))) || SizeIs(InEnum({0, 3})));
+    agree(std::string(random() % 4, 'a'), (InEnum({"a", "aa"}) || SizeIs(3)) && SizeIs(AtLeast(n)));
+    agree(std::string(random() % 4, 'a'), InEnum({"a", "aa"}) && (EqualTo("aa") || LessThan("a")));
     agree(Ints(random() % 4, n), NonEmpty() && SizeIs(LessThan(3)) && Each(Between(0, 2)));
   }
+}
+
+TEST_CASE("a lambda runs once for each check, and beside an alternative allocates nothing") {
+  int calls = 0;
+  OpAttrChecker op;
+  op.AddAttrChecker<int>("n").AddCustomChecker([&calls](int n) { return ++calls, n > 0; },
+                                               "positive");
+  op.AddAttrChecker<int>("m").Must(EqualTo(-1) || GreaterThan(0));
+  const HostMap good{{"n", 1}, {"m", -1}};
+  CHECK(support::CountAllocations([&] { static_cast<void>(op.Validate(good)); }) == 0);
+  CHECK(Outcome(op.Validate(HostMap{{"n", 0}, {"m", 0}})) ==
+        "error[check-failed]: attribute `n` is 0, expected positive\n"
+        "error[check-failed]: attribute `m` is 0, expected -1 or > 0");
+  CHECK(calls == 2);
 }
 
 TEST_CASE("trap: a braced list of one is a list, and a literal is a string") {

@@ -18,13 +18,24 @@ using Ints = std::vector<int64_t>;
 using Attribute = std::variant<bool, int, int64_t, float, std::string, Ints>;
 using HostMap = std::unordered_map<std::string, Attribute>;
 
+bool IsPowerOfTwo(int n) { return n > 0 && (n & (n - 1)) == 0; }
+
+/// If `kCustom`, `paddings` is checked with an `||`, and `groups` with a lambda.
+template <bool kCustom>
 opvet::OpAttrChecker DeclareConv2d() {
   using opvet::SizeIs;
   opvet::OpAttrChecker conv("conv2d");
   conv.AddAttrChecker<Ints>("strides").SetDefault({1, 1}).Must(SizeIs(2)).GreaterThan(0);
-  conv.AddAttrChecker<Ints>("paddings").SetDefault({0, 0}).Must(SizeIs(2)).AtLeast(0);
+  auto& paddings = conv.AddAttrChecker<Ints>("paddings").SetDefault({0, 0});
   conv.AddAttrChecker<Ints>("dilations").SetDefault({1, 1}).Must(SizeIs(2)).GreaterThan(0);
-  conv.AddAttrChecker<int>("groups").SetDefault(1).GreaterThan(0);
+  auto& groups = conv.AddAttrChecker<int>("groups").SetDefault(1);
+  if constexpr (kCustom) {
+    paddings.Must(SizeIs(4) || SizeIs(2)).AtLeast(0);
+    groups.AddCustomChecker([](int n) { return IsPowerOfTwo(n); }, "a power of two");
+  } else {
+    paddings.Must(SizeIs(2)).AtLeast(0);
+    groups.GreaterThan(0);
+  }
   conv.AddAttrChecker<std::string>("data_format").SetDefault("NCHW").InEnum({"NCHW", "NHWC"});
   conv.AddAttrChecker<std::string>("padding_algorithm")
       .SetDefault("EXPLICIT")
@@ -35,16 +46,20 @@ opvet::OpAttrChecker DeclareConv2d() {
 }
 
 /// The same checks as a careful author writes them, but for undeclared names and any message.
+template <bool kCustom>
 class ByHand {
  public:
   [[gnu::noinline]] bool Check(const HostMap& map) const {
     const auto pair_from = [](int64_t low) {
       return [low](const Ints& v) { return v.size() == 2 && v[0] >= low && v[1] >= low; };
     };
+    const auto pads = [&](const Ints& v) {
+      return (kCustom && v.size() == 4) ? (v[0] | v[1] | v[2] | v[3]) >= 0 : pair_from(0)(v);
+    };
     using namespace std::string_view_literals;  // NOLINT(google-build-using-namespace)
-    return Holds<Ints>(map, strides_, pair_from(1)) && Holds<Ints>(map, paddings_, pair_from(0)) &&
+    return Holds<Ints>(map, strides_, pair_from(1)) && Holds<Ints>(map, paddings_, pads) &&
            Holds<Ints>(map, dilations_, pair_from(1)) &&
-           Holds<int>(map, groups_, [](int n) { return n > 0; }) &&
+           Holds<int>(map, groups_, [](int n) { return kCustom ? IsPowerOfTwo(n) : n > 0; }) &&
            Holds<std::string>(map, data_format_,
                               [](std::string_view s) { return s == "NCHW"sv || s == "NHWC"sv; }) &&
            Holds<std::string>(map, algorithm_,
@@ -69,9 +84,10 @@ class ByHand {
               use_cudnn_ = "use_cudnn", fuse_alpha_ = "fuse_alpha";
 };
 
-void DeclareHostMap() {
-  static const opvet::OpAttrChecker conv = DeclareConv2d();
-  static const ByHand by_hand;
+template <bool kCustom>
+void DeclareHostMap(const std::string& name, double target) {
+  static const opvet::OpAttrChecker conv = DeclareConv2d<kCustom>();
+  static const ByHand<kCustom> by_hand;
   static const HostMap map = {{"strides", Ints{2, 2}},
                               {"paddings", Ints{1, 1}},
                               {"dilations", Ints{1, 1}},
@@ -81,10 +97,10 @@ void DeclareHostMap() {
                               {"use_cudnn", true},
                               {"fuse_alpha", 0.5F}};
   bench::Require(conv.Validate(map).ok() && by_hand.Check(map), "the map is valid");
-  bench::Add("host map, opvet", [] { bench::Escape(conv.Validate(map)); });
-  bench::Add("host map, by hand", [] { bench::Escape(by_hand.Check(map)); });
-  bench::NoAllocation("host map, opvet");
-  bench::AtLeast(1.3, "host map, opvet", "host map, by hand");
+  bench::Add(name + ", opvet", [] { bench::Escape(conv.Validate(map)); });
+  bench::Add(name + ", by hand", [] { bench::Escape(by_hand.Check(map)); });
+  bench::NoAllocation(name + ", opvet");
+  bench::AtLeast(target, name + ", opvet", name + ", by hand");
 }
 
 void DeclareNodeProto() {
@@ -119,6 +135,7 @@ void DeclareNodeProto() {
 }  // namespace
 
 void bench::Declare() {
-  DeclareHostMap();
+  DeclareHostMap<false>("host map", 1.6);
+  DeclareHostMap<true>("host map with || and a lambda", 1);
   DeclareNodeProto();
 }

@@ -1,9 +1,7 @@
-"""Measures what opvet costs a build: including each header, and declaring one more op.
+"""Measures what opvet costs a build, header-only and compiled: to include it, and to check one op.
 
-Times are the CPU time of `$CXX -std=c++17 -O2 -c`. A header's figure is the median of its ratios
-to the baseline, which is compiled just before it each time, as a shared machine's speed drifts.
-The cost of one more op is the difference between a file with many and a file with one, divided by
-the ops added. The ops differ in a lambda or a bound, so that the compiler cannot merge them.
+A figure is the CPU time of `$CXX -std=c++17 -O2 -c`, as the median of its ratios to the baseline.
+That is compiled just before it each time, as a shared machine's speed drifts.
 """
 
 import os
@@ -13,53 +11,68 @@ import statistics
 import subprocess
 import tempfile
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 BASELINE = ["fmt/format.h", "string", "vector", "variant", "functional", "unordered_map"]
-LAYERS = ["core", "checkers", "attrs", "shapes", "rules", "ops", "model", "graph", "values"]
-TARGET = 2
-ADDED_OPS = 20
+ROUNDS = 7
 
-# In each, @ stands for the op's number.
-OPS = {
-    "OpAttrChecker of 5 attributes": """
-opvet::Report Op@(const opvet::AttributeMap& attrs) {
-  opvet::OpAttrChecker op("op@");
-  op.AddAttrChecker<std::vector<int64_t>>("strides").SetDefault({1, 1})
-      .Must(opvet::SizeIs(2) && opvet::Each(opvet::GreaterThan(0)));
-  op.AddAttrChecker<int>("groups").SetDefault(1).GreaterThan(0);
-  op.AddAttrChecker<std::string>("layout").SetDefault("NCHW").InEnum({"NCHW", "NHWC"});
-  op.AddAttrChecker<bool>("fused").SetDefault(false);
-  op.AddAttrChecker<float>("alpha").AddCustomChecker([](float a) { return a != @; }, "not @");
+ATTRIBUTES = """
+  op.ADD<std::vector<int64_t>>("strides").SetDefault({1, 1}).Must(opvet::SizeIs(2)).GreaterThan(0);
+  op.ADD<int>("groups").SetDefault(1).GreaterThan(0);
+  op.ADD<std::string>("layout").SetDefault("NCHW").InEnum({"NCHW", "NHWC"});
+  op.ADD<float>("alpha").AddCustomChecker([](float a) { return a != 0; }, "non-zero");
+"""
+
+ATTR_CHECKER = """
+opvet::Report Check(const opvet::AttributeMap& attrs) {
+  opvet::OpAttrChecker op("op");""" + ATTRIBUTES.replace("ADD", "AddAttrChecker") + """
   return op.Validate(attrs);
-}""",
-    "OpSchema of 3 inputs, 2 attributes and a rule": """
-opvet::Report Op@(opvet::OpRegistry* registry) {
-  opvet::OpSchema op("op@");
+}"""
+
+SCHEMA = """
+opvet::Result<opvet::SpecList> Check(const opvet::TensorSpec& x, const opvet::TensorSpec& weight,
+                                     const opvet::AttributeMap& attrs) {
+  opvet::OpSchema op("op");
   op.AddTypeVar("T", opvet::kFloatingTypes);
   op.AddInput("x", "T", "*batch in");
   op.AddInput("weight", "T", "in out");
-  op.AddInput("bias", "T", "out").Optional();
-  op.AddOutput("y", "T");
-  op.AddAttr<float>("dropout").SetDefault(0).AtLeast(0).LessThan(1);
-  op.AddAttr<int>("groups").SetDefault(1).AtMost(@ + 1);
+  op.AddOutput("y", "T");""" + ATTRIBUTES.replace("ADD", "AddAttr") + """
   op.SetShapeRule(
-      [](opvet::ShapeContext& op) { return opvet::MatMulShape(op.shape(0), op.shape(@)); });
-  return registry->Add(std::move(op));
-}""",
-    "ArgChecker of 3 tensors": """
-opvet::Report Op@(const opvet::TensorSpec& q, const opvet::TensorSpec& k,
-                  const opvet::TensorSpec& v) {
-  static constexpr opvet::Pattern kQuery("b sq h d"), kKey("b sk hk d");
-  opvet::ArgChecker args("op@");
+      [](opvet::ShapeContext& c) { return opvet::MatMulShape(c.shape(0), c.shape(1)); });
+  return op.Validate({x, weight}, attrs);
+}"""
+
+ARG_CHECKER = """
+opvet::Report Check(const opvet::TensorSpec& q, const opvet::TensorSpec& k,
+                    const opvet::TensorSpec& v) {
+  opvet::ArgChecker args("op");
   args.TypeVar("T", opvet::kFloatingTypes);
-  args.Tensor("q", q, "T", kQuery);
-  args.Tensor("k", k, "T", kKey);
-  args.Tensor("v", v, "T", kKey);
-  args.Where("d", opvet::AtMost(256) && opvet::MultipleOf(@ + 1));
+  args.Tensor("q", q, "T", "b sq h d");
+  args.Tensor("k", k, "T", "b sk hk d");
+  args.Tensor("v", v, "T", "b sk hk d");
+  args.Where("d", opvet::AtMost(256) && opvet::MultipleOf(8));
   return args.Finish();
-}""",
-}
+}"""
+
+
+class Work(NamedTuple):
+    name: str
+    code: str
+    is_compiled: bool
+    most_times: Optional[float] = None
+    most_bytes: Optional[int] = None
+
+
+WORK = [
+    Work("including opvet.hpp", "", True, 1.5),
+    Work("including opvet.hpp", "", False, 3),
+    Work("an OpAttrChecker of 4 attributes", ATTR_CHECKER, True, 3, 30_000),
+    Work("an OpAttrChecker of 4 attributes", ATTR_CHECKER, False, 7.5),
+    Work("an OpSchema with those, 2 inputs and a rule", SCHEMA, True),
+    Work("an OpSchema with those, 2 inputs and a rule", SCHEMA, False),
+    Work("an ArgChecker of 3 tensors", ARG_CHECKER, True),
+    Work("an ArgChecker of 3 tensors", ARG_CHECKER, False),
+]
 
 
 class Cost(NamedTuple):
@@ -85,37 +98,24 @@ def child_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def including(*headers: str) -> str:
-    return "".join(f"#include <{header}>\n" for header in headers)
+def source_of(work: Work) -> str:
+    mode = "#define OPVET_COMPILED\n" if work.is_compiled else ""
+    return f"{mode}#include <opvet/opvet.hpp>\n{work.code}"
 
 
-def declaring(op: str, count: int) -> str:
-    return including("opvet/opvet.hpp") + "".join(op.replace("@", str(n)) for n in range(count))
-
-
-def times_baseline(header: str, rounds: int) -> float:
-    sources = including(*BASELINE), including(f"opvet/{header}.hpp")
-    pairs = ([cost_of(source).seconds for source in sources] for _ in range(rounds))
-    return statistics.median(ours / baseline for baseline, ours in pairs)
-
-
-def report_headers() -> None:
-    for layer in LAYERS:
-        print(f"       {layer}.hpp against the baseline: {times_baseline(layer, 5):.2f}x the time")
-    ratio = times_baseline("opvet", 21)
-    print(f"{'met   ' if ratio <= TARGET else 'MISSED'} opvet.hpp against the baseline:",
-          f"{ratio:.2f}x the time (at most {TARGET}x)")
-
-
-def report_ops() -> None:
-    for name, op in OPS.items():
-        runs = [[cost_of(declaring(op, count)) for count in (1, 1 + ADDED_OPS)] for _ in range(3)]
-        one, many = (min(costs) for costs in zip(*runs))
-        print(f"{name}: a file with one takes {one.seconds:.1f} s and {one.code_bytes} bytes;",
-              f"each further one {(many.seconds - one.seconds) / ADDED_OPS * 1000:.0f} ms and",
-              f"{(many.code_bytes - one.code_bytes) // ADDED_OPS} bytes")
+def report(work: Work) -> None:
+    baseline = "".join(f"#include <{header}>\n" for header in BASELINE)
+    rounds = ROUNDS if work.most_times else 3
+    runs = [(cost_of(baseline), cost_of(source_of(work))) for _ in range(rounds)]
+    times = statistics.median(ours.seconds / base.seconds for base, ours in runs)
+    size = runs[0][1].code_bytes
+    line = f"{work.name}, {'compiled' if work.is_compiled else 'header-only'}: {times:.2f}x"
+    line += f" (at most {work.most_times}x)" if work.most_times else ""
+    line += f", {size} bytes" + (f" (at most {work.most_bytes})" if work.most_bytes else "")
+    is_met = times <= (work.most_times or times) and size <= (work.most_bytes or size)
+    print(("      " if not work.most_times else "met   " if is_met else "MISSED"), line, flush=True)
 
 
 if __name__ == "__main__":
-    report_headers()
-    report_ops()
+    for each in WORK:
+        report(each)

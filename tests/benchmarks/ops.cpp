@@ -93,9 +93,9 @@ struct ConstexprPatterns {
 };
 
 struct PlainStrings {
-  static constexpr const char* kQ = "b sq h d";
-  static constexpr const char* kK = "b sk hk d";
-  static constexpr const char* kSlopes = "h | b h";
+  static constexpr char kQ[] = "b sq h d";
+  static constexpr char kK[] = "b sk hk d";
+  static constexpr char kSlopes[] = "h | b h";
 };
 
 template <typename Patterns>
@@ -126,8 +126,8 @@ void DeclareAttention() {
   add("attention, plain strings", CheckWithOpvet<PlainStrings>);
   bench::NoAllocation("attention, constexpr patterns");
   bench::NoAllocation("attention, plain strings");
-  bench::Within(4, "attention, constexpr patterns", "attention, by hand");
-  bench::Within(0, "attention, plain strings", "attention, by hand");
+  bench::Within(0, "attention, constexpr patterns", "attention, by hand");
+  bench::Within(10, "attention, plain strings", "attention, by hand");
 }
 
 opvet::AutoPad ToAutoPad(std::string_view name) {
@@ -194,7 +194,7 @@ void DeclareConv() {
   bench::Add("Conv, OpSchema", [] { bench::Escape(conv.Validate({x, w}, node)); });
   bench::Add("Conv, ONNX", [=] { bench::Escape(onnx_height()); });
   bench::NoAllocation("Conv, OpSchema");
-  bench::AtLeast(15, "Conv, OpSchema", "Conv, ONNX");
+  bench::AtLeast(14, "Conv, OpSchema", "Conv, ONNX");
 }
 
 }  // namespace

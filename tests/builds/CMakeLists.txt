@@ -3,7 +3,7 @@ add_test(NAME builds/layers
   COMMAND ${CMAKE_COMMAND} -DINCLUDE=${PROJECT_SOURCE_DIR}/include
           -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
 
-opvet_add_program(no_exceptions SOURCES every_layer.cpp)
+opvet_add_program(no_exceptions HEADER_ONLY SOURCES every_layer.cpp)
 target_compile_options(no_exceptions PRIVATE -fno-exceptions -fno-rtti)
 add_test(NAME builds/no_exceptions
   COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:no_exceptions>

@@ -42,7 +42,7 @@ foreach(error IN LISTS errors)
   message(SEND_ERROR "An error that no comment expects: ${error}")
 endforeach()
 
-file(GLOB_RECURSE headers ${INCLUDE}/*.hpp)
+file(GLOB_RECURSE headers ${INCLUDE}/*.[hi]pp)
 foreach(header IN LISTS headers)
   file(READ ${header} text)
   flatten(text "\"\n *\"" "")

@@ -1,5 +1,6 @@
 // Code that must not compile. Each statement gives one error, which holds the text of its comment.
 #include <array>
+#include <deque>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,28 @@ template <>
 struct opvet::AttrSource<ReadOnlyMap> {
   template <typename Visit>
   static void ForEach(const ReadOnlyMap& /*map*/, Visit&& /*visit*/) {}
+};
+
+struct Names {
+  std::string operator[](size_t index) const;
+  const std::string* begin() const;
+  size_t size() const;
+};
+
+struct MapOnDemand {
+  using key_type = std::string;
+  using mapped_type = std::variant<std::string>;
+  struct Iterator {
+    std::pair<key_type, mapped_type> operator*() const;
+    bool operator!=(Iterator other) const;
+    void operator++();
+  };
+  Iterator begin() const;
+  Iterator end() const;
+};
+
+struct Borrowing {
+  std::vector<std::string_view> modes;
 };
 
 void Misuse(opvet::OpAttrChecker& op, opvet::AttributeMap& attrs, ReadOnlyMap& read_only,
@@ -85,6 +108,23 @@ void Misuse(opvet::OpAttrChecker& op, opvet::AttributeMap& attrs, ReadOnlyMap& r
 
   // opvet: this map is read-only; call Validate, or give its opvet::AttrSource a Set
   op.Normalize(&read_only);
+
+  // opvet: this list makes its elements on demand, so a view of it would dangle; pass it as an
+  // opvet::AttrValue, or copy it into a std::vector
+  opvet::AttrView{Names()};
+
+  // opvet: this map makes its values on demand, so a view of one would dangle; copy it into a
+  // std::map
+  op.Validate(MapOnDemand());
+
+  // opvet: a string_view would outlive the attributes that it points into; use std::string
+  op.Get<std::string_view>({{"mode", "nearest"}}, "mode");
+
+  // opvet: a string_view would outlive the attributes that it points into; use std::string
+  opvet::AttrParser<Borrowing>().AddField("modes", &Borrowing::modes);
+
+  // opvet: a string_view would outlive the attributes that it points into; use std::string
+  opvet::AttributeMap().Find<std::deque<std::string_view>>("modes");
 
   // ThePatternIsMalformed
   constexpr opvet::Pattern kPattern("b (h*d");

@@ -1,6 +1,6 @@
 # Holds docs/errors.md to the codes that the headers under ROOT define, and each of those to a use.
 cmake_minimum_required(VERSION 3.25)
-file(GLOB_RECURSE headers ${ROOT}/include/opvet/*.hpp)
+file(GLOB_RECURSE headers ${ROOT}/include/opvet/*.[hi]pp)
 set(defined "")
 set(constants "")
 set(sources "")

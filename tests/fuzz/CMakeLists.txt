@@ -5,7 +5,7 @@ target_link_libraries(fuzz_main PRIVATE opvet::opvet)
 # opvet_add_fuzzer(<name> [<mutator>] [NEEDS <package>...])
 # Only <name>.cpp is instrumented, so that a mutator is quick and its branches are not coverage.
 function(opvet_add_fuzzer name)
-  opvet_add_program(fuzz_${name} SOURCES ${name}.cpp ${ARGN})
+  opvet_add_program(fuzz_${name} HEADER_ONLY SOURCES ${name}.cpp ${ARGN})
   if(NOT TARGET fuzz_${name})
     return()
   endif()

@@ -8,9 +8,10 @@ source tests/support/steps.sh
 
 compile() { "$@" "${warnings[@]}" -Iinclude -Itests -Iexamples; }
 
+# As docs/pytorch.md has it: PyTorch's wheels have fmt's headers, and no library to link.
 with_torch() {
   compile g++ -std=c++20 "$@" -isystem "$OPVET_TORCH/include" -L"$OPVET_TORCH/lib" \
-    -Wl,-rpath,"$OPVET_TORCH/lib" -ltorch_cpu -lc10 -lfmt
+    -Wl,-rpath,"$OPVET_TORCH/lib" -ltorch_cpu -lc10 -DFMT_HEADER_ONLY -Wl,--no-undefined
 }
 
 torch_op() {

@@ -1,5 +1,5 @@
 # Runs the program itself, so it is no unit test.
-if(OPVET_BUILD_EXAMPLES AND UNIX)
+if(OPVET_BUILD_CHECK AND UNIX)
   opvet_add_program(test_opvet_check SOURCES program_test.cpp NEEDS json zip cli11 onnx)
 endif()
 if(TARGET test_opvet_check)

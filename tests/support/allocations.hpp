@@ -12,6 +12,9 @@ struct Allocations {
 
 Allocations AllocationsSoFar();
 
+/// Allocations fail once this thread has made `count` in all.
+void LimitAllocations(size_t count);
+
 template <typename Work>
 size_t CountAllocations(const Work& work) {
   const size_t before = AllocationsSoFar().count;

@@ -42,18 +42,7 @@ struct AttrType {
   int64_t highest = detail::kHighest<int64_t>;
 
   /// "an integer", "a list of strings".
-  std::string ToString() const {
-    static constexpr std::string_view kWords[] = {
-        "no value", "a bool",  "an integer",    "an integer", "an integer",
-        "a float",  "a float", "a string",      "a dtype",    "a number",
-        "a tensor", "",        "a placeholder", "a value"};
-    if (kind == AttrKind::kOpaque) {
-      return detail::Format(is_list ? "a list of `{}`" : "a `{}`", {name});
-    }
-    const std::string_view words = kWords[static_cast<size_t>(kind)];
-    return is_list ? detail::Format("a list of{}s", {words.substr(words.find(' '))})
-                   : std::string(words);
-  }
+  std::string ToString() const;
 
   friend constexpr bool operator==(const AttrType& a, const AttrType& b) {
     return a.kind == b.kind && a.is_list == b.is_list && a.name == b.name;
@@ -138,3 +127,7 @@ inline constexpr AttrType kAttrType = TypeOfAttr<T>();
 }  // namespace opvet
 
 OPVET_DETAIL_PRINTABLE(AttrType);
+
+#ifndef OPVET_COMPILED
+#include "opvet/attrs/attr_type.ipp"
+#endif

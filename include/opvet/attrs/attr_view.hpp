@@ -158,17 +158,7 @@ class AttrView {
   }
 
   /// The value as a message shows it.
-  std::string ToString() const {
-    const auto show = [](const AttrView& element) {
-      return element.is_list_ ? "[...]" : element.ToString();
-    };
-    if (is_list_) return '[' + detail::Join(*this, show) + ']';
-    if (kind_ == AttrKind::kFloat) return detail::Show(static_cast<float>(real_));
-    if (detail::IsNumberKind(kind_)) return number().ToString();
-    if (kind_ == AttrKind::kString) return detail::Quote(string());
-    if (kind_ == AttrKind::kDType) return detail::Show(dtype());
-    return type().ToString();
-  }
+  std::string ToString() const;
 
  private:
   friend class detail::AcceptSet;
@@ -246,3 +236,7 @@ struct AttrViewAccess {
 }  // namespace opvet
 
 OPVET_DETAIL_PRINTABLE(AttrView);
+
+#ifndef OPVET_COMPILED
+#include "opvet/attrs/attr_view.ipp"
+#endif

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
-#include <cstdint>
 #include <initializer_list>
 #include <string>
 #include <string_view>
@@ -36,22 +34,10 @@ class AttributeMap : public detail::AttrReader<AttributeMap> {
   }
 
   /// Adds or replaces.
-  void Set(std::string_view name, AttrValue value) {
-    if (Entry* entry = entries_.Find(name)) {
-      entry->value = std::move(value);
-      return;
-    }
-    Entry entry(name, std::move(value));  // `name` may point into an entry, which growth moves
-    entries_.Reserve(kUsualSize);
-    entries_.Add(std::move(entry));
-  }
+  void Set(std::string_view name, AttrValue value);
 
   /// Removes the attribute, if there is one. It takes linear time.
-  void Erase(std::string_view name) {
-    if (const Entry* found = entries_.Find(name)) {
-      entries_.EraseIf([found](const Entry& entry) { return &entry == found; });
-    }
-  }
+  void Erase(std::string_view name);
 
   /// Unlike `Has`, true for an unset value too.
   bool contains(std::string_view name) const { return entries_.Find(name) != nullptr; }
@@ -69,16 +55,7 @@ class AttributeMap : public detail::AttrReader<AttributeMap> {
   bool empty() const { return entries_.empty(); }
 
   /// `{groups: 2, strides: [1, 1]}`, by name.
-  std::string ToString() const {
-    detail::HeapVector<const Entry*> sorted;
-    for (const Entry& entry : entries_) sorted.push_back(&entry);
-    std::sort(sorted.begin(), sorted.end(),
-              [](const Entry* a, const Entry* b) { return a->name < b->name; });
-    const auto show = [](const Entry* entry) {
-      return detail::Format("{}: {}", {entry->name, entry->value});
-    };
-    return '{' + detail::Escape(detail::Join(sorted, show, size())) + '}';
-  }
+  std::string ToString() const;
 
  private:
   static constexpr size_t kUsualSize = 4;
@@ -101,3 +78,7 @@ struct AttrSource<AttributeMap> {
 }  // namespace opvet
 
 OPVET_DETAIL_PRINTABLE(AttributeMap);
+
+#ifndef OPVET_COMPILED
+#include "opvet/attrs/attribute_map.ipp"
+#endif

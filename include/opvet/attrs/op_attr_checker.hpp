@@ -5,7 +5,6 @@
 #include <memory>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "opvet/attrs/attr_pass.hpp"
@@ -22,7 +21,7 @@ namespace opvet {
 class OpAttrChecker;
 
 namespace detail {
-inline const AttrTable& TableOf(const OpAttrChecker& checker);
+const AttrTable& TableOf(const OpAttrChecker& checker);
 }
 
 /// Declares an op's attributes, and checks any map of them that has an `AttrSource`. Once declared,
@@ -31,7 +30,13 @@ inline const AttrTable& TableOf(const OpAttrChecker& checker);
 class OpAttrChecker {
  public:
   /// Errors name `op`.
-  OPVET_NOINLINE explicit OpAttrChecker(std::string_view op = {}) { table_->op = op; }
+  explicit OpAttrChecker(std::string_view op = {});
+
+  OPVET_COLD OpAttrChecker(const OpAttrChecker& other);
+  OPVET_COLD OpAttrChecker(OpAttrChecker&& other) noexcept;
+  OPVET_COLD OpAttrChecker& operator=(const OpAttrChecker& other);
+  OPVET_COLD OpAttrChecker& operator=(OpAttrChecker&& other) noexcept;
+  OPVET_COLD ~OpAttrChecker();
 
   /// Declares an attribute. `T` is a number, a string, `DType`, `Scalar`, a type of the host's own,
   /// or a vector of any of these.
@@ -57,26 +62,16 @@ class OpAttrChecker {
   }
 
   /// A condition on several attributes. It runs only if those in `names` passed, or may be absent.
-  OpAttrChecker& AddRule(detail::NameList names, detail::Callable<Report(const AttrValues&)> rule) {
-    table_->AddRule({std::move(names.list), std::move(rule)});
-    return *this;
-  }
+  OpAttrChecker& AddRule(detail::NameList names, detail::Callable<Report(const AttrValues&)> rule);
 
   /// At most one of these may be given.
-  OpAttrChecker& MutuallyExclusive(const detail::NameList& names) {
-    return AddPresenceRule(names, detail::MutuallyExclusiveRule{names.list});
-  }
+  OpAttrChecker& MutuallyExclusive(const detail::NameList& names);
 
   /// All of these are given, or none.
-  OpAttrChecker& AllOrNone(const detail::NameList& names) {
-    return AddPresenceRule(names, detail::AllOrNoneRule{names.list});
-  }
+  OpAttrChecker& AllOrNone(const detail::NameList& names);
 
   /// Giving this former attribute is an error, with this help.
-  OpAttrChecker& Removed(std::string_view name, std::string_view help) {
-    table_->AddName(name, detail::kNotFound, help);
-    return *this;
-  }
+  OpAttrChecker& Removed(std::string_view name, std::string_view help);
 
   /// Undeclared attributes pass: all of them, or those whose names start with `prefix`.
   OpAttrChecker& AllowUnknown() { return AllowUnknownPrefix(""); }
@@ -152,11 +147,7 @@ class OpAttrChecker {
   }
 
   /// Takes a snapshot of the defaults, with any of `extra` that they lack, for `GetDefaultAttrMap`.
-  void InitDefaultAttributeMap(const AttributeMap* extra = nullptr) {
-    AttributeMap defaults = extra != nullptr ? *extra : AttributeMap();
-    for (const auto& [name, value] : GetDefaultAttrsMap()) defaults.Set(name, value);
-    defaults_ = std::move(defaults);
-  }
+  void InitDefaultAttributeMap(const AttributeMap* extra = nullptr);
 
   /// Empty until `InitDefaultAttributeMap` is called.
   const AttributeMap& GetDefaultAttrMap() const { return defaults_; }
@@ -180,40 +171,16 @@ class OpAttrChecker {
   const std::string& op() const { return table_->op; }
 
   /// What was declared, in order.
-  std::vector<AttrInfo> attributes() const {
-    std::vector<AttrInfo> infos;
-    for (const detail::AttrDecl& decl : table_->attrs) {
-      std::string& words = infos.emplace_back(decl).constraints;
-      for (const detail::Constraint& check : decl.checks) {
-        words.append(words.empty() ? "" : " and ").append(check.tree.ToString());
-      }
-    }
-    return infos;
-  }
+  std::vector<AttrInfo> attributes() const;
 
  private:
   friend const detail::AttrTable& detail::TableOf(const OpAttrChecker& checker);
 
   OpAttrChecker& AddPresenceRule(const detail::NameList& names,
-                                 detail::Callable<Report(const AttrValues&)> rule) {
-    table_->AddRule({names.list, std::move(rule), /*reads_values=*/false});
-    return *this;
-  }
+                                 detail::Callable<Report(const AttrValues&)> rule);
 
   Report CheckReadable(std::string_view name, const AttrView& value, const AttrType& type,
-                       bool would_dangle) const {
-    Report report;
-    if (value.kind() == AttrKind::kUnset) {
-      report = detail::MissingAttr(name, type);
-    } else if (!detail::Fits(value, type)) {
-      report = detail::ExplainMisfit(name, value, type, detail::Conversion::kLossless);
-    } else if (would_dangle) {
-      report = detail::Fault(detail::code::kBadDefinition, name,
-                             "is read as a string_view, but the host makes its values on demand")
-                   .WithHelp("read it as a std::string");
-    }
-    return std::move(report).WithOp(op()).WithRole("attribute");
-  }
+                       bool would_dangle) const;
 
   template <typename T>
   TypedAttrChecker<T>& Chain(uint32_t attr) {
@@ -227,8 +194,8 @@ class OpAttrChecker {
   AttributeMap defaults_;
 };
 
-inline const detail::AttrTable& detail::TableOf(const OpAttrChecker& checker) {
-  return *checker.table_;
-}
-
 }  // namespace opvet
+
+#ifndef OPVET_COMPILED
+#include "opvet/attrs/op_attr_checker.ipp"
+#endif

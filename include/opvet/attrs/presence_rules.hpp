@@ -24,44 +24,22 @@ struct NameList {
   std::vector<std::string> list;
 };
 
-OPVET_COLD inline Report MissingBeside(std::string_view missing, std::string_view given) {
-  return Fault(code::kAllOrNone, missing, "is missing, but `{}` is given", {given})
-      .WithHelp("give both, or neither");
-}
+OPVET_COLD Report MissingBeside(std::string_view missing, std::string_view given);
 
 struct MutuallyExclusiveRule {
-  Report operator()(const AttrValues& attrs) const {
-    const std::string* first = nullptr;
-    Report report;
-    for (const std::string& name : names) {
-      if (!attrs.IsGiven(name)) continue;
-      if (first == nullptr) {
-        first = &name;
-      } else {
-        report.Merge(
-            Fault(code::kMutuallyExclusive, name, "cannot be given together with `{}`", {*first}));
-      }
-    }
-    return report;
-  }
+  Report operator()(const AttrValues& attrs) const;
 
   std::vector<std::string> names;
 };
 
 struct AllOrNoneRule {
-  Report operator()(const AttrValues& attrs) const {
-    Report report;
-    for (const std::string& given : names) {
-      if (!attrs.IsGiven(given)) continue;
-      for (const std::string& name : names) {
-        if (!attrs.IsGiven(name)) report.Merge(MissingBeside(name, given));
-      }
-      break;
-    }
-    return report;
-  }
+  Report operator()(const AttrValues& attrs) const;
 
   std::vector<std::string> names;
 };
 
 }  // namespace opvet::detail
+
+#ifndef OPVET_COMPILED
+#include "opvet/attrs/presence_rules.ipp"
+#endif

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <iterator>
-#include <string>
 #include <string_view>
 #include <utility>
 
@@ -59,21 +58,12 @@ class ElementErrors {
     if (++failed_ <= kShown) Keep(explain());
   }
 
-  Report Finish() {
-    if (failed_ > kShown) {
-      const std::string note =
-          Format("{} of this list also failed", {Count(failed_ - kShown, "later element")});
-      ReportEditor::ForEach(last_, [&note](Diagnostic& last) {
-        last.help += (last.help.empty() ? "" : "; ") + note;
-      });
-    }
-    return std::move(report_.Merge(std::move(last_)));
-  }
+  Report Finish();
 
  private:
   static constexpr size_t kShown = 8;
 
-  OPVET_COLD void Keep(Report&& report) { report_.Merge(std::exchange(last_, std::move(report))); }
+  OPVET_COLD void Keep(Report&& report);
 
   Report report_;
   Report last_;
@@ -183,3 +173,7 @@ constexpr auto SizeIs(Size size) {
 constexpr auto NonEmpty() { return detail::NonEmptyChecker(); }
 
 }  // namespace opvet
+
+#ifndef OPVET_COMPILED
+#include "opvet/checkers/each.ipp"
+#endif

@@ -17,14 +17,8 @@
 namespace opvet {
 namespace detail {
 
-OPVET_COLD inline Report NotAChoice(std::string_view subject, std::string_view value,
-                                    const CheckerTree& choices) {
-  Suggestion suggestion(value);
-  for (const CheckerTree& choice : choices.operands) suggestion.Consider(choice.text);
-  return Expected(code::kNotInEnum, subject, Quote(value), choices.ToString())
-      .WithHelp(suggestion.best().empty() ? ""
-                                          : Format("did you mean {}?", {Quote(suggestion.best())}));
-}
+OPVET_COLD Report NotAChoice(std::string_view subject, std::string_view value,
+                             const CheckerTree& choices);
 
 namespace adl_barrier {
 
@@ -109,3 +103,7 @@ auto InEnum(const Set& dtypes) {
 }
 
 }  // namespace opvet
+
+#ifndef OPVET_COMPILED
+#include "opvet/checkers/in_enum.ipp"
+#endif

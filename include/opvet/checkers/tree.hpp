@@ -7,7 +7,6 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
-#include <utility>
 
 #include "opvet/core/dim.hpp"
 #include "opvet/core/dtype.hpp"
@@ -28,43 +27,20 @@ struct CheckerTree {
     // clang-format on
   };
 
-  OPVET_COLD explicit CheckerTree(Kind node, std::initializer_list<CheckerTree> children = {})
-      : kind(node), operands(children) {}
+  OPVET_COLD explicit CheckerTree(Kind node, std::initializer_list<CheckerTree> children = {});
 
   /// A constant, or an opaque leaf.
   OPVET_COLD CheckerTree(Kind leaf, std::string_view shown, const Scalar& value = {},
-                         std::string_view characters = {})
-      : kind(leaf), words(shown), number(value), text(characters) {}
+                         std::string_view characters = {});
 
-  OPVET_COLD CheckerTree(const CheckerTree& other) = default;
-  OPVET_COLD CheckerTree(CheckerTree&& other) noexcept = default;
-  OPVET_COLD ~CheckerTree() = default;
+  OPVET_COLD CheckerTree(const CheckerTree& other);
+  OPVET_COLD CheckerTree(CheckerTree&& other) noexcept;
+  OPVET_COLD ~CheckerTree();
 
-  OPVET_COLD void Add(CheckerTree&& operand) { operands.push_back(std::move(operand)); }
+  OPVET_COLD void Add(CheckerTree&& operand);
 
   /// Completes "expected ...": "length 2 and each > 0".
-  OPVET_COLD std::string ToString() const {
-    if (kind >= kOpaque) return words;
-    // clang-format off
-    static constexpr const char* kPrefixes[] = {
-        "< ", "<= ", "", ">= ", "> ",
-        "in [", "a multiple of ", "finite", "one of ",
-        "each ", "", "length ", "non-empty", "unique elements", "ascending order", "a permutation",
-        "", "", "not "};
-    // clang-format on
-    const auto show = [this](const CheckerTree& operand) {
-      const bool bracket = (operand.kind == kAnd || operand.kind == kOr) && operand.kind != kind;
-      return bracket ? '(' + operand.ToString() + ')' : operand.ToString();
-    };
-    if (kind == kAnd || kind == kOr) {
-      return show(operands[0]) + (kind == kAnd ? " and " : " or ") + show(operands[1]);
-    }
-    if (kind == kInEnum && operands.size() < 2) {
-      return operands.empty() ? "no value" : show(operands[0]);
-    }
-    const char* suffix = kind == kElementwise ? ", element by element" : "";
-    return kPrefixes[kind] + Join(operands, show) + (kind == kBetween ? "]" : suffix);
-  }
+  OPVET_COLD std::string ToString() const;
 
   Kind kind;
   std::string words;  ///< how a message shows a leaf
@@ -95,3 +71,7 @@ OPVET_COLD CheckerTree ConstantTree(const T& value) {
 }
 
 }  // namespace opvet::detail
+
+#ifndef OPVET_COMPILED
+#include "opvet/checkers/tree.ipp"
+#endif

@@ -29,9 +29,7 @@ class Boxed {
   T* value_;
 };
 
-OPVET_NOINLINE inline std::shared_ptr<void> Adopt(void* object, void (*destroy)(void*)) {
-  return {object, destroy};
-}
+std::shared_ptr<void> Adopt(void* object, void (*destroy)(void*));
 
 /// `std::make_shared`, with one type of control block for every `T` rather than a class each.
 template <typename T, typename... Args>
@@ -41,3 +39,7 @@ std::shared_ptr<void> ShareErased(Args&&... args) {
 }
 
 }  // namespace opvet::detail
+
+#ifndef OPVET_COMPILED
+#include "opvet/core/boxed.ipp"
+#endif

@@ -1,8 +1,16 @@
 // What the headers ask of the compiler. No macro changes a layout or what a function does.
 #pragma once
 
+// Marks the definitions in an .ipp file. Each header includes its own, unless OPVET_COMPILED says
+// that <opvet/implementation.hpp> is compiled once for the whole program.
+#ifdef OPVET_COMPILED
+#define OPVET_INLINE
+#else
+#define OPVET_INLINE inline
+#endif
+
 #if defined(__GNUC__)
-#define OPVET_COLD __attribute__((cold, noinline))
+#define OPVET_COLD __attribute__((cold))
 #define OPVET_NOINLINE __attribute__((noinline))
 #define OPVET_ALWAYS_INLINE __attribute__((always_inline)) inline
 #define OPVET_INLINE_LAMBDA __attribute__((always_inline))

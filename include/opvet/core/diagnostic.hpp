@@ -35,44 +35,17 @@ struct Diagnostic {
   std::string help;      ///< the remedy
 
   /// One line, and a second for the help. Safe to print on a terminal.
-  std::string ToString() const {
-    std::string line = detail::Format("{}[{}]: ", {severity, code});
-    if (!node.empty()) {
-      line += detail::Format(op.empty() ? "node `{}`: " : "node `{}` ({}): ", {node, op});
-    } else if (!op.empty()) {
-      line += op + ": ";
-    }
-    if (!subject.empty()) {
-      line += detail::Format(role.empty() ? "`{1}` " : "{0} `{1}` ", {role, subject});
-    }
-    line = detail::Escape(line + message);
-    return help.empty() ? line : line + "\n  help: " + detail::Escape(help);
-  }
+  std::string ToString() const;
 
   /// An object with every field.
-  std::string ToJson() const {
-    std::string out;
-    const auto add = [&out](const char* key, std::string_view value) {
-      out.append(out.empty() ? "{\"" : ", \"")
-          .append(key)
-          .append("\": ")
-          .append(detail::JsonString(value));
-    };
-    add("code", code);
-    add("severity", opvet::ToString(severity));
-    add("node", node);
-    add("op", op);
-    add("role", role);
-    add("subject", subject);
-    add("message", message);
-    add("expected", expected);
-    add("actual", actual);
-    add("help", help);
-    return out + '}';
-  }
+  std::string ToJson() const;
 };
 
 }  // namespace opvet
 
 OPVET_DETAIL_PRINTABLE(Severity);
 OPVET_DETAIL_PRINTABLE(Diagnostic);
+
+#ifndef OPVET_COMPILED
+#include "opvet/core/diagnostic.ipp"
+#endif

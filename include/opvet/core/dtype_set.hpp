@@ -52,13 +52,7 @@ class DTypeSet {
   }
 
   /// "{float16, float32}".
-  std::string ToString() const {
-    std::string names;
-    ForEach([&names](DType dtype) {
-      names.append(names.empty() ? "" : ", ").append(opvet::ToString(dtype));
-    });
-    return '{' + names + '}';
-  }
+  std::string ToString() const;
 
   /// Union, intersection and difference.
   friend constexpr DTypeSet operator|(DTypeSet a, const DTypeSet& b) {
@@ -121,24 +115,13 @@ constexpr bool Admits(const DTypeSet& allowed, DType dtype) {
 }
 
 /// What a message expects: "float32", "a floating type or one of int32, int64".
-inline std::string DescribeDTypes(DTypeSet dtypes) {
-  if (dtypes.empty()) return "no dtype";
-  std::string out;
-  const auto add = [&](const DTypeSet& part, const std::string& words) {
-    if (part.empty() || !(part - dtypes).empty()) return;
-    out += out.empty() ? words : " or " + words;
-    dtypes = dtypes - part;
-  };
-  add(kAllTypes, "any dtype");
-  add(kNumericTypes, "a numeric type");
-  add(kFloatingTypes, "a floating type");
-  add(kIntegerTypes, "an integer type");
-  const std::string braced = dtypes.ToString();
-  add(DTypeSet(dtypes), (dtypes.size() > 1 ? "one of " : "") + braced.substr(1, braced.size() - 2));
-  return out;
-}
+std::string DescribeDTypes(DTypeSet dtypes);
 
 }  // namespace detail
 }  // namespace opvet
 
 OPVET_DETAIL_PRINTABLE(DTypeSet);
+
+#ifndef OPVET_COMPILED
+#include "opvet/core/dtype_set.ipp"
+#endif

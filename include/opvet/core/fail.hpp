@@ -1,7 +1,6 @@
 // Makes reports. Every function here is cold, so a check's failing branch is one call.
 #pragma once
 
-#include <cstddef>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -17,38 +16,14 @@ namespace detail {
 /// Makes and changes the diagnostics of a report in place.
 struct ReportEditor {
   // Not cold itself, which would compile its handling of strings for size.
-  OPVET_NOINLINE static Report Single(Severity severity, std::string_view code,
-                                      std::string_view subject, std::string&& message,
-                                      std::string&& actual = {}, std::string&& expected = {}) {
-    Report report;
-    report.Start([&] {
-      return Diagnostic{std::string(code),
-                        severity,
-                        {},
-                        {},
-                        {},
-                        Shorten(subject, kMaxNameBytes),
-                        std::move(message),
-                        std::move(expected),
-                        std::move(actual),
-                        {}};
-    });
-    return report;
-  }
+  static Report Single(Severity severity, std::string_view code, std::string_view subject,
+                       std::string&& message, std::string&& actual = {},
+                       std::string&& expected = {});
 
   /// "is `actual` (`aside`), expected `expected`". Being the commonest message, it is spared the
   /// parsing of a pattern.
-  OPVET_NOINLINE static Report IsNot(std::string_view code, std::string_view subject,
-                                     std::string&& actual, std::string&& expected,
-                                     std::string_view aside = {}) {
-    std::string message;
-    message.reserve(sizeof("is  (), expected ") + actual.size() + aside.size() + expected.size());
-    message.append("is ").append(actual);
-    if (!aside.empty()) message.append(" (").append(aside).append(")");
-    message.append(", expected ").append(expected);
-    return Single(Severity::kError, code, subject, std::move(message), std::move(actual),
-                  std::move(expected));
-  }
+  static Report IsNot(std::string_view code, std::string_view subject, std::string&& actual,
+                      std::string&& expected, std::string_view aside = {});
 
   /// `edit(Diagnostic&)` must keep the severity, and the fields bounded.
   template <typename Edit>
@@ -69,38 +44,27 @@ struct ReportEditor {
 };
 
 /// An error whose message is the literal `pattern`, filled with `args`.
-OPVET_COLD inline Report Fault(std::string_view code, std::string_view subject, const char* pattern,
-                               Texts args = {}) {
-  return ReportEditor::Single(Severity::kError, code, subject, Format(pattern, args));
-}
+OPVET_COLD Report Fault(std::string_view code, std::string_view subject, const char* pattern,
+                        Texts args = {});
 
 /// A `Fault` whose first two arguments are also the diagnostic's `actual` and `expected`.
-OPVET_COLD inline Report Mismatch(std::string_view code, std::string_view subject,
-                                  const char* pattern, Texts args) {
-  return ReportEditor::Single(Severity::kError, code, subject, Format(pattern, args),
-                              args.begin()[0].ToString(), args.begin()[1].ToString());
-}
+OPVET_COLD Report Mismatch(std::string_view code, std::string_view subject, const char* pattern,
+                           Texts args);
 
 /// The commonest `Mismatch`: "is 0, expected > 0".
-OPVET_COLD inline Report Expected(std::string_view code, std::string_view subject, Text actual,
-                                  Text expected) {
-  return ReportEditor::IsNot(code, subject, actual.ToString(), expected.ToString());
-}
+OPVET_COLD Report Expected(std::string_view code, std::string_view subject, Text actual,
+                           Text expected);
 
 }  // namespace detail
 
 /// A report of one error. `message` continues `subject`: "has 3 elements, expected 4".
-OPVET_COLD inline Report Fail(std::string_view code, std::string_view subject,
-                              std::string_view message) {
-  return detail::ReportEditor::Single(Severity::kError, code, subject,
-                                      detail::Shorten(message, detail::kMaxMessageBytes));
-}
+OPVET_COLD Report Fail(std::string_view code, std::string_view subject, std::string_view message);
 
 /// A report of one warning.
-OPVET_COLD inline Report Warn(std::string_view code, std::string_view subject,
-                              std::string_view message) {
-  return detail::ReportEditor::Single(Severity::kWarning, code, subject,
-                                      detail::Shorten(message, detail::kMaxMessageBytes));
-}
+OPVET_COLD Report Warn(std::string_view code, std::string_view subject, std::string_view message);
 
 }  // namespace opvet
+
+#ifndef OPVET_COMPILED
+#include "opvet/core/fail.ipp"
+#endif

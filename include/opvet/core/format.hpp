@@ -85,10 +85,7 @@ class Text {
       : object_(&value),
         show_([](const void* object) { return Show(*static_cast<const T*>(object)); }) {}
 
-  std::string ToString() const {
-    if (show_ != nullptr) return show_(object_);
-    return Shorten(verbatim(), kMaxBytes);
-  }
+  std::string ToString() const;
 
   /// Whether it is a string that is shown whole, as `verbatim()`.
   bool is_verbatim() const { return show_ == nullptr && size_ <= kMaxBytes; }
@@ -104,22 +101,8 @@ class Text {
 
 using Texts = std::initializer_list<Text>;
 
-/// `Format`, which is cold and so would have its handling of strings compiled for size.
-OPVET_NOINLINE inline std::string FillPattern(const char* pattern, Texts args) {
-  InlineVector<std::string, 8> shown;
-  const auto show = [&shown](const Text& arg) -> fmt::string_view {
-    return arg.is_verbatim() ? arg.verbatim() : shown.emplace_back(arg.ToString());
-  };
-  const auto at = [&](size_t i) { return i < args.size() ? show(args.begin()[i]) : ""; };
-  const fmt::string_view a[] = {at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7)};
-  return fmt::vformat(pattern,
-                      fmt::make_format_args(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7]));
-}
-
 /// Fills a literal `pattern`, in fmt's syntax, with up to eight arguments.
-OPVET_COLD inline std::string Format(const char* pattern, Texts args) {
-  return FillPattern(pattern, args);
-}
+OPVET_COLD std::string Format(const char* pattern, Texts args);
 
 /// "1 element", "3 elements".
 template <typename T>
@@ -163,3 +146,7 @@ struct Formatter : fmt::formatter<fmt::string_view> {
   }                                                                                   \
   template <>                                                                         \
   struct fmt::formatter<opvet::Type> : opvet::detail::Formatter {}
+
+#ifndef OPVET_COMPILED
+#include "opvet/core/format.ipp"
+#endif

@@ -51,11 +51,7 @@ class OPVET_NODISCARD Report {
   size_t omitted_count() const { return error_count() + warning_count() - size(); }
 
   /// Adds a diagnostic, with any overlong field shortened.
-  OPVET_COLD Report& Add(Diagnostic diagnostic) {
-    Report single;
-    single.Start([&] { return std::move(diagnostic); });
-    return Merge(std::move(single));
-  }
+  OPVET_COLD Report& Add(Diagnostic diagnostic);
 
   /// Adds all of `other`.
   OPVET_ALWAYS_INLINE Report& Merge(Report&& other) & {
@@ -85,22 +81,10 @@ class OPVET_NODISCARD Report {
   Report WithHelp(std::string_view help) const& { return Report(*this).WithHelp(help); }
 
   /// The diagnostics, a line each and with no final newline. Safe to print on a terminal.
-  std::string ToString() const {
-    std::string out;
-    for (const Diagnostic& diagnostic : *this) {
-      out.append(out.empty() ? "" : "\n").append(diagnostic.ToString());
-    }
-    if (omitted_count() > 0) out += detail::Format("\nand {} more", {omitted_count()});
-    return out;
-  }
+  std::string ToString() const;
 
   /// `{"ok": bool, "errors": n, "warnings": n, "diagnostics": [...]}`, on one line.
-  std::string ToJson() const {
-    const auto json = [](const Diagnostic& diagnostic) { return diagnostic.ToJson(); };
-    return detail::Format(R"({{"ok": {}, "errors": {}, "warnings": {}, "diagnostics": [)",
-                          {ok(), error_count(), warning_count()}) +
-           detail::Join(*this, json, size()) + "]}";
-  }
+  std::string ToJson() const;
 
   /// Throws `Error` unless `ok()`.
 #if OPVET_HAS_EXCEPTIONS
@@ -118,8 +102,8 @@ class OPVET_NODISCARD Report {
     size_t warnings = 0;
   };
 
-  OPVET_NOINLINE static void Destroy(State* state) { delete state; }
-  OPVET_COLD static State* Clone(const State& state) { return new State(state); }
+  static void Destroy(State* state);
+  OPVET_COLD static State* Clone(const State& state);
 
   /// Makes an empty report hold the one diagnostic that `make()` gives, which is built in place.
   template <typename Make>
@@ -138,48 +122,18 @@ class OPVET_NODISCARD Report {
     bound(detail::kMaxMessageBytes, &d->message, &d->expected, &d->actual, &d->help);
   }
 
-  OPVET_COLD static void Cut(std::string* text, size_t limit) {
-    *text = detail::Shorten(*text, limit);
-  }
+  OPVET_COLD static void Cut(std::string* text, size_t limit);
 
-  void Keep(Diagnostic&& diagnostic) {
-    auto& kept = state_->kept;
-    const bool error = diagnostic.severity == Severity::kError;
-    if (kept.size() == detail::kMaxDiagnostics) {
-      if (!error || kept.back().severity == Severity::kError) return;
-      kept.pop_back();
-    }
-    size_t place = kept.size();
-    kept.emplace_back();
-    for (; error && place > 0 && kept[place - 1].severity != Severity::kError; --place) {
-      kept[place] = std::move(kept[place - 1]);
-    }
-    kept[place] = std::move(diagnostic);
-  }
+  void Keep(Diagnostic&& diagnostic);
 
-  OPVET_COLD void MergeState(State* taken) {
-    Report owner;
-    (empty() ? state_ : owner.state_) = taken;
-    if (owner.empty()) return;
-    state_->kept.reserve(size() + taken->kept.size());  // nothing after this throws
-    state_->errors += taken->errors;
-    state_->warnings += taken->warnings;
-    for (Diagnostic& diagnostic : taken->kept) Keep(std::move(diagnostic));
-  }
+  OPVET_COLD void MergeState(State* taken);
 
   Report& Fill(std::string Diagnostic::* field, std::string_view text) {
     if (OPVET_UNLIKELY(!empty())) Fill(*state_, field, text);
     return *this;
   }
 
-  OPVET_NOINLINE static void Fill(State& state, std::string Diagnostic::* field,
-                                  std::string_view text) {
-    const size_t limit =
-        field == &Diagnostic::help ? detail::kMaxMessageBytes : detail::kMaxNameBytes;
-    for (Diagnostic& diagnostic : state.kept) {
-      if ((diagnostic.*field).empty()) detail::AppendShortened(text, limit, &(diagnostic.*field));
-    }
-  }
+  static void Fill(State& state, std::string Diagnostic::* field, std::string_view text);
 
   State* state_ = nullptr;
 };
@@ -210,3 +164,7 @@ inline void Report::OrThrow() const {
 }  // namespace opvet
 
 OPVET_DETAIL_PRINTABLE(Report);
+
+#ifndef OPVET_COMPILED
+#include "opvet/core/report.ipp"
+#endif

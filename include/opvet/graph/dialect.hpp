@@ -56,17 +56,10 @@ class Dialect {
  public:
   /// `registry` is borrowed. A node is checked by its schema there. One without a schema is an
   /// error if the registry has its domain, and is otherwise left unchecked.
-  explicit Dialect(std::string_view name, const OpRegistry* registry = nullptr) {
-    rules_.name = name;
-    rules_.registry = registry;
-  }
+  explicit Dialect(std::string_view name, const OpRegistry* registry = nullptr);
 
   /// A new dialect that starts with all the rules of this one.
-  Dialect Extend(std::string_view name) const {
-    Dialect extended = *this;
-    extended.rules_.name = name;
-    return extended;
-  }
+  Dialect Extend(std::string_view name) const;
 
   const std::string& name() const { return rules_.name; }
 
@@ -77,11 +70,7 @@ class Dialect {
   }
 
   /// A kind covers lists of it, and its other widths. A subgraph is `kOpaque`.
-  Dialect& AllowAttrKinds(std::initializer_list<AttrKind> kinds) {
-    rules_.attr_kinds = rules_.attr_kinds.value_or(0);
-    for (const AttrKind kind : kinds) *rules_.attr_kinds |= detail::FamilyBit(kind);
-    return *this;
-  }
+  Dialect& AllowAttrKinds(std::initializer_list<AttrKind> kinds);
 
   /// These are refused even if they are allowed too.
   Dialect& ForbidOps(const detail::NameList& ops) { return AddNames(&rules_.forbidden_ops, ops); }
@@ -90,9 +79,7 @@ class Dialect {
   Dialect& FunctionalOnly() { return Set(&rules_.is_functional, true); }
 
   /// Each op's schema has at least one of these tags.
-  Dialect& RequireAnyTag(const detail::NameList& tags) {
-    return AddNames(&rules_.tags.emplace_back(), tags);
-  }
+  Dialect& RequireAnyTag(const detail::NameList& tags);
 
   /// Each node has this key in its metadata.
   Dialect& RequireMetadata(std::string_view key) { return Add(&rules_.metadata, key); }
@@ -147,3 +134,7 @@ class Dialect {
 };
 
 }  // namespace opvet
+
+#ifndef OPVET_COMPILED
+#include "opvet/graph/dialect.ipp"
+#endif

@@ -83,40 +83,24 @@ class Graph {
   ~Graph();
 
   /// A value that the graph is given.
-  void AddInput(std::string_view name, ValueSpec spec = {}) {
-    parts_.inputs.emplace_back(NamedValue{std::string(name), std::move(spec)});
-  }
+  void AddInput(std::string_view name, ValueSpec spec = {});
 
   /// A value that the graph holds itself, such as a weight.
-  void AddConstant(std::string_view name, ValueSpec spec) {
-    parts_.constants.emplace_back(NamedValue{std::string(name), std::move(spec)});
-  }
+  void AddConstant(std::string_view name, ValueSpec spec);
 
   /// The reference stays valid as more are added.
   Node& AddNode(std::string_view name, std::string_view op, detail::NameList inputs,
-                detail::NameList outputs, AttributeMap attrs = {}) {
-    Node node;
-    node.name = name;
-    node.op = op;
-    node.inputs = std::move(inputs.list);
-    node.outputs = std::move(outputs.list);
-    node.attrs = std::move(attrs);
-    return parts_.nodes.emplace_back(std::move(node));
-  }
+                detail::NameList outputs, AttributeMap attrs = {});
 
   /// An empty node, to be filled in.
-  Node& AddNode() { return parts_.nodes.emplace_back(); }
+  Node& AddNode();
 
   /// Says what a value is, to be compared with what is inferred. A name that the graph does not
   /// define is ignored.
-  void Declare(std::string_view name, ValueSpec spec) {
-    parts_.declarations.emplace_back(NamedValue{std::string(name), std::move(spec)});
-  }
+  void Declare(std::string_view name, ValueSpec spec);
 
   /// `spec` declares it too.
-  void AddOutput(std::string_view name, ValueSpec spec = {}) {
-    parts_.outputs.emplace_back(NamedValue{std::string(name), std::move(spec)});
-  }
+  void AddOutput(std::string_view name, ValueSpec spec = {});
 
   /// An op that is defined by a graph, for the nodes of this graph and of all within it. Only the
   /// outermost graph's functions count. The reference stays valid as more are added.
@@ -143,54 +127,13 @@ struct Function {
   AttributeMap attrs;  ///< those that a call may give, each with its default or unset
 };
 
-inline Graph& Node::AddSubgraph(std::string_view attr) {
-  Subgraph subgraph{std::string(attr), std::make_shared<Graph>()};
-  if (subgraphs.size() == subgraphs.capacity()) subgraphs.reserve(2 * subgraphs.size() + 2);
-  AttrValue value = AttrValue::Borrow(AttrView(*subgraph.graph));
-  value.storage_ = subgraph.graph;
-  attrs.Set(subgraph.name, std::move(value));
-  return *subgraphs.emplace_back(std::move(subgraph)).graph;
-}
-
-inline Graph::Graph() = default;
-inline Graph::Graph(Graph&& other) noexcept = default;
-
-inline Graph::Graph(const Graph& other) : parts_(other.parts_) {
-  parts_.nodes.Edit([](Node& node) {
-    for (const Node::Subgraph& shared : std::exchange(node.subgraphs, {})) {
-      node.AddSubgraph(shared.name) = *shared.graph;
-    }
-  });
-}
-
 inline Graph& Graph::operator=(Graph other) noexcept {
   std::swap(parts_, other.parts_);
   return *this;
 }
 
-// Frees the subgraphs through a linked list. That needs neither recursion, so any depth is safe,
-// nor memory, which may have run out.
-inline Graph::~Graph() {
-  std::shared_ptr<Graph> first;
-  const auto detach = [&first](Node& node) {
-    if (!node.subgraphs.empty()) node.attrs = {};
-    for (; !node.subgraphs.empty(); node.subgraphs.pop_back()) {
-      std::shared_ptr<Graph>& graph = node.subgraphs.back().graph;
-      if (graph.use_count() != 1) continue;
-      graph->next_to_free_ = std::move(first);
-      first = std::move(graph);
-    }
-  };
-  parts_.nodes.Edit(detach);
-  while (first) {
-    const std::shared_ptr<Graph> graph = std::move(first);
-    first = std::move(graph->next_to_free_);
-    graph->parts_.nodes.Edit(detach);
-  }
-}
-
-inline Function& Graph::AddFunction(std::string_view domain, std::string_view name) {
-  return parts_.functions.emplace_back(Function{std::string(domain), std::string(name), {}, {}});
-}
-
 }  // namespace opvet
+
+#ifndef OPVET_COMPILED
+#include "opvet/graph/graph.ipp"
+#endif

@@ -49,13 +49,8 @@ class ModelDesc {
   };
 
   /// These two only record; `Validate` finds the faults.
-  void AddInput(std::string_view name, const TensorSpec& spec) {
-    inputs_.Add(ModelEntry{std::string(name), spec});
-  }
-  OutputOptions AddOutput(std::string_view name, const TensorSpec& spec) {
-    outputs_.Add(ModelEntry{std::string(name), spec});
-    return OutputOptions(&outputs_);
-  }
+  void AddInput(std::string_view name, const TensorSpec& spec);
+  OutputOptions AddOutput(std::string_view name, const TensorSpec& spec);
 
   /// The same, from a tensor of the host's.
   template <typename T, detail::Requires<detail::kIsTensor<T>> = 0>
@@ -76,30 +71,10 @@ class ModelDesc {
   }
 
   /// Names a slot that has no name yet.
-  Report TryAddSlot(ModelSlot which, std::string name, IfTaken if_taken = IfTaken::kRefuse) {
-    const ModelEntry* holder = slot(which);
-    if (holder == nullptr) {
-      return if_taken == IfTaken::kSkip && !OwnerOf(name).empty() ? Report()
-                                                                  : SetSlot(which, std::move(name));
-    }
-    if (if_taken == IfTaken::kSkip) return {};
-    return detail::Fault(detail::code::kDuplicateName, InfoOf(which).key, "is already `{}`",
-                         {holder->name});
-  }
+  Report TryAddSlot(ModelSlot which, std::string name, IfTaken if_taken = IfTaken::kRefuse);
 
   /// Names a slot, or renames it.
-  Report SetSlot(ModelSlot which, std::string name) {
-    const detail::SlotInfo& info = InfoOf(which);
-    // Not one expression with `?:`, on which nvcc 13 crashes.
-    ModelEntry entry{std::move(name), {DType::kFloat32, Shape{}}};
-    if (info.is_output) entry.spec = {DType::kBool, {1}};
-    OPVET_RETURN_IF_ERROR(CheckEntry(entry, info.key));
-    if (const std::string owner = OwnerOf(entry.name); !owner.empty() && owner != info.key) {
-      return Repeats(info.key, entry.name, owner);
-    }
-    slots_[static_cast<size_t>(which)] = std::move(entry);
-    return {};
-  }
+  Report SetSlot(ModelSlot which, std::string name);
 
   /// Sets the dtypes of the entry at `index`, replacing all that it had.
   Report SetInputDType(detail::Integer index, DType dtype) {
@@ -123,27 +98,7 @@ class ModelDesc {
   }
 
   /// Refuses an empty list, an empty or repeated name, a bad shape and a second loss.
-  OPVET_NOINLINE Report Validate() const {
-    Report report;
-    const ModelEntry* loss = nullptr;
-    for (const detail::EntryList* list : {&inputs_, &outputs_}) {
-      if (list->empty()) {
-        report.Merge(detail::Expected(detail::code::kWrongLength, KeyOf(list), "empty",
-                                      "at least one entry"));
-      }
-      for (size_t i = 0; i < list->size(); ++i) {
-        const ModelEntry& entry = (*list)[i];
-        if (!CheckEntry(entry, "").ok()) {  // a path is formatted only for an error
-          report.Merge(CheckEntry(entry, PathOf(list, i)));
-        } else if (list->PositionOf(entry.name) != i || IsTakenBefore(list, entry.name)) {
-          report.Merge(Repeats(PathOf(list, i), entry.name, OwnerOf(entry.name)));
-        }
-        if (entry.is_loss && loss != nullptr) report.Merge(SecondLoss(PathOf(list, i), *loss));
-        if (entry.is_loss && loss == nullptr) loss = &entry;
-      }
-    }
-    return report;
-  }
+  Report Validate() const;
 
   /// Checks real inputs: a braced list, or any range of pairs, of a name and a tensor. The learning
   /// rate and the loss scale may be among them. Gives what the named sizes turned out to be.
@@ -159,21 +114,7 @@ class ModelDesc {
   }
 
   /// A line for each entry.
-  std::string ToString() const {
-    std::string out;
-    for (const detail::EntryList* list : {&inputs_, &outputs_}) {
-      for (size_t i = 0; i < list->size(); ++i) {
-        out += PathOf(list, i) + ": " + (*list)[i].ToString() + '\n';
-      }
-    }
-    out += "learning_rate: " + learning_rate_.ToString();
-    for (const detail::SlotInfo& info : detail::kModelSlots) {
-      if (const ModelEntry* entry = slot(info.slot)) {
-        out += '\n' + std::string(info.key) + ": " + entry->ToString();
-      }
-    }
-    return out;
-  }
+  std::string ToString() const;
 
   friend bool operator==(const ModelDesc& a, const ModelDesc& b) {
     return a.inputs() == b.inputs() && a.outputs() == b.outputs() &&
@@ -197,84 +138,27 @@ class ModelDesc {
     return detail::Indexed(KeyOf(list), index);
   }
 
-  std::string_view ReservedBy(std::string_view name) const {
-    for (const detail::SlotInfo& info : detail::kModelSlots) {
-      if (slot(info.slot) != nullptr && slot(info.slot)->name == name) return info.key;
-    }
-    return name == learning_rate_.name ? "learning_rate" : "";
-  }
+  std::string_view ReservedBy(std::string_view name) const;
 
   bool IsTakenBefore(const detail::EntryList* list, std::string_view name) const {
     return !ReservedBy(name).empty() || (list == &outputs_ && inputs_.Find(name) != nullptr);
   }
 
   /// The path of the first entry with this name; empty if there is none.
-  std::string OwnerOf(std::string_view name) const {
-    if (const std::string_view key = ReservedBy(name); !key.empty()) return std::string(key);
-    for (const detail::EntryList* list : {&inputs_, &outputs_}) {
-      if (const uint32_t index = list->PositionOf(name); index != detail::kNotFound) {
-        return PathOf(list, index);
-      }
-    }
-    return "";
-  }
+  std::string OwnerOf(std::string_view name) const;
 
-  static Report CheckEntry(const ModelEntry& entry, std::string_view path) {
-    if (entry.name.empty()) {
-      return detail::Fault(detail::code::kEmptyName, path, "has an empty name");
-    }
-    return ValidateShape(path, entry.spec.shape);
-  }
+  static Report CheckEntry(const ModelEntry& entry, std::string_view path);
 
   OPVET_COLD static Report Repeats(std::string_view path, std::string_view name,
-                                   std::string_view owner) {
-    return detail::Fault(detail::code::kDuplicateName, path, "is called `{}`, as `{}` already is",
-                         {name, owner});
-  }
+                                   std::string_view owner);
 
-  OPVET_COLD static Report SecondLoss(std::string_view path, const ModelEntry& first) {
-    return detail::Fault(detail::code::kSecondLoss, path, "is a loss, as `{}` already is",
-                         {first.name})
-        .WithHelp("sum the losses into one output");
-  }
+  OPVET_COLD static Report SecondLoss(std::string_view path, const ModelEntry& first);
 
-  Report TryAdd(detail::EntryList* list, ModelEntry entry, IfTaken if_taken) {
-    const std::string path = PathOf(list, list->size());
-    OPVET_RETURN_IF_ERROR(CheckEntry(entry, path));
-    if (list == &inputs_ && (entry.is_loss || entry.amp_dtype != DType::kUnknown)) {
-      return detail::Fault(detail::code::kBadArgument, path,
-                           "is an input, so it is no loss and has no mixed-precision dtype");
-    }
-    for (size_t i = 0; entry.is_loss && i < outputs().size(); ++i) {
-      if (outputs()[i].is_loss && outputs()[i].name != entry.name) {
-        return SecondLoss(path, outputs()[i]);
-      }
-    }
-    if (const std::string owner = OwnerOf(entry.name); !owner.empty()) {
-      return if_taken == IfTaken::kSkip ? Report() : Repeats(path, entry.name, owner);
-    }
-    list->Add(std::move(entry));
-    return {};
-  }
+  Report TryAdd(detail::EntryList* list, ModelEntry entry, IfTaken if_taken);
 
-  static Report SetDTypes(detail::EntryList* list, int64_t index, DType dtype, DType amp_dtype) {
-    OPVET_RETURN_IF_ERROR(opvet::Validate("index", index, AtLeast(0) && LessThan(list->size())));
-    ModelEntry& entry = (*list)[static_cast<size_t>(index)];
-    entry.spec.dtype = dtype;
-    entry.amp_dtype = amp_dtype;
-    return {};
-  }
+  static Report SetDTypes(detail::EntryList* list, int64_t index, DType dtype, DType amp_dtype);
 
-  detail::Feed FeedOf(bool is_output) const {
-    detail::InlineVector<const ModelEntry*, 2> extras;
-    if (!is_output) extras.push_back(&learning_rate_);
-    for (const detail::SlotInfo& info : detail::kModelSlots) {
-      if (info.is_output == is_output && slot(info.slot) != nullptr) {
-        extras.push_back(slot(info.slot));
-      }
-    }
-    return {is_output ? outputs_ : inputs_, extras, is_output ? "output" : "input"};
-  }
+  detail::Feed FeedOf(bool is_output) const;
 
   template <typename Tensors>
   Result<DimBindings> ValidateFeed(detail::Feed feed, const Tensors& tensors,
@@ -295,3 +179,7 @@ class ModelDesc {
 }  // namespace opvet
 
 OPVET_DETAIL_PRINTABLE(ModelDesc);
+
+#ifndef OPVET_COMPILED
+#include "opvet/model/model_desc.ipp"
+#endif

@@ -16,14 +16,7 @@ struct ModelEntry {
   DType amp_dtype = DType::kUnknown;  ///< what an output is under mixed precision
 
   /// "`loss` float32 [], float16 under mixed precision, the loss".
-  std::string ToString() const {
-    std::string out = detail::Format(spec.dtype == DType::kUnknown ? "`{0}` {2}" : "`{0}` {1} {2}",
-                                     {name, spec.dtype, spec.shape});
-    if (amp_dtype != DType::kUnknown) {
-      out += detail::Format(", {} under mixed precision", {amp_dtype});
-    }
-    return detail::Escape(is_loss ? out + ", the loss" : out);
-  }
+  std::string ToString() const;
 
   friend bool operator==(const ModelEntry& a, const ModelEntry& b) {
     return a.name == b.name && a.spec == b.spec && a.is_loss == b.is_loss &&
@@ -57,3 +50,7 @@ inline constexpr SlotInfo kModelSlots[] = {
 }  // namespace opvet
 
 OPVET_DETAIL_PRINTABLE(ModelEntry);
+
+#ifndef OPVET_COMPILED
+#include "opvet/model/model_entry.ipp"
+#endif

@@ -1,13 +1,9 @@
 #pragma once
 
 #include <array>
-#include <cstddef>
 #include <cstdint>
 #include <initializer_list>
-#include <string>
 #include <string_view>
-#include <type_traits>
-#include <utility>
 
 #include "opvet/attrs/presence_rules.hpp"
 #include "opvet/core/tensor.hpp"
@@ -57,40 +53,10 @@ class ArgChecker final : public detail::CallChecks {
   }
 
   /// Of these tensors, which were checked before, all are present or none is.
-  OPVET_NOINLINE bool AllOrNone(std::initializer_list<std::string_view> names) {
-    const Argument* given = nullptr;
-    for (const std::string_view name : names) {
-      const Argument* argument = FindArgument(name);
-      if (argument == nullptr) return false;
-      if (given == nullptr && argument->is_present) given = argument;
-    }
-    bool passed = true;
-    for (const std::string_view name : names) {
-      if (given != nullptr && !FindArgument(name)->is_present) {
-        passed = Merge(detail::MissingBeside(name, pool().TextOf(given->name)));
-      }
-    }
-    return passed;
-  }
+  bool AllOrNone(std::initializer_list<std::string_view> names);
 
   /// These tensors, which were checked before, are on one device; all of them, if none is named.
-  OPVET_NOINLINE bool SameDevice(std::initializer_list<std::string_view> names = {}) {
-    const Argument* first = nullptr;
-    bool passed = true;
-    for (size_t i = 0; i < (names.size() == 0 ? arguments_.size() : names.size()); ++i) {
-      const Argument* argument =
-          names.size() == 0 ? &arguments_[i] : FindArgument(names.begin()[i]);
-      if (argument == nullptr) return false;
-      if (!argument->is_present) continue;
-      if (first == nullptr) first = argument;
-      if (argument->device == first->device) continue;
-      passed =
-          Merge(detail::Mismatch(detail::code::kWrongDevice, pool().TextOf(argument->name),
-                                 "is on {}, expected {} from `{}`",
-                                 {argument->device, first->device, pool().TextOf(first->name)}));
-    }
-    return passed;
-  }
+  bool SameDevice(std::initializer_list<std::string_view> names = {});
 
   /// A named size; unknown if no tensor settled it. A name that is in no pattern so far is a
   /// mistake.
@@ -125,9 +91,7 @@ class ArgChecker final : public detail::CallChecks {
     bool is_present;
   };
 
-  OPVET_COLD Report LocatedReport() const {
-    return report_.WithOp(dims_.store_.names().TextOf(op_)).WithRole("argument");
-  }
+  OPVET_COLD Report LocatedReport() const;
 
   detail::NamePool& pool() { return dims_.store_.names(); }
 
@@ -157,16 +121,7 @@ class ArgChecker final : public detail::CallChecks {
   }
 
   OPVET_COLD bool RefuseDType(std::string_view name, DType dtype, std::string_view wanted,
-                              const Variable* variable) {
-    if (variable == variables_.end()) {
-      return Merge(detail::Fault(detail::code::kBadDefinition, name,
-                                 "has the type variable `{}`, which is not declared", {wanted}));
-    }
-    const size_t origin = variable->bound.origin;
-    return Merge(variable->bound.Explain(
-        name, variable->allowed, ValueKind::kTensor, dtype,
-        origin < arguments_.size() ? pool().TextOf(arguments_[origin].name) : ""));
-  }
+                              const Variable* variable);
 
   template <typename P>
   OPVET_ALWAYS_INLINE bool CheckShape(std::string_view name, const ShapeView& shape,
@@ -175,10 +130,7 @@ class ArgChecker final : public detail::CallChecks {
            MatchGeneral(name, shape, TextOf(pattern));
   }
 
-  OPVET_NOINLINE bool MatchGeneral(std::string_view name, ShapeView shape,
-                                   std::string_view pattern) {
-    return Merge(dims_.Match(name, shape, pattern));
-  }
+  bool MatchGeneral(std::string_view name, ShapeView shape, std::string_view pattern);
 
   static constexpr std::string_view TextOf(const Pattern& pattern) { return pattern.text(); }
 
@@ -198,36 +150,16 @@ class ArgChecker final : public detail::CallChecks {
     return CheckShape(name, ShapeView::UnknownRank(), pattern);
   }
 
-  OPVET_NOINLINE Dim GetGeneral(std::string_view name) {
-    if (dims_.store_.Find(name) == nullptr) Merge(detail::NotASize(dims_.store_, name));
-    return dims_.Get(name);
-  }
+  Dim GetGeneral(std::string_view name);
 
-  const Argument* FindArgument(std::string_view name) {
-    for (const Argument& argument : arguments_) {
-      if (pool().Equals(argument.name, name)) return &argument;
-    }
-    Merge(detail::Fault(detail::code::kBadDefinition, name,
-                        "is not a tensor that was checked so far"));
-    return nullptr;
-  }
+  const Argument* FindArgument(std::string_view name);
 
   OPVET_ALWAYS_INLINE int64_t Size(std::string_view name, int64_t lowest, int64_t highest) {
     const int64_t size = KnownSize(name);
     return OPVET_LIKELY(size >= 0 && size <= highest) ? size : SizeGeneral(name, lowest, highest);
   }
 
-  OPVET_NOINLINE int64_t SizeGeneral(std::string_view name, int64_t lowest, int64_t highest) {
-    if (!Where(name, AtMost(highest)) || !Where(name, AtLeast(lowest))) return 0;
-    const Dim size = Get(name);
-    if (size.is_known()) return size.size();
-    // After an error, an unknown size is a consequence of that error.
-    if (ok()) {
-      Merge(detail::Expected(detail::code::kDynamicSize, name, size, "a known size")
-                .WithRole("size"));
-    }
-    return 0;
-  }
+  int64_t SizeGeneral(std::string_view name, int64_t lowest, int64_t highest);
 
   detail::PooledName op_;
   detail::RawVector<Variable, 8> variables_;
@@ -235,3 +167,7 @@ class ArgChecker final : public detail::CallChecks {
 };
 
 }  // namespace opvet
+
+#ifndef OPVET_COMPILED
+#include "opvet/ops/arg_checker.ipp"
+#endif

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -32,19 +31,7 @@ class SchemaSlot {
   SchemaSlot& operator=(const SchemaSlot&) = delete;
   ~SchemaSlot() { delete schema_; }
 
-  const OpSchema* Get() const {
-    const OpSchema* schema = __atomic_load_n(&schema_, __ATOMIC_ACQUIRE);
-    if (OPVET_LIKELY(schema != nullptr)) return schema;
-    OpSchema made = build_();
-    if (made.name() != name_) made.Mistake(name_, "is registered with the schema of another op");
-    const OpSchema* built = new OpSchema(std::move(made));
-    if (__atomic_compare_exchange_n(&schema_, &schema, built, /*weak=*/false, __ATOMIC_ACQ_REL,
-                                    __ATOMIC_ACQUIRE)) {
-      return built;
-    }
-    delete built;
-    return schema;
-  }
+  const OpSchema* Get() const;
 
  private:
   mutable const OpSchema* schema_ = nullptr;  // atomic
@@ -59,20 +46,12 @@ class SchemaSlot {
 class OpRegistry {
  public:
   /// Refuses a schema that has a mistake, or whose version of the op is there already.
-  OPVET_NOINLINE Report Add(OpSchema schema, std::string_view domain = {}, int64_t since = 0) {
-    OPVET_RETURN_IF_ERROR(schema.ValidateDefinition());
-    const std::string name = schema.name();
-    return Insert(domain, name,
-                  {since, std::make_shared<const detail::SchemaSlot>(std::move(schema)), {}});
-  }
+  Report Add(OpSchema schema, std::string_view domain = {}, int64_t since = 0);
 
   /// Adds a schema that `build` makes when it is first looked up, which keeps start-up short. A
   /// mistake in it shows only then, and fails every check.
   Report AddLazy(std::string_view domain, std::string_view name, int64_t since,
-                 detail::Callable<OpSchema()> build) {
-    return Insert(domain, name,
-                  {since, std::make_shared<const detail::SchemaSlot>(name, std::move(build)), {}});
-  }
+                 detail::Callable<OpSchema()> build);
 
   /// From version `since`, using the op is an error with this help.
   Report Retire(std::string_view domain, std::string_view name, int64_t since,
@@ -83,28 +62,11 @@ class OpRegistry {
   /// Lets `edit(OpSchema&)` narrow every version of an op, in this registry alone. If that makes a
   /// mistake in any, nothing changes. A schema that `Find` gave before stays valid, and as it was.
   Report Narrow(std::string_view domain, std::string_view name,
-                const detail::Callable<void(OpSchema&)>& edit) {
-    Op* op = ops_.Find(std::pair(name, domain));
-    if (op == nullptr) return ExplainMissing(domain, name, kLatestVersion, true);
-    detail::HeapVector<Version> versions = op->versions;
-    for (Version& version : versions) {
-      if (!version.slot) continue;
-      OpSchema schema = *version.slot->Get();
-      edit(schema);
-      OPVET_RETURN_IF_ERROR(schema.ValidateDefinition());
-      version.slot = std::make_shared<const detail::SchemaSlot>(std::move(schema));
-    }
-    superseded_.push_back(op->versions);
-    op->versions = std::move(versions);
-    return {};
-  }
+                const detail::Callable<void(OpSchema&)>& edit);
 
   /// The schema, which is never null, or an error that suggests the nearest name or version.
   Result<const OpSchema*> Find(std::string_view domain, std::string_view name,
-                               int64_t version = kLatestVersion) const {
-    if (const OpSchema* schema = FindOrNull(domain, name, version)) return schema;
-    return ExplainMissing(domain, name, version, true);
-  }
+                               int64_t version = kLatestVersion) const;
 
   /// The same, for the newest version in the domain without a name.
   Result<const OpSchema*> Find(std::string_view name) const { return Find({}, name); }
@@ -135,79 +97,19 @@ class OpRegistry {
 
     std::pair<std::string_view, std::string_view> key() const { return {name, domain}; }
 
-    const Version* At(int64_t version) const {
-      for (size_t i = versions.size(); i-- > 0;) {
-        if (versions[i].since <= version) return &versions[i];
-      }
-      return nullptr;
-    }
+    const Version* At(int64_t version) const;
   };
 
-  const OpSchema* FindOrNull(std::string_view domain, std::string_view name,
-                             int64_t version) const {
-    const Op* op = ops_.Find(std::pair(name, domain));
-    const Version* found = op == nullptr ? nullptr : op->At(version);
-    return found != nullptr && found->slot ? found->slot->Get() : nullptr;
-  }
+  const OpSchema* FindOrNull(std::string_view domain, std::string_view name, int64_t version) const;
 
   bool HasDomain(std::string_view domain) const { return domains_.Find(domain) != nullptr; }
 
-  OPVET_NOINLINE Report Insert(std::string_view domain, std::string_view name, Version version) {
-    Op* op = ops_.Find(std::pair(name, domain));
-    if (op == nullptr) {
-      std::string new_domain(domain);
-      domains_.Reserve(domains_.size() + 1);
-      ops_.Add(Op{new_domain, std::string(name), {std::move(version)}});
-      if (!HasDomain(new_domain)) domains_.Add(std::move(new_domain));
-      return {};
-    }
-    if (const Version* same = op->At(version.since);
-        same != nullptr && same->since == version.since) {
-      return detail::Fault(detail::code::kBadDefinition, name, "is registered twice for version {}",
-                           {version.since})
-          .WithRole("op");
-    }
-    detail::HeapVector<Version>& versions = op->versions;
-    versions.push_back(std::move(version));
-    for (size_t i = versions.size() - 1; i > 0 && versions[i - 1].since > versions[i].since; --i) {
-      std::swap(versions[i - 1], versions[i]);
-    }
-    return {};
-  }
+  Report Insert(std::string_view domain, std::string_view name, Version version);
 
   OPVET_COLD Report ExplainMissing(std::string_view domain, std::string_view name, int64_t version,
-                                   bool suggests) const {
-    using detail::code::kUnknownOp;
-    const Op* op = ops_.Find(std::pair(name, domain));
-    if (op == nullptr) {
-      return detail::Fault(kUnknownOp, name,
-                           domain.empty() ? "is not known" : "is not known in the domain `{}`",
-                           {domain})
-          .WithRole("op")
-          .WithHelp(suggests ? Suggest(domain, name) : "");
-    }
-    if (const Version* retired = op->At(version)) {
-      return detail::Fault(kUnknownOp, name, "was retired in version {}", {retired->since})
-          .WithRole("op")
-          .WithHelp(retired->help);
-    }
-    return detail::Fault(kUnknownOp, name, "does not exist in version {}", {version})
-        .WithRole("op")
-        .WithHelp(detail::Format("it was added in version {}", {op->versions[0].since}));
-  }
+                                   bool suggests) const;
 
-  std::string Suggest(std::string_view domain, std::string_view name) const {
-    detail::Suggestion suggestion(name);
-    for (const Op& op : ops_) {
-      if (op.name == name) {
-        return detail::Format(
-            op.domain.empty() ? "it is in the default domain" : "it is in the domain `{}`",
-            {op.domain});
-      }
-      if (op.domain == domain) suggestion.Consider(op.name);
-    }
-    return suggestion.Help();
-  }
+  std::string Suggest(std::string_view domain, std::string_view name) const;
 
   detail::KeyedList<Op> ops_;
   detail::KeyedList<std::string> domains_;
@@ -215,3 +117,7 @@ class OpRegistry {
 };
 
 }  // namespace opvet
+
+#ifndef OPVET_COMPILED
+#include "opvet/ops/op_registry.ipp"
+#endif

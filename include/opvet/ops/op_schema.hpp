@@ -1,9 +1,7 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <initializer_list>
-#include <memory>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -11,8 +9,6 @@
 
 #include "opvet/attrs/op_attr_checker.hpp"
 #include "opvet/ops/dtype_rule.hpp"
-#include "opvet/ops/schema_markdown.hpp"
-#include "opvet/ops/schema_pass.hpp"
 #include "opvet/ops/shape_context.hpp"
 
 namespace opvet {
@@ -74,12 +70,7 @@ class OpSchema {
 
     /// It stands for `min_count` or more, which share its type variable and the names in its
     /// pattern. Only the last may.
-    PortOptions Variadic(size_t min_count = 1) {
-      if (index_ + 1 != ports_->list.size()) {
-        schema_->Mistake(ports_->list[index_].name, "is variadic, but is not the last");
-      }
-      return Set(&detail::Port::is_variadic, true).Set(&detail::Port::group_size, min_count);
-    }
+    PortOptions Variadic(size_t min_count = 1);
 
     /// The values of a variadic one may differ in type.
     PortOptions Heterogeneous() { return Set(&detail::Port::is_heterogeneous, true); }
@@ -106,20 +97,18 @@ class OpSchema {
   };
 
   /// `doc` shows in `ToMarkdown`.
-  OPVET_NOINLINE explicit OpSchema(std::string_view name, std::string_view doc = {})
-      : attrs_(name), doc_(doc) {}
+  explicit OpSchema(std::string_view name, std::string_view doc = {});
+
+  OPVET_COLD OpSchema(const OpSchema& other);
+  OPVET_COLD OpSchema(OpSchema&& other) noexcept;
+  OPVET_COLD OpSchema& operator=(const OpSchema& other);
+  OPVET_COLD OpSchema& operator=(OpSchema&& other) noexcept;
+  OPVET_COLD ~OpSchema();
 
   /// Declares a name for a type that several inputs and outputs share. Declare it again with
   /// another `kind` to let it be, say, a sequence too.
-  OPVET_NOINLINE OpSchema& AddTypeVar(std::string_view name, const DTypeSet& allowed,
-                                      ValueKind kind = ValueKind::kTensor) {
-    detail::TypeVariable& variable = signature_.variables[FindVariable(name)];
-    if (variable.Allowed(kind) != nullptr) Mistake(name, "is declared twice");
-    if (allowed.empty()) Mistake(name, "allows no dtype");
-    if (!std::exchange(variable.is_declared, true)) --undeclared_variables_;
-    Allow(&variable, allowed, kind);
-    return *this;
-  }
+  OpSchema& AddTypeVar(std::string_view name, const DTypeSet& allowed,
+                       ValueKind kind = ValueKind::kTensor);
 
   /// `dtype` is a type variable, a dtype or a set of them. The pattern may use the names of integer
   /// attributes; without one, any shape will do.
@@ -186,10 +175,7 @@ class OpSchema {
   }
 
   /// A mark that a dialect may require, such as "core".
-  OpSchema& AddTag(std::string_view tag) {
-    tags_.emplace_back(tag);
-    return *this;
-  }
+  OpSchema& AddTag(std::string_view tag);
 
   /// The op writes to an input, which a functional dialect refuses.
   OpSchema& AsMutating() {
@@ -199,26 +185,11 @@ class OpSchema {
 
   const std::string& name() const { return attrs_.op(); }
   bool is_mutating() const { return is_mutating_; }
-  bool HasTag(std::string_view tag) const {
-    return std::find(tags_.begin(), tags_.end(), tag) != tags_.end();
-  }
+  bool HasTag(std::string_view tag) const;
 
   /// The mistakes in what was declared, any of which also fails every check; and a warning for a
   /// name in an output's pattern that nothing can bind.
-  OPVET_COLD Report ValidateDefinition() const {
-    Report report = mistakes_;
-    for (const detail::TypeVariable& variable : signature_.variables) {
-      if (!variable.is_declared) {
-        report.Merge(detail::Fault(detail::code::kBadDefinition, variable.name,
-                                   "is used as a type variable, but is not declared"));
-      }
-    }
-    report.Merge(attrs_.ValidateDefinition());
-    if (report.ok() && rules_.empty()) {
-      report = detail::FindUnboundNames(signature_, detail::TableOf(attrs_).names);
-    }
-    return std::move(report).WithOp(name());
-  }
+  OPVET_COLD Report ValidateDefinition() const;
 
   /// Checks inputs and attributes, and gives the outputs. `std::nullopt` skips an optional input.
   template <typename Attrs = AttributeMap>
@@ -241,9 +212,7 @@ class OpSchema {
   }
 
   /// The op's reference, as a Markdown section.
-  std::string ToMarkdown() const {
-    return detail::SchemaMarkdown(name(), doc_, signature_, attrs_.attributes());
-  }
+  std::string ToMarkdown() const;
 
  private:
   friend class detail::GraphWalk;
@@ -267,21 +236,10 @@ class OpSchema {
     return CheckPorts(call, pass, pass.Run(attrs), outputs);
   }
 
-  OPVET_NOINLINE Report CheckPorts(const detail::Call& call, const detail::AttrPass& attrs,
-                                   Report report, SpecList* outputs) const {
-    if (OPVET_UNLIKELY(!mistakes_.empty() || undeclared_variables_ > 0 ||
-                       !attrs.table().is_valid())) {
-      return ValidateDefinition();
-    }
-    detail::CheckCall(signature_, rules_, call, attrs, outputs, &report);
-    if (OPVET_UNLIKELY(!report.empty()))
-      detail::FillRoles(signature_, attrs.table(), &report.WithOp(name()));
-    return report;
-  }
+  Report CheckPorts(const detail::Call& call, const detail::AttrPass& attrs, Report report,
+                    SpecList* outputs) const;
 
-  OPVET_COLD void Mistake(std::string_view subject, const char* message) {
-    mistakes_.Merge(detail::Fault(detail::code::kBadDefinition, subject, message));
-  }
+  OPVET_COLD void Mistake(std::string_view subject, const char* message);
 
   bool HasPort(std::string_view name) const {
     return signature_.inputs.list.Find(name) != nullptr ||
@@ -289,46 +247,12 @@ class OpSchema {
   }
 
   /// A variable may be used before it is declared.
-  size_t FindVariable(std::string_view name) {
-    const uint32_t found = signature_.variables.PositionOf(name);
-    if (found != detail::kNotFound && !name.empty()) return found;
-    signature_.variables.Add(name);
-    ++undeclared_variables_;
-    return signature_.variables.size() - 1;
-  }
+  size_t FindVariable(std::string_view name);
 
-  static void Allow(detail::TypeVariable* variable, const DTypeSet& allowed, ValueKind kind) {
-    if (kind == ValueKind::kTensor) {
-      variable->tensors = allowed;
-    } else {
-      variable->containers.push_back({kind, allowed});
-    }
-    variable->Summarize();
-  }
+  static void Allow(detail::TypeVariable* variable, const DTypeSet& allowed, ValueKind kind);
 
-  OPVET_NOINLINE PortOptions AddPort(detail::Ports* ports, std::string_view name,
-                                     const detail::DTypeRule& dtype, std::string_view pattern) {
-    if (name.empty()) Mistake("", "an input or output has an empty name");
-    if (HasPort(name) || detail::TableOf(attrs_).FindName(name) != detail::kNotFound) {
-      Mistake(name, "is declared twice");
-    }
-    if (ports->is_variadic()) Mistake(ports->back().name, "is variadic, but is not the last");
-    detail::Port& port = ports->list.Add(name);
-    if (dtype.is_variable) {
-      port.variable = FindVariable(dtype.variable);
-    } else {
-      if (dtype.allowed.empty()) Mistake(name, "allows no dtype");
-      port.variable = signature_.variables.size();
-      detail::TypeVariable& variable = signature_.variables.Add("");
-      variable.is_declared = true;
-      Allow(&variable, dtype.allowed, ValueKind::kTensor);
-    }
-    if (pattern != kAnyShape) {
-      port.pattern = std::make_shared<const detail::OwnedPattern>(pattern);
-      mistakes_.Merge(port.pattern->pattern.Validate(name));
-    }
-    return {this, ports};
-  }
+  PortOptions AddPort(detail::Ports* ports, std::string_view name, const detail::DTypeRule& dtype,
+                      std::string_view pattern);
 
   OpAttrChecker attrs_;
   detail::OpSignature signature_;
@@ -341,3 +265,7 @@ class OpSchema {
 };
 
 }  // namespace opvet
+
+#ifndef OPVET_COMPILED
+#include "opvet/ops/op_schema.ipp"
+#endif

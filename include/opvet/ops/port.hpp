@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -10,7 +9,6 @@
 #include "opvet/attrs/attr_names.hpp"
 #include "opvet/core/dtype_set.hpp"
 #include "opvet/ops/value_spec.hpp"
-#include "opvet/shapes/matcher.hpp"
 #include "opvet/shapes/pattern.hpp"
 
 namespace opvet::detail {
@@ -25,34 +23,13 @@ struct TypeVariable {
   };
 
   /// Null if no value of this kind is allowed.
-  const DTypeSet* Allowed(ValueKind kind) const {
-    if (kind == ValueKind::kTensor) return tensors.empty() ? nullptr : &tensors;
-    for (const Container& container : containers) {
-      if (container.kind == kind) return &container.dtypes;
-    }
-    return nullptr;
-  }
+  const DTypeSet* Allowed(ValueKind kind) const;
 
   /// Works out what an output is if no input binds the variable.
-  void Summarize() {
-    const bool one_kind = containers.size() == (tensors.empty() ? 1U : 0U);
-    sole_kind = ValueKind::kUnknown;
-    if (one_kind) sole_kind = containers.empty() ? ValueKind::kTensor : containers[0].kind;
-    DTypeSet all = tensors;
-    for (const auto& container : containers) all = all | container.dtypes;
-    sole_dtype = DType::kUnknown;
-    if (all.size() == 1) all.ForEach([this](DType dtype) { sole_dtype = dtype; });
-  }
+  void Summarize();
 
   /// "a floating type", "a sequence of float32".
-  std::string Describe() const {
-    std::string words = tensors.empty() ? "" : DescribeDTypes(tensors);
-    for (const auto& [kind, dtypes] : containers) {
-      words += Format(kind == ValueKind::kOther ? "{0}{1}" : "{0}{1} of {2}",
-                      {words.empty() ? "" : "; ", kind, DescribeDTypes(dtypes)});
-    }
-    return words;
-  }
+  std::string Describe() const;
 
   std::string name;
   DTypeSet tensors;
@@ -118,14 +95,7 @@ struct Ports {
   }
 
   /// "2", "2 to 3", "at least 1", "0, or at least 2".
-  std::string DescribeCount() const {
-    const size_t single = list.size() - (is_variadic() ? 1 : 0);
-    std::string range = Format(min_count() == single ? "{}" : "{} to {}", {min_count(), single});
-    if (!is_variadic()) return range;
-    const bool has_gap = back().is_optional && back().group_size > 1;
-    return has_gap ? Format("{}, or at least {}", {range, full_count()})
-                   : Format("at least {}", {min_count()});
-  }
+  std::string DescribeCount() const;
 
   KeyedList<Port> list;
 };
@@ -138,22 +108,10 @@ struct OpSignature {
 };
 
 /// Warns of each name in an output's pattern that nothing binds, which is most likely a typo.
-OPVET_COLD inline Report FindUnboundNames(const OpSignature& signature, const AttrNames& attrs) {
-  BindingStore inputs;
-  for (const Port& port : signature.inputs.list) {
-    if (port.pattern) DeclareNames(&inputs, port.pattern->text);
-  }
-  Report report;
-  for (const Port& port : signature.outputs.list) {
-    if (!port.pattern) continue;
-    ForEachName(port.pattern->text, [&](std::string_view name) {
-      if (inputs.Find(name) != nullptr || attrs.Find(name).attr != kNotFound) return;
-      report.Merge(Warn(code::kBadDefinition, port.name,
-                        Format("has the size `{}`, which no input or attribute binds", {name}))
-                       .WithHelp("write `_` for a size that is not known"));
-    });
-  }
-  return report;
-}
+OPVET_COLD Report FindUnboundNames(const OpSignature& signature, const AttrNames& attrs);
 
 }  // namespace opvet::detail
+
+#ifndef OPVET_COMPILED
+#include "opvet/ops/port.ipp"
+#endif

@@ -64,10 +64,8 @@ struct Call {
   Runs runs = Runs::kAlways;
 };
 
-OPVET_COLD inline Report WrongCount(std::string_view code, std::string_view noun, size_t count,
-                                    Text expected, std::string_view subject = {}) {
-  return Mismatch(code, subject, "has {2}, expected {1}", {count, expected, Count(count, noun)});
-}
+OPVET_COLD Report WrongCount(std::string_view code, std::string_view noun, size_t count,
+                             Text expected, std::string_view subject = {});
 
 }  // namespace detail
 
@@ -127,13 +125,7 @@ class ShapeContext : public detail::CallChecks {
   }
 
   /// Matches an input's shape. An absent input passes.
-  OPVET_NOINLINE bool Match(size_t index, const Pattern& pattern) {
-    if (!has_input(index)) return Merge(dims_.Match("", ShapeView::UnknownRank(), pattern));
-    const detail::Port& port = signature_.inputs.at(index);
-    const std::string indexed = port.is_variadic ? input_name(index) : std::string();
-    return Merge(
-        dims_.Match(port.is_variadic ? indexed : port.name, call_.inputs[index].shape, pattern));
-  }
+  bool Match(size_t index, const Pattern& pattern);
 
   /// A graph's node decides it; otherwise the schema does, with the fewest of a variadic output.
   size_t output_count() const { return outputs_.size(); }
@@ -166,29 +158,15 @@ class ShapeContext : public detail::CallChecks {
   }
 
   /// Sets an output's shape to what a pattern stands for.
-  bool SetPattern(size_t index, const Pattern& pattern) {
-    return index >= output_count() ||
-           SetShape(index, dims_.Evaluate(signature_.outputs.NameAt(index), pattern));
-  }
+  bool SetPattern(size_t index, const Pattern& pattern);
 
   /// Says how many outputs there are, where the last is variadic. A graph's node must have as many.
-  bool SetOutputCount(size_t count) {
-    if (count == output_count()) return true;
-    if (call_.output_names != nullptr || !signature_.outputs.Admits(count)) {
-      return Merge(
-          detail::WrongCount(detail::code::kWrongOutputCount, "output", output_count(), count));
-    }
-    outputs_.resize(count, last_output_ ? *last_output_ : ValueSpec());
-    return true;
-  }
+  bool SetOutputCount(size_t count);
 
   /// Verifies the node's subgraph `name` on these inputs, and gives its outputs. Empty if it could
   /// not, as outside a graph; its faults are then already reported.
   std::optional<SpecList> CheckSubgraph(std::string_view name, const SpecList& inputs,
-                                        Runs runs) const {
-    if (call_.check_subgraph == nullptr) return std::nullopt;
-    return call_.check_subgraph->run(call_.check_subgraph->walk, name, inputs, runs);
-  }
+                                        Runs runs) const;
 
  protected:
   ShapeContext(const detail::OpSignature& signature, const detail::Call& call,
@@ -208,3 +186,7 @@ class ShapeContext : public detail::CallChecks {
 };
 
 }  // namespace opvet
+
+#ifndef OPVET_COMPILED
+#include "opvet/ops/shape_context.ipp"
+#endif

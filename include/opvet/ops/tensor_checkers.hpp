@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -36,11 +35,7 @@ OPVET_ALWAYS_INLINE auto WithLayout([[maybe_unused]] const T& tensor, const Use&
 }
 
 /// Unknown where no stride matters: along an axis of one element, and in an empty tensor.
-OPVET_NOINLINE inline Dim EffectiveStride(ShapeView shape, ShapeView strides, int64_t axis) {
-  if (shape.size(axis) <= 1 || Product(shape) == Dim(0)) return {};
-  if (strides.rank() == shape.rank()) return strides[axis];
-  return Product(shape.Axes(axis + 1, shape.rank())).value_or(Dim());
-}
+Dim EffectiveStride(ShapeView shape, ShapeView strides, int64_t axis);
 
 namespace adl_barrier {
 
@@ -92,20 +87,7 @@ struct StrideChecker : Builtin<StrideChecker<Inner>> {
 };
 
 struct ContiguousChecker : Builtin<ContiguousChecker> {
-  static Verdict IsRowMajor(const ShapeView& shape, const ShapeView& strides) {
-    if (!shape.has_rank()) return Verdict::kUnknown;
-    if (strides.rank() != shape.rank()) return Verdict::kTrue;
-    Verdict verdict = Verdict::kTrue;
-    bool is_certain = true;  // a size that is not known may be 0
-    int64_t expected = 1;
-    for (int64_t axis = shape.rank() - 1; axis >= 0; --axis) {
-      const int64_t size = shape.size(axis);
-      if (size == 0) return Verdict::kTrue;
-      if (size > 1) verdict = Both(verdict, Equals(strides[axis], expected));
-      is_certain = is_certain && size > 0 && CheckedMul(expected, size, &expected);
-    }
-    return is_certain ? verdict : Verdict::kUnknown;
-  }
+  static Verdict IsRowMajor(const ShapeView& shape, const ShapeView& strides);
 
   template <typename T>
   Verdict Judge(const T& tensor) const {
@@ -167,3 +149,7 @@ constexpr auto OnDevice(Device device) { return detail::DeviceChecker(device); }
 constexpr auto OnDevice(const char* type) { return OnDevice(Device{type}); }
 
 }  // namespace opvet
+
+#ifndef OPVET_COMPILED
+#include "opvet/ops/tensor_checkers.ipp"
+#endif

@@ -53,15 +53,9 @@ class Constant {
   Constant() = default;
 
   /// Each copies the elements, unless there are too many.
-  static Constant OfIntegers(ShapeView integers) {
-    if (!integers.has_rank() || integers.rank() > kMaxElements) return {};
-    return Constant(Elements{Shape(integers), {}});
-  }
+  static Constant OfIntegers(ShapeView integers);
 
-  static Constant OfReals(std::vector<double> reals) {
-    if (reals.size() > static_cast<size_t>(kMaxElements)) return {};
-    return Constant(Elements{Shape::UnknownRank(), std::move(reals)});
-  }
+  static Constant OfReals(std::vector<double> reals);
 
   bool is_known() const { return elements_ != nullptr; }
 
@@ -76,12 +70,7 @@ class Constant {
   }
 
   /// The integers, if every one is a number.
-  std::optional<IntList> ToInts() const {
-    if (!is_known() || !elements_->integers.is_static()) return std::nullopt;
-    IntList numbers;
-    for (const Dim& integer : elements_->integers) numbers.push_back(integer.size());
-    return numbers;
-  }
+  std::optional<IntList> ToInts() const;
 
   friend bool operator==(const Constant& a, const Constant& b) {
     if (a.elements_ == b.elements_) return true;
@@ -123,11 +112,7 @@ struct ValueSpec : TensorSpec {
   Constant constant;
 
   /// "float32 [2, 3]", "a sequence of float32 [...]".
-  std::string ToString() const {
-    if (kind == ValueKind::kOther) return std::string(opvet::ToString(kind));
-    return kind <= ValueKind::kTensor ? TensorSpec::ToString()
-                                      : detail::Format("{} of {} {}", {kind, dtype, shape});
-  }
+  std::string ToString() const;
 
   /// Two of these compare their kinds and constants too. Against a `TensorSpec`, one is just that.
   template <typename T, detail::Requires<std::is_same_v<T, ValueSpec>> = 0>
@@ -148,3 +133,7 @@ using SpecList = detail::InlineVector<ValueSpec, 3>;
 
 OPVET_DETAIL_PRINTABLE(ValueKind);
 OPVET_DETAIL_PRINTABLE(ValueSpec);
+
+#ifndef OPVET_COMPILED
+#include "opvet/ops/value_spec.ipp"
+#endif

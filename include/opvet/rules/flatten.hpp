@@ -1,67 +1,19 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <utility>
-
-#include "opvet/rules/common.hpp"
+#include "opvet/core/shape.hpp"
 
 namespace opvet {
-namespace detail {
-
-/// Appends the product of the axes of `x` from `first` up to `last`.
-inline Report AppendMerged(const ShapeView& x, int64_t first, int64_t last, Shape* out) {
-  std::optional<Dim> size = Product(x.Axes(first, last));
-  if (!size) return SizeOverflow(x.label_or("x"), x, "the flattened size");
-  out->push_back(std::move(*size));
-  return {};
-}
-
-}  // namespace detail
 
 /// The shape of `torch.flatten(x, first, last)`: the axes from `first` to `last`, both included,
 /// become one. A scalar counts as [1].
-inline Result<Shape> FlattenShape(ShapeView x, detail::Integer first = 0,
-                                  detail::Integer last = -1) {
-  Report report = detail::CheckShape(x, "x");
-  if (x.rank() > detail::kMaxRank) return report;
-  const int64_t rank = x.rank() == 0 ? 1 : x.rank();
-  const Result<int64_t> from = detail::NormalizeAxisOf("first", first, rank);
-  const Result<int64_t> to = detail::NormalizeAxisOf("last", last, rank);
-  if (!report.Merge(from.report()).Merge(to.report()).ok()) return report;
-  if (*from > *to && (*from < 0) == (*to < 0)) {
-    return detail::Mismatch(
-        detail::code::kAxisOutOfRange, "last", "is {}, expected {}",
-        {int64_t{last},
-         detail::Format("an axis that is not before `first` = {}", {int64_t{first}})});
-  }
-  if (!x.has_rank()) return Shape::OfRank(*from == 0 && *to == -1 ? 1 : kUnknownRank);
-  if (x.rank() == 0) return Shape{1};
-  Shape out(x.Axes(0, *from));
-  OPVET_RETURN_IF_ERROR(detail::AppendMerged(x, *from, *to + 1, &out));
-  out.Append(x.Axes(*to + 1, rank));
-  return out;
-}
+Result<Shape> FlattenShape(ShapeView x, detail::Integer first = 0, detail::Integer last = -1);
 
 /// The shape of ONNX's Flatten: the axes before `axis` become rows and the rest columns. `axis` is
 /// a split point between axes, so it may equal the rank.
-inline Result<Shape> FlattenToMatrixShape(ShapeView x, detail::Integer axis) {
-  Report report = detail::CheckShape(x, "x");
-  const int64_t rank = x.has_rank() ? x.rank() : detail::kMaxRank;
-  const int64_t given = axis;
-  if (given < -rank || given > rank) {
-    report.Merge(detail::Mismatch(
-        detail::code::kAxisOutOfRange, "axis",
-        x.has_rank() ? "is {}, expected {} for rank {}" : "is {}, expected {} for any rank",
-        {given, detail::Format("in [{}, {}]", {-rank, rank}), rank}));
-  }
-  if (!report.ok()) return report;
-  if (!x.has_rank()) return Shape{given == 0 ? Dim(1) : Dim(), Dim()};
-  const int64_t place = given < 0 ? given + rank : given;
-  Shape out;
-  OPVET_RETURN_IF_ERROR(detail::AppendMerged(x, 0, place, &out));
-  OPVET_RETURN_IF_ERROR(detail::AppendMerged(x, place, rank, &out));
-  return out;
-}
+Result<Shape> FlattenToMatrixShape(ShapeView x, detail::Integer axis);
 
 }  // namespace opvet
+
+#ifndef OPVET_COMPILED
+#include "opvet/rules/flatten.ipp"
+#endif

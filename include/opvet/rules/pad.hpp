@@ -1,9 +1,6 @@
 #pragma once
 
-#include <cstdint>
-#include <utility>
-
-#include "opvet/rules/common.hpp"
+#include "opvet/core/shape.hpp"
 
 namespace opvet {
 
@@ -12,62 +9,13 @@ struct PadOptions {
   bool allow_negative = false;  ///< a negative pad crops, as in ONNX and PyTorch
 };
 
-namespace detail {
-
-/// Pads `*size`, which is that of `axis` of `x`.
-inline Report PadSize(const ShapeView& x, int64_t axis, const Dim& begin, const Dim& end,
-                      Dim* size) {
-  if (!begin.is_known() || !end.is_known()) {
-    *size = Dim();
-    return {};
-  }
-  int64_t added = 0;
-  int64_t padded = 0;
-  if (!CheckedAdd(begin.size(), end.size(), &added) ||
-      (size->is_known() && !CheckedAdd(size->size(), added, &padded))) {
-    return SizeOverflow(x.label_or("x"), x, Format("the padded size of axis {}", {axis}));
-  }
-  if (padded < 0) {
-    return WrongSize(code::kDimMismatch, x.label_or("x"), x, axis,
-                     Format("at least {}", {Magnitude(added)}))
-        .WithHelp(Format("the pads of this axis are {} and {}", {begin, end}));
-  }
-  if (added != 0) *size = size->is_known() ? Dim(padded) : Dim();
-  return {};
-}
-
-}  // namespace detail
-
 /// `x` with `pads_begin[i]` elements before and `pads_end[i]` after axis `axes[i]`. No `axes` means
 /// every axis.
-inline Result<Shape> PadShape(ShapeView x, ShapeView pads_begin, ShapeView pads_end,
-                              IntView axes = {}, PadOptions options = {}) {
-  detail::AxisSet padded;
-  Report report = detail::CheckShapeAndAxes(x, axes, &padded);
-  int64_t count = axes.empty() ? x.rank() : static_cast<int64_t>(axes.size());
-  if (count == kUnknownRank) count = pads_begin.has_rank() ? pads_begin.rank() : pads_end.rank();
-  // Both lists often come from one attribute, so the same wrong length is reported once.
-  report.Merge(detail::CheckLength(pads_begin, "pads_begin", count, "padded axis"));
-  if (pads_end.rank() != pads_begin.rank()) {
-    report.Merge(detail::CheckLength(pads_end, "pads_end", count, "padded axis"));
-  }
-  if (!options.allow_negative) {
-    report.Merge(detail::CheckAtLeast(pads_begin, "pads_begin", 0));
-    report.Merge(detail::CheckAtLeast(pads_end, "pads_end", 0));
-  }
-  if (!report.ok()) return report;
-  if (count > detail::kMaxRank) {
-    return detail::ResultRankExceeded(pads_begin.label_or("pads_begin"), count);
-  }
-  if (!x.has_rank()) return Shape::OfRank(axes.empty() ? count : kUnknownRank);
-
-  Shape out(x);
-  for (int64_t i = 0; i < count; ++i) {
-    const int64_t axis = detail::ListedAxis(axes, i, x.rank());
-    report.Merge(detail::PadSize(x, axis, detail::EntryOf(pads_begin, i),
-                                 detail::EntryOf(pads_end, i), &out[axis]));
-  }
-  return {std::move(out), std::move(report)};
-}
+Result<Shape> PadShape(ShapeView x, ShapeView pads_begin, ShapeView pads_end, IntView axes = {},
+                       PadOptions options = {});
 
 }  // namespace opvet
+
+#ifndef OPVET_COMPILED
+#include "opvet/rules/pad.ipp"
+#endif

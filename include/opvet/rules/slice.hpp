@@ -1,9 +1,6 @@
 #pragma once
 
-#include <algorithm>
-#include <cstdint>
-
-#include "opvet/rules/common.hpp"
+#include "opvet/core/shape.hpp"
 
 namespace opvet {
 
@@ -14,76 +11,14 @@ struct SliceOptions {
   bool clamp_backward_start = false;
 };
 
-namespace detail {
-
-/// Requires `size > 0` and `step != 0`.
-inline int64_t SliceLength(int64_t size, int64_t start, int64_t end, int64_t step,
-                           SliceOptions options) {
-  const auto place = [size](int64_t index, int64_t lowest, int64_t highest) {
-    return std::clamp(index < 0 ? index + size : index, lowest, highest);
-  };
-  const int64_t distance = step > 0
-                               ? place(end, 0, size) - place(start, 0, size)
-                               : place(start, options.clamp_backward_start ? 0 : -1, size - 1) -
-                                     place(end, -1, size - 1);
-  return distance <= 0 ? 0 : static_cast<int64_t>(Magnitude(distance - 1) / Magnitude(step)) + 1;
-}
-
-inline Dim SliceSize(const Dim& size, const Dim& start, const Dim& end, const Dim& step,
-                     SliceOptions options) {
-  if (size == 0) return size;
-  if (size.is_known() && start.is_known() && end.is_known() && step.is_known()) {
-    return SliceLength(size.size(), start.size(), end.size(), step.size(), options);
-  }
-  const bool to_last = end == kHighest<int64_t> || (end.is_named() && end == size);
-  const bool to_first = end.is_known() && end.size() <= -kHighest<int64_t>;
-  const bool whole = (step == 1 && start == 0 && to_last) ||
-                     (step == -1 && (start == -1 || start == kHighest<int64_t>) && to_first);
-  return whole ? size : Dim();
-}
-
-inline Report CheckSteps(const ShapeView& steps) {
-  ElementErrors errors;
-  for (int64_t i = 0; i < steps.rank(); ++i) {
-    if (steps.size(i) != 0) continue;
-    errors.Add([&] {
-      return Expected(code::kOutOfRange, Indexed(steps.label_or("steps"), i), 0, "non-zero");
-    });
-  }
-  return errors.Finish();
-}
-
-}  // namespace detail
-
 /// The shape of `x[starts[i]:ends[i]:steps[i]]` along each of `axes`. No `axes` means the leading
 /// ones, and no `steps` means 1. A negative index counts from the back, and any index is clamped,
 /// so `INT64_MAX` and `INT64_MIN` stand for the two ends. As in any `ShapeView`, `SIZE_MAX` is -1.
-inline Result<Shape> SliceShape(ShapeView x, ShapeView starts, ShapeView ends, IntView axes = {},
-                                ShapeView steps = {}, SliceOptions options = {}) {
-  detail::AxisSet sliced;
-  Report report = detail::CheckShapeAndAxes(x, axes, &sliced);
-  // Take the length that most lists have, so that the odd one out is blamed.
-  const int64_t listed = axes.empty() ? kUnknownRank : static_cast<int64_t>(axes.size());
-  int64_t count = starts.has_rank() ? starts.rank() : ends.rank();
-  if (listed != kUnknownRank && (count == kUnknownRank || listed == ends.rank())) count = listed;
-  report.Merge(detail::CheckLength(starts, "starts", count, "sliced axis"));
-  report.Merge(detail::CheckLength(ends, "ends", count, "sliced axis"));
-  if (!axes.empty()) report.Merge(detail::CheckLength(axes, "axes", count, "sliced axis"));
-  if (steps.rank() != 0) report.Merge(detail::CheckLength(steps, "steps", count, "sliced axis"));
-  if (axes.empty() && x.has_rank() && count > x.rank()) {
-    report.Merge(detail::WrongRank(x.label_or("x"), x, detail::Format("at least {}", {count}))
-                     .WithHelp("each start is for one axis"));
-  }
-  if (!report.Merge(detail::CheckSteps(steps)).ok()) return report;
-  if (!x.has_rank() || count == kUnknownRank) return Shape::OfRank(x.rank());
-
-  Shape out(x);
-  for (int64_t i = 0; i < count; ++i) {
-    Dim& size = out[detail::ListedAxis(axes, i, x.rank())];
-    size = detail::SliceSize(size, detail::EntryOf(starts, i), detail::EntryOf(ends, i),
-                             steps.rank() == 0 ? Dim(1) : detail::EntryOf(steps, i), options);
-  }
-  return out;
-}
+Result<Shape> SliceShape(ShapeView x, ShapeView starts, ShapeView ends, IntView axes = {},
+                         ShapeView steps = {}, SliceOptions options = {});
 
 }  // namespace opvet
+
+#ifndef OPVET_COMPILED
+#include "opvet/rules/slice.ipp"
+#endif

@@ -1,60 +1,21 @@
 // Removing and adding axes of size 1.
 #pragma once
 
-#include <cstdint>
-#include <utility>
-
-#include "opvet/rules/common.hpp"
+#include "opvet/core/shape.hpp"
 
 namespace opvet {
 
 /// `x` without its axes of size 1. The rank is unknown if any size is, as that size may be 1.
-inline Result<Shape> SqueezeShape(ShapeView x) {
-  OPVET_RETURN_IF_ERROR(detail::CheckShape(x, "x"));
-  if (!x.has_rank()) return Shape::UnknownRank();
-  Shape out;
-  for (const Dim& dim : x) {
-    if (!dim.is_known()) return Shape::UnknownRank();
-    if (dim != 1) out.push_back(dim);
-  }
-  return out;
-}
+Result<Shape> SqueezeShape(ShapeView x);
 
 /// `x` without `axes`, each of which must have size 1. An empty list removes nothing.
-inline Result<Shape> SqueezeShape(ShapeView x, IntView axes) {
-  detail::AxisSet removed;
-  OPVET_RETURN_IF_ERROR(detail::CheckShapeAndAxes(x, axes, &removed));
-  if (!x.has_rank()) return Shape::UnknownRank();
-  Shape out;
-  Report report;
-  for (int64_t axis = 0; axis < x.rank(); ++axis) {
-    if (!removed.contains(axis)) {
-      out.push_back(x[axis]);
-    } else if (detail::Conflict(x[axis], 1)) {
-      report.Merge(detail::WrongSize(detail::code::kDimMismatch, x.label_or("x"), x, axis, "1"));
-    }
-  }
-  return {std::move(out), std::move(report)};
-}
+Result<Shape> SqueezeShape(ShapeView x, IntView axes);
 
 /// `x` with a size of 1 at each of `axes`, which are axes of the result.
-inline Result<Shape> UnsqueezeShape(ShapeView x, IntView axes) {
-  Report report = detail::CheckShape(x, "x");
-  if (x.rank() > detail::kMaxRank) return report;
-  const int64_t rank = x.has_rank() ? x.rank() + static_cast<int64_t>(axes.size()) : kUnknownRank;
-  detail::AxisSet added;
-  if (rank > detail::kMaxRank) {
-    report.Merge(detail::ResultRankExceeded(axes.label_or("axes"), rank));
-  } else if (!detail::GatherAxes(axes, rank, &added)) {
-    report.Merge(detail::CheckAxes(axes, rank));
-  }
-  if (!report.ok()) return report;
-  if (!x.has_rank()) return Shape::UnknownRank();
-  Shape out;
-  for (int64_t axis = 0, next = 0; axis < rank; ++axis) {
-    out.push_back(added.contains(axis) ? Dim(1) : x[next++]);
-  }
-  return out;
-}
+Result<Shape> UnsqueezeShape(ShapeView x, IntView axes);
 
 }  // namespace opvet
+
+#ifndef OPVET_COMPILED
+#include "opvet/rules/squeeze.ipp"
+#endif

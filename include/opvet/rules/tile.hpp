@@ -1,10 +1,6 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <utility>
-
-#include "opvet/rules/common.hpp"
+#include "opvet/core/shape.hpp"
 
 namespace opvet {
 
@@ -14,24 +10,10 @@ struct TileOptions {
 };
 
 /// The shape of `numpy.tile(x, repeats)`: the two align at the right, padded with ones.
-inline Result<Shape> TileShape(ShapeView x, ShapeView repeats, TileOptions options = {}) {
-  Report report = detail::CheckShape(x, "x");
-  report.Merge(detail::CheckAtLeast(repeats, "repeats", 0));
-  if (options.same_rank) report.Merge(detail::CheckLength(repeats, "repeats", x.rank(), "axis"));
-  if (!report.ok()) return report;
-  const int64_t rank = x.rank() > repeats.rank() ? x.rank() : repeats.rank();
-  if (rank > detail::kMaxRank) return detail::ResultRankExceeded(repeats.label_or("repeats"), rank);
-  if (!x.has_rank() || !repeats.has_rank()) {
-    return Shape::OfRank(options.same_rank ? rank : kUnknownRank);
-  }
-  Shape out;
-  for (int64_t i = x.rank() - rank, j = repeats.rank() - rank; i < x.rank(); ++i, ++j) {
-    std::optional<Dim> size =
-        detail::MultiplySizes(i < 0 ? Dim(1) : x[i], j < 0 ? Dim(1) : repeats[j]);
-    if (!size) return detail::SizeOverflow(repeats.label_or("repeats"), repeats, "a tiled size");
-    out.push_back(std::move(*size));
-  }
-  return out;
-}
+Result<Shape> TileShape(ShapeView x, ShapeView repeats, TileOptions options = {});
 
 }  // namespace opvet
+
+#ifndef OPVET_COMPILED
+#include "opvet/rules/tile.ipp"
+#endif

@@ -7,19 +7,10 @@
 #include <utility>
 
 #include "opvet/core/int_list.hpp"
+#include "opvet/rules/auto_pad.hpp"
 #include "opvet/rules/common.hpp"
 
-namespace opvet {
-
-/// How the spatial axes are padded. Any but `kExplicit` leaves the listed pads unused.
-enum class AutoPad : uint8_t {
-  kExplicit,   ///< by `pads_begin` and `pads_end`
-  kValid,      ///< not at all
-  kSameUpper,  ///< output is ceil(size / stride); an odd pad's extra element goes at the end
-  kSameLower,  ///< likewise, with the extra element at the beginning
-};
-
-namespace detail {
+namespace opvet::detail {
 
 /// The number of non-spatial axes: batch and channels.
 inline constexpr int64_t kPlainAxes = 2;
@@ -178,5 +169,4 @@ OPVET_ALWAYS_INLINE Report SlideWindow(const ShapeView& x, int64_t axis, const W
   return {};
 }
 
-}  // namespace detail
-}  // namespace opvet
+}  // namespace opvet::detail

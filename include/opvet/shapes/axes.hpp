@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <string_view>
 
@@ -29,22 +28,9 @@ constexpr bool IsAxisOf(int64_t axis, int64_t rank) {
   return axis >= -count && axis < count;
 }
 
-OPVET_COLD inline Report ExplainRank(int64_t rank) {
-  return Expected(rank < 0 ? code::kBadArgument : code::kLimitExceeded, "rank", rank,
-                  Format("in [0, {}]", {kMaxRank}));
-}
+OPVET_COLD Report ExplainRank(int64_t rank);
 
-OPVET_COLD inline Report ExplainAxis(std::string_view subject, int64_t axis, int64_t rank) {
-  if (rank == 0) {
-    return Mismatch(code::kAxisOutOfRange, subject, "is {}, but a scalar has {}",
-                    {axis, "no axes"});
-  }
-  const int64_t count = rank == kUnknownRank ? kMaxRank : rank;
-  return Mismatch(code::kAxisOutOfRange, subject,
-                  rank == kUnknownRank ? "is {0}, expected {1} for any rank"
-                                       : "is {0}, expected {1} for rank {2}",
-                  {axis, Format("in [{}, {}]", {-count, count - 1}), rank});
-}
+OPVET_COLD Report ExplainAxis(std::string_view subject, int64_t axis, int64_t rank);
 
 /// `NormalizeAxis`, for an argument that is not called "axis".
 inline Result<int64_t> NormalizeAxisOf(std::string_view subject, int64_t axis, int64_t rank) {
@@ -55,30 +41,7 @@ inline Result<int64_t> NormalizeAxisOf(std::string_view subject, int64_t axis, i
 
 /// Every error of a list of axes. With an unknown rank, -1 and 2 may or may not be one axis, so
 /// only axes written alike repeat.
-OPVET_NOINLINE inline Report CheckAxes(IntView axes, int64_t rank) {
-  if (!IsUsableRank(rank)) return ExplainRank(rank);
-  const std::string_view subject = axes.label_or("axes");
-  size_t first_use[2 * kMaxRank] = {};  // counted from 1, by axis + kMaxRank
-  ElementErrors errors;
-  for (size_t i = 0; i < axes.size(); ++i) {
-    const int64_t axis = axes[i];
-    if (!IsAxisOf(axis, rank)) {
-      errors.Add([&] { return ExplainAxis(Indexed(subject, i), axis, rank); });
-      continue;
-    }
-    size_t& first = first_use[kMaxRank + (axis < 0 && rank != kUnknownRank ? axis + rank : axis)];
-    if (first == 0) {
-      first = i + 1;
-      continue;
-    }
-    errors.Add([&] {
-      return Mismatch(code::kRepeatedAxis, Indexed(subject, i),
-                      "is {0}, the same axis as `{2}[{3}]` = {4}",
-                      {axis, "unique axes", subject, first - 1, axes[first - 1]});
-    });
-  }
-  return errors.Finish();
-}
+Report CheckAxes(IntView axes, int64_t rank);
 
 /// Gathers the axes of a known rank, and passes each to `keep(axis)`. Returns false to
 /// fall back to `CheckAxes`.
@@ -99,10 +62,7 @@ OPVET_ALWAYS_INLINE bool GatherAxes(const IntView& axes, int64_t rank, AxisSet* 
   return GatherAxes(axes, rank, set, [](int64_t /*axis*/) {});
 }
 
-OPVET_NOINLINE inline void KeepAxesAsGiven(IntView axes, int64_t rank, Result<IntList>* result) {
-  **result = IntList(axes);
-  result->Merge(CheckAxes(axes, rank));
-}
+void KeepAxesAsGiven(IntView axes, int64_t rank, Result<IntList>* result);
 
 }  // namespace detail
 
@@ -123,3 +83,7 @@ OPVET_ALWAYS_INLINE Result<IntList> NormalizeAxes(IntView axes, detail::Integer 
 }
 
 }  // namespace opvet
+
+#ifndef OPVET_COMPILED
+#include "opvet/shapes/axes.ipp"
+#endif

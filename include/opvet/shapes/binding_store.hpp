@@ -59,11 +59,7 @@ class BindingStore {
   }
 
   /// The binding of `name`, which starts unbound.
-  OPVET_NOINLINE Binding& Declare(std::string_view name) {
-    const uint64_t id = IdOf(name);
-    Binding* binding = bindings_.Find(id);
-    return binding != nullptr ? *binding : bindings_.Add(id, names_.Keep(name));
-  }
+  Binding& Declare(std::string_view name);
   OPVET_ALWAYS_INLINE Binding& DeclarePacked(uint64_t name) {
     Binding* binding = bindings_.Find(name);
     return binding != nullptr ? *binding : bindings_.Add(name, PooledName{name});
@@ -119,13 +115,7 @@ class BindingStore {
   }
 
   /// Its hash, with a bit that no packed name has; or the next id that no other name took.
-  OPVET_NOINLINE uint64_t IdOfLong(std::string_view name) const {
-    for (uint64_t hash = HashOf(name);; ++hash) {
-      const uint64_t id = hash | uint64_t{1} << 63U;
-      const Binding* binding = bindings_.Find(id);
-      if (binding == nullptr || names_.Equals(binding->name, name)) return id;
-    }
-  }
+  uint64_t IdOfLong(std::string_view name) const;
 
   NamePool names_;
   KeyedList<Binding, InlineVector<Binding, kInlineNames>, kInlineNames> bindings_;
@@ -135,3 +125,7 @@ class BindingStore {
 };
 
 }  // namespace opvet::detail
+
+#ifndef OPVET_COMPILED
+#include "opvet/shapes/binding_store.ipp"
+#endif

@@ -16,44 +16,24 @@
 
 namespace opvet::detail {
 
-OPVET_COLD inline Report RankLimitExceeded(std::string_view subject, int64_t rank) {
-  return Mismatch(code::kLimitExceeded, subject, "has rank {}, expected {}",
-                  {rank, Format("at most {}", {kMaxRank})});
-}
+OPVET_COLD Report RankLimitExceeded(std::string_view subject, int64_t rank);
 
 /// "`x` [2, 3] has rank 2, expected 4".
-OPVET_COLD inline Report WrongRank(std::string_view subject, ShapeView shape, Text expected) {
-  return Mismatch(code::kRankMismatch, subject, "{2} has rank {0}, expected {1}",
-                  {shape.rank(), expected, shape});
-}
+OPVET_COLD Report WrongRank(std::string_view subject, ShapeView shape, Text expected);
 
 /// "`x` [2, 3] has 3 at axis 1, expected 4".
-OPVET_COLD inline Report WrongSize(std::string_view code, std::string_view subject, ShapeView shape,
-                                   int64_t axis, Text expected) {
-  return Mismatch(code, subject, "{2} has {0} at axis {3}, expected {1}",
-                  {shape[axis], expected, shape, axis});
-}
+OPVET_COLD Report WrongSize(std::string_view code, std::string_view subject, ShapeView shape,
+                            int64_t axis, Text expected);
 
 /// "`b` [2, 3] has 3 at axis 1, expected 4 from `a` [2, 4]".
-OPVET_COLD inline Report WrongSizeFrom(std::string_view code, std::string_view subject,
-                                       ShapeView shape, int64_t axis, Text expected,
-                                       std::string_view origin, ShapeView origin_shape) {
-  return Mismatch(code, subject, "{2} has {0} at axis {3}, expected {1} from `{4}` {5}",
-                  {shape[axis], expected, shape, axis, origin, origin_shape});
-}
+OPVET_COLD Report WrongSizeFrom(std::string_view code, std::string_view subject, ShapeView shape,
+                                int64_t axis, Text expected, std::string_view origin,
+                                ShapeView origin_shape);
 
-OPVET_COLD inline Report SizeOverflow(std::string_view subject, ShapeView shape,
-                                      std::string_view what) {
-  return Fault(code::kOverflow, subject, "{} makes {} overflow int64", {shape, what});
-}
+OPVET_COLD Report SizeOverflow(std::string_view subject, ShapeView shape, std::string_view what);
 
 /// The first axis whose size is known and negative, or -1.
-OPVET_NOINLINE inline int64_t FindNegativeSize(const ShapeView& shape) {
-  for (int64_t axis = 0; axis < shape.rank(); ++axis) {
-    if (shape.size(axis) < 0 && shape[axis].is_known()) return axis;
-  }
-  return -1;
-}
+int64_t FindNegativeSize(const ShapeView& shape);
 
 inline bool IsWellFormed(const ShapeView& shape) {
   return shape.rank() <= kMaxRank &&
@@ -67,13 +47,7 @@ inline bool IsWellFormed(const Shape& shape) {
   return shape.rank() <= kMaxRank;
 }
 
-OPVET_COLD inline Report ExplainMalformed(std::string_view subject, ShapeView shape) {
-  if (shape.rank() > kMaxRank) return RankLimitExceeded(subject, shape.rank());
-  const int64_t axis = FindNegativeSize(shape);
-  return WrongSize(code::kNegativeSize, subject, shape, axis, ">= 0")
-      .WithHelp(Format("if {} stands for an unknown size, pass it as the shape's `dynamic` marker",
-                       {shape[axis]}));
-}
+OPVET_COLD Report ExplainMalformed(std::string_view subject, ShapeView shape);
 
 /// Refuses a negative size and a rank past the limit. `fallback` names a shape without a label.
 inline Report CheckShape(const ShapeView& shape, std::string_view fallback) {
@@ -120,24 +94,10 @@ inline std::optional<Dim> MultiplySizes(const Dim& a, const Dim& b) {
 
 /// The product of a well-formed shape's sizes. It overflows only if it certainly does: any size
 /// that is not known may be 0.
-inline std::optional<Dim> Product(const ShapeView& shape) {
-  if (!shape.has_rank()) return Dim();
-  int64_t known = 1;
-  int64_t others = 0;
-  int64_t other_axis = 0;
-  bool fits = true;
-  for (int64_t axis = 0; axis < shape.rank(); ++axis) {
-    const int64_t size = shape.size(axis);
-    if (size == 0) return Dim(0);
-    if (size > 0) {
-      fits = fits && CheckedMul(known, size, &known);
-    } else {
-      ++others;
-      other_axis = axis;
-    }
-  }
-  if (others > 0) return others == 1 && fits && known == 1 ? shape[other_axis] : Dim();
-  return fits ? std::optional<Dim>(known) : std::nullopt;
-}
+std::optional<Dim> Product(const ShapeView& shape);
 
 }  // namespace opvet::detail
+
+#ifndef OPVET_COMPILED
+#include "opvet/shapes/common.ipp"
+#endif

@@ -9,16 +9,10 @@
 namespace opvet {
 namespace detail {
 
-OPVET_COLD inline Report DTypeNotAllowed(std::string_view subject, DType dtype, DTypeSet allowed) {
-  return Mismatch(code::kDTypeNotAllowed, subject, "has dtype {}, expected {}",
-                  {dtype, DescribeDTypes(allowed)});
-}
+OPVET_COLD Report DTypeNotAllowed(std::string_view subject, DType dtype, DTypeSet allowed);
 
-OPVET_COLD inline Report DTypeMismatch(std::string_view subject, DType dtype, DType expected,
-                                       std::string_view origin) {
-  return Mismatch(code::kDTypeMismatch, subject, "has dtype {}, expected {} from `{}`",
-                  {dtype, expected, origin});
-}
+OPVET_COLD Report DTypeMismatch(std::string_view subject, DType dtype, DType expected,
+                                std::string_view origin);
 
 }  // namespace detail
 
@@ -37,15 +31,10 @@ inline Report ValidateDType(std::string_view subject, DType dtype, const DTypeSe
 }
 
 /// The one dtype of two operands, which must be in `allowed` unless that is empty.
-inline Result<DType> CommonDType(DType a, DType b, const DTypeSet& allowed = {}) {
-  if (!allowed.empty()) {
-    Report report = ValidateDType("a", a, allowed);
-    if (a != b) report.Merge(ValidateDType("b", b, allowed));
-    if (!report.ok()) return report;
-  }
-  if (a == b || b == DType::kUnknown) return a;
-  if (a == DType::kUnknown) return b;
-  return detail::DTypeMismatch("b", b, a, "a");
-}
+Result<DType> CommonDType(DType a, DType b, const DTypeSet& allowed = {});
 
 }  // namespace opvet
+
+#ifndef OPVET_COMPILED
+#include "opvet/shapes/dtypes.ipp"
+#endif

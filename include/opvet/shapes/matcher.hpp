@@ -122,7 +122,8 @@ class Matcher {
     while (std::exchange(has_new_bindings_, false)) {
       size_t kept = 0;
       for (const WaitingTerm term : store_.waiting()) {
-        if (MatchExpression(store_.names().TextOf(term.text), term.shape, term.axis)) continue;
+        // Its names are all declared, so the pool does not grow and the view stays valid.
+        if (MatchExpression(store_.names().Unpacked(term.text), term.shape, term.axis)) continue;
         store_.waiting()[kept++] = term;
       }
       store_.waiting().truncate(kept);
@@ -177,7 +178,7 @@ class Matcher {
       } else if (term.kind != Term::kScalar) {
         DeclareNames(&store_, term.text);
         if (!MatchExpression(term.text, record, axis) && !is_trial_) {
-          store_.waiting().push_back({store_.names().Keep(term.text), record, axis});
+          store_.waiting().push_back({store_.names().KeepUnpacked(term.text), record, axis});
         }
         ++axis;
       }

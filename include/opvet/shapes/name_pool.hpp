@@ -41,6 +41,10 @@ class NamePool {
  public:
   OPVET_ALWAYS_INLINE PooledName Keep(std::string_view name) {
     if (const uint64_t packed = PackName(name); OPVET_LIKELY(packed != 0)) return {packed};
+    return KeepUnpacked(name);
+  }
+
+  OPVET_ALWAYS_INLINE PooledName KeepUnpacked(std::string_view name) {
     const auto offset = static_cast<uint32_t>(text_.size());
     name.copy(text_.extend(name.size()), name.size());
     return {0, offset, static_cast<uint32_t>(name.size())};
@@ -55,11 +59,12 @@ class NamePool {
     return name.packed != 0 ? UnpackName(name.packed) : std::string(Unpacked(name));
   }
 
- private:
+  /// Requires a name that is not packed. Valid until the next one is kept.
   std::string_view Unpacked(PooledName name) const {
     return {text_.data() + name.offset, name.size};
   }
 
+ private:
   RawVector<char, 512> text_;
 };
 

@@ -19,26 +19,7 @@ struct ReduceOptions {
 
 namespace detail {
 
-OPVET_NOINLINE inline Result<Shape> ReduceAny(ShapeView x, IntView axes, ReduceOptions options) {
-  OPVET_RETURN_IF_ERROR(CheckShape(x, "x"));
-  const int64_t rank = x.rank() == 0 && options.allow_scalar_axis ? 1 : x.rank();
-  AxisSet reduced;
-  if (!GatherAxes(axes, rank, &reduced)) OPVET_RETURN_IF_ERROR(CheckAxes(axes, rank));
-  const bool all = axes.empty() && options.empty_means_all;
-  if (!x.has_rank()) return all && !options.keep_dims ? Shape{} : Shape::UnknownRank();
-  Shape out;
-  for (int64_t axis = 0; axis < x.rank(); ++axis) {
-    if (!all && !reduced.contains(axis)) {
-      out.push_back(x[axis]);
-    } else if (options.needs_elements && x.size(axis) == 0) {
-      return WrongSize(code::kEmptyTensor, x.label_or("x"), x, axis, "> 0")
-          .WithHelp("this reduction has no value for an empty axis");
-    } else if (options.keep_dims) {
-      out.push_back(1);
-    }
-  }
-  return out;
-}
+Result<Shape> ReduceAny(ShapeView x, IntView axes, ReduceOptions options);
 
 /// Fast path: listed axes, and positive sizes. Returns false to fall back to the general path.
 OPVET_ALWAYS_INLINE bool ReduceKnown(const ShapeView& x, const IntView& axes, bool keep_dims,
@@ -66,3 +47,7 @@ OPVET_ALWAYS_INLINE Result<Shape> ReduceShape(ShapeView x, IntView axes,
 }
 
 }  // namespace opvet
+
+#ifndef OPVET_COMPILED
+#include "opvet/shapes/reduce.ipp"
+#endif

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <string>
 #include <string_view>
 
 #include "opvet/core/result.hpp"
@@ -31,80 +30,22 @@ inline Result<Dim> ElementCount(ShapeView shape) {
 
 namespace detail {
 
-inline std::string DescribeRanks(int64_t lowest, int64_t highest) {
-  if (lowest == highest) return Show(lowest);
-  if (highest >= kMaxRank) return Format("at least {}", {lowest});
-  return Format(lowest <= 0 ? "at most {1}" : "{0} to {1}", {lowest, highest});
-}
-
-inline Report CheckSize(std::string_view subject, const ShapeView& shape, int64_t axis,
-                        const ShapeLimits& limits) {
-  const Dim dim = shape[axis];
-  if (dim.is_named() && dim.name().empty()) {
-    return Fault(code::kEmptyName, subject, "has a size with an empty name at axis {}", {axis});
-  }
-  if (!dim.is_known() && !limits.allow_dynamic) {
-    return WrongSize(code::kDynamicSize, subject, shape, axis, "a known size");
-  }
-  if (dim == 0 && !limits.allow_empty) {
-    return WrongSize(code::kEmptyTensor, subject, shape, axis, "> 0");
-  }
-  return {};
-}
-
-inline Result<Dim> CountBytes(std::string_view subject, const TensorRef& tensor) {
-  if (!tensor.is_present()) return Fault(code::kMissingTensor, subject, "is missing");
-  OPVET_ASSIGN_OR_RETURN(Dim count, ElementCount(tensor.shape().Labelled(subject)));
-  const int64_t bits = BitWidth(tensor.dtype());
-  if (count == 0 || bits == 8) return count;
-  if (bits == 0 || !count.is_known()) return Dim();
-  // Eight elements fill `bits` bytes; counting bits instead could overflow where bytes do not.
-  int64_t bytes = 0;
-  if (CheckedMul(count.size() / 8, bits, &bytes) &&
-      CheckedAdd(bytes, (count.size() % 8 * bits + 7) / 8, &bytes)) {
-    return Dim(bytes);
-  }
-  return SizeOverflow(subject, tensor.shape(), "the byte size");
-}
+Result<Dim> CountBytes(std::string_view subject, const TensorRef& tensor);
 
 }  // namespace detail
 
 /// Checks a shape against limits. A negative size, an empty name and an element count that
 /// overflows are always errors.
-inline Report ValidateShape(std::string_view subject, ShapeView shape,
-                            const ShapeLimits& limits = {}) {
-  if (!shape.has_rank() && !limits.allow_dynamic) {
-    return detail::Fault(detail::code::kDynamicSize, subject, "has an unknown rank");
-  }
-  OPVET_ASSIGN_OR_RETURN(const Dim count, ElementCount(shape.Labelled(subject)));
-  Report report;
-  if (shape.has_rank() && (shape.rank() < limits.min_rank || shape.rank() > limits.max_rank)) {
-    report =
-        detail::WrongRank(subject, shape, detail::DescribeRanks(limits.min_rank, limits.max_rank));
-  }
-  for (int64_t axis = 0; axis < shape.rank(); ++axis) {
-    report.Merge(detail::CheckSize(subject, shape, axis, limits));
-  }
-  if (limits.max_elements && count.is_known() && count.size() > *limits.max_elements) {
-    report.Merge(
-        detail::Mismatch(detail::code::kTooLarge, subject, "{2} has {0} elements, expected {1}",
-                         {count, detail::Format("at most {}", {*limits.max_elements}), shape}));
-  }
-  return report;
-}
+Report ValidateShape(std::string_view subject, ShapeView shape, const ShapeLimits& limits = {});
 
 /// The bytes of a dense tensor, with types narrower than a byte packed. Not known for strings.
 inline Result<Dim> ByteSize(const TensorRef& tensor) { return detail::CountBytes("shape", tensor); }
 
 /// Refuses a tensor that certainly takes more than `limit` bytes.
-inline Report ValidateByteSize(std::string_view subject, const TensorRef& tensor,
-                               detail::Integer limit) {
-  OPVET_ASSIGN_OR_RETURN(const Dim bytes, detail::CountBytes(subject, tensor));
-  const int64_t highest = limit;
-  if (!bytes.is_known() || bytes.size() <= highest) return {};
-  return detail::Mismatch(
-      detail::code::kTooLarge, subject, "{2} {3} takes {0} bytes, expected {1}",
-      {bytes, detail::Format("at most {}", {highest}), tensor.dtype(), tensor.shape()});
-}
+Report ValidateByteSize(std::string_view subject, const TensorRef& tensor, detail::Integer limit);
 
 }  // namespace opvet
+
+#ifndef OPVET_COMPILED
+#include "opvet/shapes/size.ipp"
+#endif

@@ -2,13 +2,13 @@
 #pragma once
 
 #include <algorithm>
-#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <type_traits>
 
 #include "opvet/values/difference.hpp"
+#include "opvet/values/elements.hpp"
 
 namespace opvet {
 
@@ -22,15 +22,7 @@ struct Tolerance {
 
 namespace detail {
 
-inline Report CheckTolerance(std::string_view code, const Tolerance& tolerance) {
-  const auto check = [code](const char* name, const double& value) {
-    if (IsWithin(value, kHighest<double>)) return Report();
-    return Expected(code, name, ShowBits(BitsOf(value)), "finite and >= 0");
-  };
-  Report report = check("rtol", tolerance.rtol);
-  report.Merge(check("atol", tolerance.atol));
-  return report;
-}
+Report CheckTolerance(std::string_view code, const Tolerance& tolerance);
 
 /// Accumulates the elements that are not close.
 class Mismatches {
@@ -71,17 +63,7 @@ class Mismatches {
 
   /// Requires `count() > 0`.
   OPVET_COLD Report Explain(std::string_view subject, const TensorView& tensor,
-                            const Tolerance& tolerance) const {
-    std::string largest;
-    if (largest_ > 0) {
-      largest = Format(", by at most {} (absolute) and {} (relative)",
-                       {integral_ ? Show(largest_) : ShowRounded(largest_), ShowRounded(ratio_)});
-    }
-    return Mismatch(code::kNotClose, ElementName(subject, tensor.shape(), position_),
-                    "is {}, expected {} within rtol {} and atol {}{}{}",
-                    {actual_, expected_, tolerance.rtol, tolerance.atol,
-                     FailureShare(count_, CountOf(tensor)), largest});
-  }
+                            const Tolerance& tolerance) const;
 
  private:
   template <typename T>
@@ -94,12 +76,7 @@ class Mismatches {
     return bits < kInfinityBits ? fmt::format("{:.6g}", FromBits(bits)) : ShowBits(bits);
   }
 
-  void Measure(uint64_t size, uint64_t size_bits, uint64_t expected_size) {
-    const bool unbounded = expected_size == 0 || size_bits == kInfinityBits;
-    largest_ = (std::max)(largest_, size);
-    ratio_ = (std::max)(
-        ratio_, unbounded ? kInfinityBits : BitsOf(FromBits(size_bits) / FromBits(expected_size)));
-  }
+  void Measure(uint64_t size, uint64_t size_bits, uint64_t expected_size);
 
   int64_t count_ = 0;
   int64_t position_ = 0;  // of the first mismatch
@@ -111,54 +88,18 @@ class Mismatches {
 };
 
 /// Requires `CheckAlike`, `CheckTolerance` and `StandardFloatMode`.
-OPVET_NOINLINE inline Mismatches FindMismatches(const TensorView& actual,
-                                                const TensorView& expected,
-                                                const Tolerance& tolerance,
-                                                Path path = FastestPath()) {
-  const DType dtype = actual.dtype();
-  const auto all_close = [&](Block a, Block b) {
-    if (!HasFloatFormat(dtype)) {
-      const size_t bytes = a.count * static_cast<size_t>(WidthOf(dtype));
-      return !IsFloating(dtype) && std::memcmp(a.data, b.data, bytes) == 0;
-    }
-    return VisitFloatFormat(dtype, [&](auto format) {
-      return RunKernel<CloseKernel<decltype(format)>>(path, a, b, tolerance.rtol, tolerance.atol);
-    });
-  };
-  return VisitElementType(dtype, [&](auto zero) {
-    using T = decltype(zero);
-    constexpr size_t kBatch = Decoder<T>::kBatch;
-    Mismatches mismatches;
-    Cursor left(actual);
-    Cursor right(expected);
-    for (int64_t position = 0; !left.done(); position += int64_t{kBatch}) {
-      const Block a = left.Next(kBatch);
-      const Block b = right.Next(kBatch);
-      if (OPVET_LIKELY(all_close(a, b))) continue;
-      T x[kBatch];
-      T y[kBatch];
-      Decode(dtype, a, x);
-      Decode(dtype, b, y);
-      for (size_t i = 0; i < a.count; ++i) {
-        mismatches.Compare(x[i], y[i], tolerance, position + static_cast<int64_t>(i));
-      }
-    }
-    return mismatches;
-  });
-}
+Mismatches FindMismatches(const TensorView& actual, const TensorView& expected,
+                          const Tolerance& tolerance, Path path = FastestPath());
 
 }  // namespace detail
 
 /// Compares two tensors of one dtype and shape, in float64 or for integers exactly. The error's
 /// subject is the first element that is not close; it gives the largest differences among those.
-inline Report ValidateClose(std::string_view subject, const TensorView& actual,
-                            const TensorView& expected, const Tolerance& tolerance = {}) {
-  Report report = detail::CheckAlike(subject, actual, "expected", expected);
-  report.Merge(detail::CheckTolerance(detail::code::kBadArgument, tolerance));
-  if (!report.ok()) return report;
-  const detail::StandardFloatMode mode;
-  const detail::Mismatches mismatches = detail::FindMismatches(actual, expected, tolerance);
-  return mismatches.count() == 0 ? Report() : mismatches.Explain(subject, actual, tolerance);
-}
+Report ValidateClose(std::string_view subject, const TensorView& actual, const TensorView& expected,
+                     const Tolerance& tolerance = {});
 
 }  // namespace opvet
+
+#ifndef OPVET_COMPILED
+#include "opvet/values/close.ipp"
+#endif

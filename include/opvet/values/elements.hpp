@@ -6,7 +6,6 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
-#include <utility>
 
 #include "opvet/checkers/bounds.hpp"
 #include "opvet/checkers/logic.hpp"
@@ -17,29 +16,13 @@ namespace opvet {
 namespace detail {
 
 /// "x[1, 2]" for a position in row-major order; a scalar is just "x".
-OPVET_COLD inline std::string ElementName(std::string_view subject, const Shape& shape,
-                                          int64_t position) {
-  std::string index;
-  for (int64_t axis = shape.rank() - 1; axis >= 0; --axis) {
-    index.insert(0, Format(axis > 0 ? ", {}" : "{}", {position % shape[axis].size()}));
-    position /= shape[axis].size();
-  }
-  if (index.empty()) return std::string(subject);
-  return Indexed(Shorten(subject, kMaxNameBytes / 2), std::string_view(index));
-}
+OPVET_COLD std::string ElementName(std::string_view subject, const Shape& shape, int64_t position);
 
 /// "; 3 of 8 elements fail".
-OPVET_COLD inline std::string FailureShare(int64_t failed, int64_t count) {
-  return Format("; {} of {} {}", {failed, Count(count, "element"), failed == 1 ? "fails" : "fail"});
-}
+OPVET_COLD std::string FailureShare(int64_t failed, int64_t count);
 
 /// Appends `words` to each message.
-OPVET_COLD inline Report Extended(Report report, std::string_view words) {
-  ReportEditor::ForEach(report, [words](Diagnostic& diagnostic) {
-    diagnostic.message = Shorten(diagnostic.message, kMaxMessageBytes - words.size()).append(words);
-  });
-  return report;
-}
+OPVET_COLD Report Extended(Report report, std::string_view words);
 
 /// The elements that a check refused.
 template <typename T>
@@ -101,19 +84,7 @@ OPVET_NOINLINE Report CheckElements(std::string_view subject, const TensorView& 
 }
 
 /// Requires `CheckReadable`.
-inline bool AllFinite(const TensorView& tensor, Path path = FastestPath()) {
-  if (IsFloat8(tensor.dtype())) {
-    for (Decoder<float> batch(tensor, Walk::kAnyOrder); batch.Next();) {
-      if (!RunKernel<FiniteKernel<Float32Format>>(path, batch.block())) return false;
-    }
-  }
-  return !HasFloatFormat(tensor.dtype()) || VisitFloatFormat(tensor.dtype(), [&](auto format) {
-    for (Cursor cursor(tensor, Walk::kAnyOrder); !cursor.done();) {
-      if (!RunKernel<FiniteKernel<decltype(format)>>(path, cursor.Next())) return false;
-    }
-    return true;
-  });
-}
+bool AllFinite(const TensorView& tensor, Path path = FastestPath());
 
 /// The bits of an element as a float64. NaN and infinity are widened by hand, as -ffast-math leaves
 /// their conversion undefined.
@@ -130,36 +101,16 @@ uint64_t WideBits(const T& value) {
 }
 
 /// Formats a float64, which may be NaN or infinite, from its bits.
-OPVET_COLD inline std::string ShowBits(uint64_t bits) {
-  if ((bits & ~kSignBit) < kInfinityBits) return Show(FromBits(bits));
-  if ((bits & ~kSignBit) > kInfinityBits) return "nan";
-  return bits == kInfinityBits ? "inf" : "-inf";
-}
+OPVET_COLD std::string ShowBits(uint64_t bits);
 
 /// Reports the first non-finite element. Requires that `found` counts at least one.
-OPVET_COLD inline Report NotFinite(std::string_view subject, const TensorView& tensor,
-                                   const Statistics& found) {
-  const auto name_first = [&](auto zero) {
-    const auto finite = [](const auto& x) { return (WideBits(x) & ~kSignBit) < kInfinityBits; };
-    const auto first = FindFailures<decltype(zero)>(tensor, finite, Search::kFirst);
-    return Expected(code::kNotFinite, ElementName(subject, tensor.shape(), first.position),
-                    ShowBits(WideBits(first.value)), "finite");
-  };
-  const int64_t failed = found.count - found.finite_count;
-  return Extended(tensor.dtype() == DType::kFloat64 ? name_first(0.0) : name_first(0.0F),
-                  Format("{} ({} nan, {} infinite)", {FailureShare(failed, found.count),
-                                                      found.nan_count, failed - found.nan_count}));
-}
+OPVET_COLD Report NotFinite(std::string_view subject, const TensorView& tensor,
+                            const Statistics& found);
 
 }  // namespace detail
 
 /// Refuses NaNs and infinities. The error's subject is the first, in row-major order.
-inline Report ValidateFinite(std::string_view subject, const TensorView& tensor) {
-  OPVET_RETURN_IF_ERROR(detail::CheckReadable(subject, tensor));
-  if (OPVET_LIKELY(detail::AllFinite(tensor))) return {};
-  const detail::StandardFloatMode mode;
-  return detail::NotFinite(subject, tensor, detail::Summarize(tensor));
-}
+Report ValidateFinite(std::string_view subject, const TensorView& tensor);
 
 /// Applies a checker to each element, as a `bool`, an `int64_t`, a `uint64_t`, a `double`, or for
 /// any narrower floating type a `float`. The error's subject is the first that fails: `ids[2]`.
@@ -179,3 +130,7 @@ Report ValidateElements([[maybe_unused]] std::string_view subject,
 }
 
 }  // namespace opvet
+
+#ifndef OPVET_COMPILED
+#include "opvet/values/elements.ipp"
+#endif

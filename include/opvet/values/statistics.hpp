@@ -32,24 +32,7 @@ struct Statistics {
   std::optional<double> abs_mean;
 
   /// "3 elements (1 negative, 1 positive, 1 nan), min -1, max 2, mean 0.5, abs mean 1.5".
-  std::string ToString() const {
-    std::string kinds;
-    const auto add = [&kinds](int64_t number, const char* kind) {
-      if (number > 0) {
-        kinds += detail::Format(kinds.empty() ? " ({} {}" : ", {} {}", {number, kind});
-      }
-    };
-    add(negative_count, "negative");
-    add(zero_count, "zero");
-    add(positive_count, "positive");
-    add(nan_count, "nan");
-    add(pos_inf_count, "inf");
-    add(neg_inf_count, "-inf");
-    std::string out = detail::Count(count, "element") + kinds + (kinds.empty() ? "" : ")");
-    if (!min || !max || !mean || !abs_mean) return out;
-    return detail::Format("{}, min {}, max {}, mean {}, abs mean {}",
-                          {out, *min, *max, *mean, *abs_mean});
-  }
+  std::string ToString() const;
 };
 
 namespace detail {
@@ -64,16 +47,7 @@ class Mean {
   void AddHuge(double term) { huge_.Add(Opaque(term * kShrink)); }
 
   /// The mean of `count` terms, clamped to [low, high] against rounding errors.
-  double Of(int64_t count, double low, double high) const {
-    const auto divide = [count](double sum) {
-      return Opaque(sum / Opaque(static_cast<double>(count)));
-    };
-    const auto clamp = [](double x, double a, double b) { return x < a ? a : (x > b ? b : x); };
-    if (SizeBits(huge_.value()) == 0) return clamp(divide(sum_.value()), low, high);
-    const double shrunk = divide(huge_.value() + Opaque(sum_.value() * kShrink));
-    constexpr double kLargest = kHighest<double> * kShrink;
-    return clamp(Opaque(Opaque(clamp(shrunk, -kLargest, kLargest)) / kShrink), low, high);
-  }
+  double Of(int64_t count, double low, double high) const;
 
  private:
   static constexpr double kShrink = 0x1p-128;
@@ -84,22 +58,9 @@ class Mean {
 
 /// Running totals for `Statistics`. `Finish` computes the derived fields.
 struct Totals {
-  void Include(const Scalar& low, const Scalar& high) {
-    if (!found.min || CompareScalars(low, *found.min) == Order::kLess) found.min = low;
-    if (!found.max || CompareScalars(high, *found.max) == Order::kGreater) found.max = high;
-  }
+  void Include(const Scalar& low, const Scalar& high);
 
-  Statistics Finish() {
-    found.finite_count = found.count - found.nan_count - found.pos_inf_count - found.neg_inf_count;
-    found.negative_count = found.finite_count - found.zero_count - found.positive_count;
-    if (found.finite_count == 0) return found;
-    const double low = found.min->real();
-    const double high = found.max->real();
-    found.mean = mean.Of(found.finite_count, low, high);
-    found.abs_mean = abs_mean.Of(found.finite_count, (std::max)((std::max)(0.0, low), -high),
-                                 (std::max)(high, -low));
-    return found;
-  }
+  Statistics Finish();
 
   Statistics found;
   Mean mean;
@@ -186,73 +147,18 @@ class FloatTotals {
   bool masked_ = false;
 };
 
-template <typename T>
-Statistics SummarizeIntegers(const TensorView& tensor, Path path) {
-  Totals totals;
-  for (Cursor cursor(tensor, Walk::kAnyOrder); !cursor.done();) {
-    const Block block = cursor.Next();
-    const IntegerTally<T> tally = RunKernel<IntegerKernel<T>>(path, block);
-    const auto count = static_cast<int64_t>(block.count);
-    totals.found.count += count;
-    totals.found.zero_count += tally.zero;
-    totals.found.positive_count += count - tally.zero - tally.negative;
-    totals.Include(tally.low, tally.high);
-    totals.mean.Add(static_cast<double>(tally.upper_sum) * 0x1p32);
-    totals.mean.Add(static_cast<double>(tally.sum));
-    totals.abs_mean.Add(static_cast<double>(tally.upper_abs_sum) * 0x1p32);
-    totals.abs_mean.Add(static_cast<double>(tally.abs_sum));
-  }
-  return totals.Finish();
-}
-
-/// Any byte other than 0 is true.
-inline Statistics SummarizeBools(const TensorView& tensor, Path path) {
-  Statistics found = SummarizeIntegers<uint8_t>(tensor, path);
-  if (found.count == 0) return found;
-  found.min = Scalar(found.zero_count == 0);
-  found.max = Scalar(found.positive_count > 0);
-  found.mean = static_cast<double>(found.positive_count) / static_cast<double>(found.count);
-  found.abs_mean = found.mean;
-  return found;
-}
-
 /// Requires `CheckReadable` and `StandardFloatMode`.
-OPVET_NOINLINE inline Statistics Summarize(const TensorView& tensor, Path path = FastestPath()) {
-  if (HasFloatFormat(tensor.dtype())) {
-    return VisitFloatFormat(tensor.dtype(), [&](auto format) {
-      FloatTotals<decltype(format)> totals(path);
-      for (Cursor cursor(tensor, Walk::kAnyOrder); !cursor.done();) totals.Add(cursor.Next());
-      return totals.Finish();
-    });
-  }
-  switch (tensor.dtype()) {
-      // clang-format off
-    case DType::kBool:   return SummarizeBools(tensor, path);
-    case DType::kInt8:   return SummarizeIntegers<int8_t>(tensor, path);
-    case DType::kInt16:  return SummarizeIntegers<int16_t>(tensor, path);
-    case DType::kInt32:  return SummarizeIntegers<int32_t>(tensor, path);
-    case DType::kInt64:  return SummarizeIntegers<int64_t>(tensor, path);
-    case DType::kUInt8:  return SummarizeIntegers<uint8_t>(tensor, path);
-    case DType::kUInt16: return SummarizeIntegers<uint16_t>(tensor, path);
-    case DType::kUInt32: return SummarizeIntegers<uint32_t>(tensor, path);
-    case DType::kUInt64: return SummarizeIntegers<uint64_t>(tensor, path);
-    default:             break;
-      // clang-format on
-  }
-  FloatTotals<Float32Format> totals(path);
-  for (Decoder<float> float8(tensor, Walk::kAnyOrder); float8.Next();) totals.Add(float8.block());
-  return totals.Finish();
-}
+Statistics Summarize(const TensorView& tensor, Path path = FastestPath());
 
 }  // namespace detail
 
 /// Reads a tensor once, and allocates nothing.
-inline Result<Statistics> ComputeStatistics(const TensorView& tensor) {
-  OPVET_RETURN_IF_ERROR(detail::CheckReadable("tensor", tensor));
-  const detail::StandardFloatMode mode;
-  return detail::Summarize(tensor);
-}
+Result<Statistics> ComputeStatistics(const TensorView& tensor);
 
 }  // namespace opvet
 
 OPVET_DETAIL_PRINTABLE(Statistics);
+
+#ifndef OPVET_COMPILED
+#include "opvet/values/statistics.ipp"
+#endif

@@ -1,14 +1,11 @@
 // One tensor that a store owns, and the answers that come from it.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <string>
 
-#include "opvet/values/difference.hpp"
 #include "opvet/values/records.hpp"
-#include "opvet/values/slice.hpp"
+#include "opvet/values/view.hpp"
 
 namespace opvet::detail {
 
@@ -25,68 +22,23 @@ struct StoredTensor {
   }
 
   /// Compares bits, so a NaN equals itself. Requires `CheckReadable`.
-  bool Equals(const TensorView& tensor) const {
-    if (!has_value || spec.dtype != tensor.dtype() || spec.shape != tensor.shape()) return false;
-    const char* kept = bytes.data();
-    for (Cursor cursor(tensor); !cursor.done();) {
-      const Block block = cursor.Next();
-      const size_t length = block.count * static_cast<size_t>(WidthOf(spec.dtype));
-      if (std::memcmp(kept, block.data, length) != 0) return false;
-      kept += length;
-    }
-    return true;
-  }
+  bool Equals(const TensorView& tensor) const;
 
   /// Requires `CheckReadable`.
-  static StoredTensor Copy(const TensorView& tensor) {
-    const auto width = static_cast<size_t>(WidthOf(tensor.dtype()));
-    StoredTensor copy{{tensor.dtype(), tensor.shape()}, {}, true};
-    copy.bytes.reserve(static_cast<size_t>(CountOf(tensor)) * width);
-    for (Cursor cursor(tensor); !cursor.done();) {
-      const Block block = cursor.Next();
-      copy.bytes.append(block.data, block.count * width);
-    }
-    return copy;
-  }
+  static StoredTensor Copy(const TensorView& tensor);
 };
 
 /// Fills in the values of a slice, unless they are more than `limit`. Requires
 /// `StandardFloatMode`.
-OPVET_NOINLINE inline void ReadValues(const TensorView& part, int64_t limit,
-                                      TensorReading* reading) {
-  reading->slice_shape = part.shape();
-  reading->too_large = CountOf(part) > limit;
-  if (reading->too_large) return;
-  reading->values.reserve(static_cast<size_t>(CountOf(part)));
-  VisitElementType(part.dtype(), [&](auto zero) {
-    for (Decoder<decltype(zero)> batch(part); batch.Next();) {
-      for (size_t i = 0; i < batch.size(); ++i) reading->values.emplace_back(batch[i]);
-    }
-  });
-}
+void ReadValues(const TensorView& part, int64_t limit, TensorReading* reading);
 
 /// Fills in the difference of a `diff` whose two readings are done. Requires `CheckAlike`, a slice
 /// that reading took, and `StandardFloatMode`.
-OPVET_NOINLINE inline void ReadDifference(const TensorView& current, const TensorView& previous,
-                                          double tolerance, std::optional<std::string_view> slice,
-                                          TensorDiff* diff) {
-  TensorView parts[] = {current, previous};
-  for (TensorView& part : parts) {
-    if (slice) static_cast<void>(ApplySlice("", *slice, &part));
-  }
-  VisitElementType(current.dtype(), [&](auto zero) {
-    const Difference<decltype(zero)> difference(current, previous, tolerance);
-    diff->statistics = difference.Summarize();
-    if (diff->current.too_large) return;
-    diff->values.reserve(diff->current.values.size());
-    difference.ForEach(parts[0], parts[1], [diff](const auto& value) {
-      if constexpr (std::is_floating_point_v<decltype(zero)>) {
-        diff->values.emplace_back(FromBits(value));
-      } else {
-        diff->values.push_back(value);
-      }
-    });
-  });
-}
+void ReadDifference(const TensorView& current, const TensorView& previous, double tolerance,
+                    std::optional<std::string_view> slice, TensorDiff* diff);
 
 }  // namespace opvet::detail
+
+#ifndef OPVET_COMPILED
+#include "opvet/values/stored.ipp"
+#endif

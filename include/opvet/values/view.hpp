@@ -126,89 +126,16 @@ inline int64_t CountOf(const TensorView& tensor) {
   return static_cast<int64_t>(count);
 }
 
-/// Checks that every element of a non-empty tensor lies in memory that may be read.
-inline Report CheckExtent(std::string_view subject, const TensorView& tensor, int64_t dense_bytes) {
-  const Shape& shape = tensor.shape();
-  const IntList& strides = tensor.strides();
-  const int64_t width = WidthOf(tensor.dtype());
-  int64_t before = 0;
-  int64_t needed = strides.empty() ? dense_bytes : width;
-  int64_t span = width;  // with one step past each axis, which a `Cursor` takes
-  for (size_t axis = 0; axis < strides.size(); ++axis) {
-    const int64_t size = shape[axis].size();
-    if (size == 1) continue;
-    int64_t step = 0;
-    int64_t reach = 0;
-    if (!CheckedMul(Saturate(Magnitude(strides[axis])), width, &step) ||
-        !CheckedMul(step, size, &reach) || !CheckedAdd(span, reach, &span)) {
-      return Fault(code::kOverflow, subject, "{} has strides {}, whose offsets overflow int64",
-                   {shape, strides});
-    }
-    (strides[axis] < 0 ? before : needed) += reach - step;
-  }
-  const std::optional<size_t> length = tensor.byte_length();
-  if (length && before > 0) {
-    return Fault(code::kBufferOverrun, subject, "{} with strides {} reaches {} before its data",
-                 {shape, strides, Count(before, "byte")})
-        .WithHelp("a byte length counts from the first element; omit it for negative strides");
-  }
-  if (length && Magnitude(needed) > *length) {
-    return Mismatch(
-        code::kBufferOverrun, subject, "{2} {3}{4} has {5}, expected {1}",
-        {*length, Format("at least {}", {needed}), tensor.dtype(), shape,
-         strides.empty() ? "" : " with strides " + strides.ToString(), Count(*length, "byte")});
-  }
-  return {};
-}
-
 /// Must pass before any read of a tensor's memory.
-inline Report CheckReadable(std::string_view subject, const TensorView& tensor) {
-  if (!tensor.is_present()) return Fault(code::kMissingTensor, subject, "is missing");
-  const Shape& shape = tensor.shape();
-  Report report;
-  if (tensor.device().type != "cpu") {
-    report =
-        Mismatch(code::kWrongDevice, subject, "is on {}, expected {}", {tensor.device(), "cpu"})
-            .WithHelp("copy it to the CPU to check its values");
-  }
-  if (!IsReadable(tensor.dtype())) {
-    report.Merge(
-        Mismatch(code::kDTypeNotAllowed, subject, "has dtype {}, expected {}",
-                 {tensor.dtype(), "bool, or an integer or floating type of 8 to 64 bits"}));
-  }
-  if (!shape.is_static()) {
-    report.Merge(
-        Mismatch(code::kDynamicSize, subject, "has shape {}, expected {}", {shape, "known sizes"}));
-    return report;
-  }
-  if (!tensor.strides().empty() && Saturate(tensor.strides().size()) != shape.rank()) {
-    report.Merge(Mismatch(code::kWrongStride, subject, "{2} has strides {0}, expected {1}",
-                          {tensor.strides(), "one for each axis", shape}));
-  }
-  const Result<Dim> bytes = CountBytes(subject, TensorRef(tensor.dtype(), shape));
-  if (!report.Merge(bytes.report()).ok() || *bytes == 0) return report;
-  if (tensor.data() == nullptr) {
-    return Fault(code::kNullData, subject, "{} has a null pointer for its data", {shape});
-  }
-  return CheckExtent(subject, tensor, bytes->size());
-}
+Report CheckReadable(std::string_view subject, const TensorView& tensor);
 
 /// Checks that two tensors are readable and have the same dtype and shape.
-inline Report CheckAlike(std::string_view subject, const TensorView& tensor,
-                         std::string_view other_name, const TensorView& other) {
-  Report report = CheckReadable(subject, tensor);
-  if (!report.Merge(CheckReadable(other_name, other)).ok()) return report;
-  if (tensor.dtype() != other.dtype()) {
-    report = DTypeMismatch(subject, tensor.dtype(), other.dtype(), other_name);
-  }
-  if (tensor.shape() != other.shape()) {
-    const bool ranks_agree = tensor.shape().rank() == other.shape().rank();
-    report.Merge(Mismatch(ranks_agree ? code::kDimMismatch : code::kRankMismatch, subject,
-                          "has shape {}, expected {} from `{}`",
-                          {tensor.shape(), other.shape(), other_name}));
-  }
-  return report;
-}
+Report CheckAlike(std::string_view subject, const TensorView& tensor, std::string_view other_name,
+                  const TensorView& other);
 
 }  // namespace detail
 }  // namespace opvet
+
+#ifndef OPVET_COMPILED
+#include "opvet/values/view.ipp"
+#endif

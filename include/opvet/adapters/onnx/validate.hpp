@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "opvet/adapters/onnx/converter.hpp"
+#include "opvet/graph/functions.hpp"
 #include "opvet/graph/verifier.hpp"
 #include "opvet/opsets/onnx/standard_ops.hpp"
 

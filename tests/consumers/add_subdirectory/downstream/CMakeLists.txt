@@ -4,4 +4,4 @@ project(downstream LANGUAGES CXX)
 
 find_package(host REQUIRED)
 add_executable(downstream ../../main.cpp)
-target_link_libraries(downstream PRIVATE host::ops)
+target_link_libraries(downstream PRIVATE host::compiled_ops)

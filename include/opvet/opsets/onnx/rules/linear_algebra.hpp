@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "opvet/opsets/onnx/rules/operands.hpp"
+#include "opvet/rules/einsum_equation.hpp"
 
 namespace opvet::onnx::detail::rules {
 

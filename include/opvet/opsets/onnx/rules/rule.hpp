@@ -13,6 +13,7 @@
 #include "opvet/ops/op_schema.hpp"
 #include "opvet/opsets/onnx/types.hpp"
 #include "opvet/rules.hpp"
+#include "opvet/rules/window.hpp"
 
 namespace opvet::onnx::detail::rules {
 

@@ -1,0 +1,113 @@
+#pragma once
+
+#include <utility>
+
+#include "opvet/attrs/attr_table.hpp"
+
+namespace opvet::detail {
+
+OPVET_INLINE Report MissingAttr(std::string_view name, const AttrType& type) {
+  return Mismatch(code::kMissingAttribute, name, "is missing, expected {1}", {"", type});
+}
+
+OPVET_INLINE Report AttrDecl::CheckConstraints(std::string_view subject,
+                                               const AttrView& value) const {
+  Report report;
+  for (const Constraint& constraint : checks) {
+    if (!report.Merge(constraint.apply(constraint.checker.get(), subject, value)).ok()) break;
+  }
+  return report;
+}
+
+OPVET_INLINE uint32_t AttrTable::Declare(std::string_view name, std::string_view doc,
+                                         const AttrType& type,
+                                         AttrValue (*convert)(const AttrView&)) {
+  const auto attr = static_cast<uint32_t>(attrs.size());
+  AttrDecl& decl = attrs.emplace_back(type);
+  decl.name = name;
+  decl.doc = doc;
+  decl.convert = convert;
+  if (IsIntegerKind(type.kind) && !type.is_list) integers.push_back(attr);
+  required |= uint64_t{1} << attr % 64;
+  Refresh();
+  return attr;
+}
+
+OPVET_INLINE void AttrTable::AddName(std::string_view name, uint32_t attr, std::string_view help) {
+  if (name.empty()) return Mistake("", "an attribute has an empty name");
+  if (FindName(name) != kNotFound) return Mistake(name, "is declared twice");
+  names.Add({std::string(name), attr, std::string(help)});
+  if (attr != kNotFound && awaited_.Find(name) != nullptr) --undeclared_count_;
+  Refresh();
+}
+
+OPVET_INLINE void AttrTable::SetDefault(uint32_t attr, const AttrView& value) {
+  AttrDecl& decl = attrs[attr];
+  SetOptional(attr);
+  if (decl.has_default()) return Mistake(decl.name, "has two defaults");
+  if (!Fits(value, decl.type)) {
+    return BadDefault(ExplainMisfit(decl.name, value, decl.type, Conversion::kLossless));
+  }
+  decl.default_value = decl.convert(value);
+  BadDefault(decl.CheckConstraints(decl.name, decl.default_value));
+}
+
+OPVET_INLINE void AttrTable::AddConstraint(uint32_t attr, std::shared_ptr<void>&& checker,
+                                           Constraint::Apply apply, CheckerTree&& tree) {
+  AttrDecl& decl = attrs[attr];
+  if (HasNanBound(tree)) return Mistake(decl.name, "has a bound of nan, which no value meets");
+  // After a mistake, the default may break a check that this one relies on.
+  if (decl.has_default() && mistakes.ok()) {
+    BadDefault(apply(checker.get(), decl.name, decl.default_value));
+  }
+  decl.accepted.Narrow(tree);
+  needs_values = needs_values || decl.accepted.empty();
+  decl.checks.push_back({std::move(checker), apply, std::move(tree)});
+}
+
+OPVET_INLINE void AttrTable::AddRule(AttrRule rule) {
+  for (const std::string& name : rule.names) {
+    if (FindAttr(name) != kNotFound || awaited_.Find(name) != nullptr) continue;
+    awaited_.Add(name);
+    ++undeclared_count_;
+  }
+  rules.push_back(std::move(rule));
+  needs_values = true;
+  Refresh();
+}
+
+OPVET_INLINE void AttrTable::Mistake(std::string_view name, const char* message) {
+  mistakes.Merge(Fault(code::kBadDefinition, name, message));
+  Refresh();
+}
+
+OPVET_INLINE Report AttrTable::DefinitionErrors() const {
+  Report report = mistakes;
+  for (const std::string& name : awaited_) {
+    if (FindAttr(name) != kNotFound) continue;
+    const std::string help = ReportEditor::IsFull(report) ? "" : Suggest(name).Help();
+    report.Merge(Fault(code::kBadDefinition, name, "is named by a rule, but is not declared")
+                     .WithHelp(help));
+  }
+  return std::move(report).WithOp(op).WithRole("attribute");
+}
+
+OPVET_INLINE Suggestion AttrTable::Suggest(std::string_view name) const {
+  Suggestion suggestion(name);
+  for (const AttrName& known : names) {
+    if (known.attr != kNotFound) suggestion.Consider(known.text);
+  }
+  return suggestion;
+}
+
+OPVET_INLINE void AttrTable::BadDefault(const Report& report) {
+  for (Diagnostic diagnostic : report) {
+    if (diagnostic.severity != Severity::kError) continue;
+    diagnostic.code = code::kBadDefinition;
+    diagnostic.message = "has a default that " + diagnostic.message;
+    mistakes.Add(std::move(diagnostic));
+  }
+  Refresh();
+}
+
+}  // namespace opvet::detail

@@ -1,0 +1,113 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "opvet/attrs/convert.hpp"
+
+namespace opvet::detail {
+
+enum class Fit : uint8_t { kFits, kWrongKind, kLossy };
+
+/// A double rounds to a float, unless that would make it infinite or zero.
+inline bool RoundsToFloat(double value) {
+  return !IsFinite(value) ||
+         (InRange<float>(value) && (value == 0 || static_cast<float>(value) != 0));
+}
+
+template <typename T>
+bool IsExactly(const Scalar& number) {
+  return number.To<T>().has_value();
+}
+
+inline Fit FitNumber(const Scalar& number, const AttrType& type, Conversion conversion) {
+  if (type.kind == AttrKind::kScalar) return Fit::kFits;
+  const bool is_integer = number.kind() == Scalar::Kind::kInteger;
+  if (number.kind() == Scalar::Kind::kBool) {
+    return type.kind == AttrKind::kBool ? Fit::kFits : Fit::kWrongKind;
+  }
+  const bool same_kind = is_integer ? IsIntegerKind(type.kind) : IsRealKind(type.kind);
+  if (!same_kind && conversion == Conversion::kStrict) return Fit::kWrongKind;
+  bool fits = false;
+  if (type.kind == AttrKind::kBool) {
+    fits = IsExactly<bool>(number);
+  } else if (type.kind == AttrKind::kUInt64) {
+    fits = IsExactly<uint64_t>(number);
+  } else if (IsIntegerKind(type.kind)) {
+    const std::optional<int64_t> integer = number.To<int64_t>();
+    fits = integer && *integer >= type.lowest && *integer <= type.highest;
+  } else if (const std::optional<double> real = number.To<double>()) {
+    fits = type.kind == AttrKind::kDouble ||
+           (is_integer ? IsExactly<float>(number) : RoundsToFloat(*real));
+  }
+  return fits ? Fit::kFits : Fit::kLossy;
+}
+
+/// How one value fits one element of `type`.
+inline Fit FitElement(const AttrView& value, const AttrType& type, Conversion conversion) {
+  if (value.is_list()) return Fit::kWrongKind;
+  if (IsNumberKind(value.kind()) && IsNumberKind(type.kind)) {
+    return FitNumber(value.number(), type, conversion);
+  }
+  if (value.kind() == AttrKind::kString && type.kind == AttrKind::kDType &&
+      conversion != Conversion::kStrict) {
+    return FindDType(value.string()) != DType::kUnknown ? Fit::kFits : Fit::kLossy;
+  }
+  return value.kind() == type.kind && value.type().name == type.name ? Fit::kFits : Fit::kWrongKind;
+}
+
+OPVET_INLINE bool FitsSlowly(const AttrView& value, const AttrType& type, Conversion conversion) {
+  if (!type.is_list) return FitElement(value, type, conversion) == Fit::kFits;
+  for (const AttrView element : value) {
+    if (FitElement(element, type, conversion) != Fit::kFits) return false;
+  }
+  return value.is_list();
+}
+
+OPVET_INLINE Report WrongType(std::string_view subject, const AttrView& value,
+                              const AttrType& type) {
+  std::string shown = value.ToString();
+  const std::string kind = value.type().ToString();
+  const std::string_view aside = shown == kind ? std::string_view() : kind;
+  return ReportEditor::IsNot(code::kWrongType, subject, std::move(shown), type.ToString(), aside);
+}
+
+OPVET_COLD inline Report ExplainElementMisfit(std::string_view subject, const AttrView& value,
+                                              AttrType type, Conversion conversion) {
+  type.is_list = false;
+  if (FitElement(value, type, conversion) == Fit::kWrongKind) {
+    return WrongType(subject, value, type);
+  }
+  if (type.kind == AttrKind::kDType) return UnknownDType(subject, value.string());
+  const auto refuse = [&](Text expected) {
+    return Expected(code::kLossyConversion, subject, value, expected);
+  };
+  if (IsRealKind(type.kind)) {
+    return refuse(Format("a number that {} holds",
+                         {type.kind == AttrKind::kFloat ? DType::kFloat32 : DType::kFloat64}));
+  }
+  if (!IsIntegerKind(type.kind)) return refuse("a bool, 0 or 1");
+  if (!MultipleOf(1)(value.number())) return refuse("an integer");
+  const Scalar highest =
+      type.kind == AttrKind::kUInt64 ? Scalar(kHighest<uint64_t>) : Scalar(type.highest);
+  return refuse(Format("an integer in [{}, {}]", {type.lowest, highest}));
+}
+
+OPVET_INLINE Report ExplainMisfit(std::string_view subject, const AttrView& value,
+                                  const AttrType& type, Conversion conversion) {
+  if (value.is_list() != type.is_list) return WrongType(subject, value, type);
+  if (!type.is_list) return ExplainElementMisfit(subject, value, type, conversion);
+  ElementErrors errors;
+  size_t wrong_kinds = 0;
+  for (size_t i = 0; i < value.size(); ++i) {
+    const Fit fit = FitElement(value[i], type, conversion);
+    if (fit == Fit::kWrongKind) ++wrong_kinds;
+    if (fit != Fit::kFits) {
+      errors.Add(
+          [&] { return ExplainElementMisfit(Indexed(subject, i), value[i], type, conversion); });
+    }
+  }
+  return wrong_kinds == value.size() ? WrongType(subject, value, type) : errors.Finish();
+}
+
+}  // namespace opvet::detail

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstddef>
+
+#include "opvet/ops/arg_checker.hpp"
+#include "opvet/shapes/binding_errors.hpp"
+
+namespace opvet {
+
+OPVET_INLINE bool ArgChecker::AllOrNone(std::initializer_list<std::string_view> names) {
+  const Argument* given = nullptr;
+  for (const std::string_view name : names) {
+    const Argument* argument = FindArgument(name);
+    if (argument == nullptr) return false;
+    if (given == nullptr && argument->is_present) given = argument;
+  }
+  bool passed = true;
+  for (const std::string_view name : names) {
+    if (given != nullptr && !FindArgument(name)->is_present) {
+      passed = Merge(detail::MissingBeside(name, pool().TextOf(given->name)));
+    }
+  }
+  return passed;
+}
+
+OPVET_INLINE bool ArgChecker::SameDevice(std::initializer_list<std::string_view> names) {
+  const Argument* first = nullptr;
+  bool passed = true;
+  for (size_t i = 0; i < (names.size() == 0 ? arguments_.size() : names.size()); ++i) {
+    const Argument* argument = names.size() == 0 ? &arguments_[i] : FindArgument(names.begin()[i]);
+    if (argument == nullptr) return false;
+    if (!argument->is_present) continue;
+    if (first == nullptr) first = argument;
+    if (argument->device == first->device) continue;
+    passed = Merge(detail::Mismatch(detail::code::kWrongDevice, pool().TextOf(argument->name),
+                                    "is on {}, expected {} from `{}`",
+                                    {argument->device, first->device, pool().TextOf(first->name)}));
+  }
+  return passed;
+}
+
+OPVET_INLINE Report ArgChecker::LocatedReport() const {
+  return report_.WithOp(dims_.store_.names().TextOf(op_)).WithRole("argument");
+}
+
+OPVET_INLINE bool ArgChecker::RefuseDType(std::string_view name, DType dtype,
+                                          std::string_view wanted, const Variable* variable) {
+  if (variable == variables_.end()) {
+    return Merge(detail::Fault(detail::code::kBadDefinition, name,
+                               "has the type variable `{}`, which is not declared", {wanted}));
+  }
+  const size_t origin = variable->bound.origin;
+  return Merge(variable->bound.Explain(
+      name, variable->allowed, ValueKind::kTensor, dtype,
+      origin < arguments_.size() ? pool().TextOf(arguments_[origin].name) : ""));
+}
+
+OPVET_INLINE bool ArgChecker::MatchGeneral(std::string_view name, ShapeView shape,
+                                           std::string_view pattern) {
+  return Merge(dims_.Match(name, shape, pattern));
+}
+
+OPVET_INLINE Dim ArgChecker::GetGeneral(std::string_view name) {
+  if (dims_.store_.Find(name) == nullptr) Merge(detail::NotASize(dims_.store_, name));
+  return dims_.Get(name);
+}
+
+OPVET_INLINE const ArgChecker::Argument* ArgChecker::FindArgument(std::string_view name) {
+  for (const Argument& argument : arguments_) {
+    if (pool().Equals(argument.name, name)) return &argument;
+  }
+  Merge(
+      detail::Fault(detail::code::kBadDefinition, name, "is not a tensor that was checked so far"));
+  return nullptr;
+}
+
+OPVET_INLINE int64_t ArgChecker::SizeGeneral(std::string_view name, int64_t lowest,
+                                             int64_t highest) {
+  if (!Where(name, AtMost(highest)) || !Where(name, AtLeast(lowest))) return 0;
+  const Dim size = Get(name);
+  if (size.is_known()) return size.size();
+  // After an error, an unknown size is a consequence of that error.
+  if (ok()) {
+    Merge(
+        detail::Expected(detail::code::kDynamicSize, name, size, "a known size").WithRole("size"));
+  }
+  return 0;
+}
+
+}  // namespace opvet

@@ -1,0 +1,299 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <utility>
+
+#include "opvet/rules/conv.hpp"
+#include "opvet/rules/window.hpp"
+
+namespace opvet {
+namespace detail {
+
+/// Checks one convolution and infers its shape. An error skips only the checks that depend on it.
+class Convolution {
+ public:
+  Convolution(const ShapeView& x, const ShapeView& w, const ConvOptions& options)
+      : x_(x), w_(w), options_(options) {}
+
+  /// `bias` may be null. `*out` starts as a scalar.
+  template <bool kTransposed>
+  Report Infer(const ShapeView* bias, Shape* out) {
+    Run<kTransposed>(bias, out);
+    return std::move(report_);
+  }
+
+ private:
+  std::string_view x_label() const { return x_.label_or("x"); }
+  std::string_view w_label() const { return w_.label_or("w"); }
+  int64_t channel_axis() const { return options_.channels_last ? rank_ - 1 : 1; }
+
+  template <bool kTransposed>
+  OPVET_ALWAYS_INLINE void Run(const ShapeView* bias, Shape* out) {
+    const bool shapes_ok = CheckRanks();
+    const int64_t count = rank_ == kUnknownRank ? kUnknownRank : rank_ - kPlainAxes;
+    Report lists = CheckWindowLists(options_, count);
+    if (kTransposed) CheckSpatialList("output_padding", options_.output_padding, count, 0, &lists);
+    const bool lists_ok = lists.ok();
+    report_.Merge(std::move(lists));
+    const bool groups_ok = options_.groups > 0;
+    if (OPVET_UNLIKELY(!groups_ok)) {
+      report_.Merge(Expected(code::kOutOfRange, "groups", options_.groups, "> 0"));
+    }
+    if (OPVET_UNLIKELY(!shapes_ok)) return;
+
+    Dim channels;
+    if (groups_ok) channels = kTransposed ? TransposedChannels() : Channels();
+    if (bias != nullptr) CheckBias(*bias, &channels);
+    if (OPVET_UNLIKELY(rank_ == kUnknownRank)) return out->Append(ShapeView::UnknownRank());
+    if (!CheckKernel() || !lists_ok || (kTransposed && !CheckOutputPadding())) return;
+
+    out->push_back(EntryOf(x_, 0));
+    if (!options_.channels_last) out->push_back(channels);
+    for (int64_t i = 0; i < count; ++i) {
+      const int64_t axis = out->rank();
+      out->push_back(Dim());
+      if (!x_.has_rank()) continue;
+      const Window window(options_, i, w_.has_rank() ? w_.size(kPlainAxes + i) : -1);
+      Report fault =
+          kTransposed ? Deconv(axis, window, EntryOr(options_.output_padding, i, 0), &(*out)[axis])
+                      : SlideWindow(x_, axis, window, &(*out)[axis]);
+      if (OPVET_UNLIKELY(!fault.ok())) return Add(std::move(fault));
+    }
+    if (options_.channels_last) out->push_back(channels);
+  }
+
+  OPVET_COLD void Add(Report fault) { report_.Merge(std::move(fault)); }
+
+  /// Sets `rank_`, which stays unknown if it cannot be determined. False if a shape is invalid.
+  OPVET_ALWAYS_INLINE bool CheckRanks() {
+    rank_ = x_.rank();
+    return OPVET_LIKELY(rank_ > kPlainAxes && rank_ == w_.rank() && IsWellFormed(x_) &&
+                        IsWellFormed(w_)) ||
+           CheckUnusualRanks();
+  }
+
+  OPVET_NOINLINE bool CheckUnusualRanks() {
+    const auto check = [](const ShapeView& shape, std::string_view label) {
+      const bool low = shape.has_rank() && shape.rank() <= kPlainAxes;
+      return low ? WrongRank(label, shape, "at least 3") : CheckShape(shape, label);
+    };
+    report_.Merge(check(x_, x_label())).Merge(check(w_, w_label()));
+    rank_ = kUnknownRank;
+    if (!report_.ok()) return false;
+    const int64_t listed = ListedAxisCount(options_);
+    if (x_.has_rank() && w_.has_rank()) {
+      Add(listed + kPlainAxes == w_.rank()
+              ? WrongRankFrom(x_label(), x_, w_.rank(), w_label(), w_)
+              : WrongRankFrom(w_label(), w_, x_.rank(), x_label(), x_));
+    } else if (x_.has_rank() || w_.has_rank()) {
+      rank_ = x_.has_rank() ? x_.rank() : w_.rank();
+    } else if (listed + kPlainAxes > kMaxRank) {
+      Add(ResultRankExceeded("options", listed + kPlainAxes));
+    } else if (listed != kUnknownRank) {
+      rank_ = listed + kPlainAxes;
+    }
+    return report_.ok();
+  }
+
+  OPVET_ALWAYS_INLINE bool CheckKernel() {
+    for (int64_t axis = kPlainAxes; axis < w_.rank(); ++axis) {
+      if (OPVET_LIKELY(w_.size(axis) != 0)) continue;
+      Add(WrongSize(code::kEmptyTensor, w_label(), w_, axis, "a kernel size > 0"));
+      return false;
+    }
+    return true;
+  }
+
+  /// Checks that `groups` divides a size of `shape`, if that is known.
+  OPVET_ALWAYS_INLINE bool CheckGrouped(const ShapeView& shape, std::string_view label,
+                                        int64_t axis) {
+    if (options_.groups == 1 || !shape.has_rank()) return true;
+    if (shape.size(axis) < 0 || shape.size(axis) % options_.groups == 0) return true;
+    Add(WrongSize(code::kNotDivisible, label, shape, axis,
+                  Format("a multiple of `groups` = {}", {options_.groups})));
+    return false;
+  }
+
+  /// Checks the channels of `x` against `w` [M, C/groups, ...], and gives M.
+  OPVET_ALWAYS_INLINE Dim Channels() {
+    // If `groups` divides neither channel count, report it once.
+    if (!CheckGrouped(x_, x_label(), channel_axis())) return EntryOf(w_, 0);
+    CheckGrouped(w_, w_label(), 0);
+    if (x_.has_rank() && w_.has_rank()) {
+      const int64_t given = x_.size(channel_axis());
+      int64_t taken = 0;
+      if (given >= 0 && w_.size(1) >= 0 &&
+          OPVET_UNLIKELY(!CheckedMul(w_.size(1), options_.groups, &taken) || taken != given)) {
+        ExplainChannels();
+      }
+    }
+    return EntryOf(w_, 0);
+  }
+
+  OPVET_COLD void ExplainChannels() {
+    const int64_t given = x_.size(channel_axis());
+    Report fault =
+        WrongSizeFrom(code::kDimMismatch, w_label(), w_, 1, given / options_.groups, x_label(), x_);
+    if (options_.groups > 1) {
+      fault.WithHelp(
+          Format("`groups` = {} divides the {} input channels", {options_.groups, given}));
+    }
+    Add(std::move(fault));
+  }
+
+  /// Checks the channels of `x` against `w` [C, M/groups, ...], and gives M.
+  Dim TransposedChannels() {
+    bool grouped = true;
+    if (Conflict(EntryOf(x_, channel_axis()), EntryOf(w_, 0))) {
+      Add(WrongSizeFrom(code::kDimMismatch, w_label(), w_, 0, x_[channel_axis()], x_label(), x_));
+    } else {
+      grouped = CheckGrouped(x_, x_label(), channel_axis()) && CheckGrouped(w_, w_label(), 0);
+    }
+    std::optional<Dim> channels = MultiplySizes(EntryOf(w_, 1), options_.groups);
+    if (!channels) Add(SizeOverflow(w_label(), w_, "the output channels"));
+    return grouped && channels ? std::move(*channels) : Dim();
+  }
+
+  void CheckBias(const ShapeView& bias, Dim* channels) {
+    if (!bias.has_rank()) return;
+    const std::string_view label = bias.label_or("bias");
+    if (bias.rank() != 1) return Add(WrongRank(label, bias, "1"));
+    if (!IsWellFormed(bias)) return Add(ExplainMalformed(label, bias));
+    if (Conflict(bias[0], *channels)) {
+      return Add(WrongSizeFrom(code::kDimMismatch, label, bias, 0, *channels, w_label(), w_));
+    }
+    if (!channels->is_known()) *channels = Refine(*channels, bias[0]);
+  }
+
+  bool CheckOutputPadding() {
+    bool fits = true;
+    for (int64_t i = 0; i < static_cast<int64_t>(options_.output_padding.size()); ++i) {
+      const Window window(options_, i, 1);
+      const int64_t limit = window.stride > window.dilation ? window.stride : window.dilation;
+      if (options_.output_padding[i] < limit) continue;
+      fits = false;
+      Add(Expected(code::kOutOfRange, Indexed("output_padding", i), options_.output_padding[i],
+                   Format("< {}", {limit}))
+              .WithHelp("it must be less than the stride or the dilation"));
+    }
+    return fits;
+  }
+
+  /// The inverse of `SlideWindow`: (size - 1) * stride + overhang + output_padding.
+  Report Deconv(int64_t axis, const Window& window, int64_t output_padding, Dim* out) const {
+    int64_t base = window.stride;  // the output size for an input size of 1
+    if (!window.same) {
+      if (window.kernel < 0) return {};
+      if (!window.Overhang(&base) || !CheckedAdd(base, output_padding, &base)) {
+        return WindowOverflow(x_, axis);
+      }
+    }
+    const int64_t size = x_.size(axis);
+    if (size < 0) {
+      if (base == 1 && window.stride == 1) *out = x_[axis];
+      return {};
+    }
+    int64_t spread = 0;
+    if (!CheckedMul(size - 1, window.stride, &spread) || !CheckedAdd(spread, base, &spread)) {
+      return WindowOverflow(x_, axis);
+    }
+    if (spread < 1 && !window.same) {
+      int64_t lowest = 1;
+      if (base < 1 && !CheckedAdd(-base / window.stride, 2, &lowest)) {
+        return WindowOverflow(x_, axis);
+      }
+      return TooSmallForWindow(x_, axis, lowest, window);
+    }
+    *out = spread;
+    return {};
+  }
+
+  const ShapeView& x_;
+  const ShapeView& w_;
+  const ConvOptions& options_;
+  int64_t rank_ = kUnknownRank;
+  Report report_;
+};
+
+/// Fast path for known sizes and valid arguments. Returns false to fall back to `Convolution`, and
+/// `*out` is then meaningless.
+OPVET_ALWAYS_INLINE bool InferConvFast(const ShapeView& x_shape, const ShapeView& w_shape,
+                                       const ShapeView* bias, const ConvOptions& options,
+                                       Shape* out) {
+  constexpr auto kMaxPlainRank = static_cast<int64_t>(kInlineRank);
+  const int64_t rank = x_shape.rank();
+  const int64_t count = rank - kPlainAxes;
+  int64_t x[kMaxPlainRank];
+  int64_t w[kMaxPlainRank];
+  if (count < 1 || rank > kMaxPlainRank || w_shape.rank() != rank) return false;
+  if (!HeldSizes::CopyPlain(x_shape, x) || !HeldSizes::CopyPlain(w_shape, w)) return false;
+  if (!HasWindowLengths(options, count)) return false;
+
+  const int64_t groups = options.groups;
+  int64_t channels = 0;
+  if (groups != 1 && (groups < 1 || w[0] % groups != 0)) return false;
+  if (!CheckedMul(w[1], groups, &channels) || channels != x[options.channels_last ? rank - 1 : 1]) {
+    return false;
+  }
+  if (bias != nullptr && bias->has_rank() && (bias->rank() != 1 || bias->size(0) != w[0])) {
+    return false;
+  }
+
+  const int64_t* spatial = x + (options.channels_last ? 1 : kPlainAxes);
+  out->push_back(x[0]);
+  if (!options.channels_last) out->push_back(w[0]);
+  for (int64_t i = 0; i < count; ++i) {
+    const int64_t places = FastOutputSize(options, i, spatial[i], w[kPlainAxes + i]);
+    if (places < 1) return false;
+    out->push_back(places);
+  }
+  if (options.channels_last) out->push_back(w[0]);
+  return true;
+}
+
+OPVET_INLINE Report InferConvSlow(const ShapeView& x, const ShapeView& w, const ShapeView* bias,
+                                  const ConvOptions& options, Shape* out) {
+  *out = Shape();
+  return Convolution(x, w, options).Infer<false>(bias, out);
+}
+
+OPVET_NOINLINE inline Result<Shape> InferConv(const ShapeView& x, const ShapeView& w,
+                                              const ShapeView* bias, const ConvOptions& options) {
+  Result<Shape> result(std::in_place);
+  if (OPVET_UNLIKELY(!InferConvFast(x, w, bias, options, &*result))) {
+    result.Merge(InferConvSlow(x, w, bias, options, &*result));
+  }
+  return result;
+}
+
+OPVET_NOINLINE inline Result<Shape> InferConvTranspose(const ShapeView& x, const ShapeView& w,
+                                                       const ShapeView* bias,
+                                                       const ConvOptions& options) {
+  Result<Shape> result(std::in_place);
+  result.Merge(Convolution(x, w, options).Infer<true>(bias, &*result));
+  return result;
+}
+
+}  // namespace detail
+
+OPVET_INLINE Result<Shape> ConvShape(ShapeView x, ShapeView w, const ConvOptions& options) {
+  return detail::InferConv(x, w, nullptr, options);
+}
+
+OPVET_INLINE Result<Shape> ConvShape(ShapeView x, ShapeView w, ShapeView bias,
+                                     const ConvOptions& options) {
+  return detail::InferConv(x, w, &bias, options);
+}
+
+OPVET_INLINE Result<Shape> ConvTransposeShape(ShapeView x, ShapeView w,
+                                              const ConvOptions& options) {
+  return detail::InferConvTranspose(x, w, nullptr, options);
+}
+
+OPVET_INLINE Result<Shape> ConvTransposeShape(ShapeView x, ShapeView w, ShapeView bias,
+                                              const ConvOptions& options) {
+  return detail::InferConvTranspose(x, w, &bias, options);
+}
+
+}  // namespace opvet

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "opvet/rules/common.hpp"
+#include "opvet/rules/gather.hpp"
+
+namespace opvet {
+
+OPVET_INLINE Result<Shape> GatherShape(ShapeView x, ShapeView indices, detail::Integer axis) {
+  Result<int64_t> checked = detail::CheckShapeAndAxis(x, axis);
+  checked.Merge(detail::CheckShape(indices, "indices"));
+  if (!checked.ok()) return std::move(checked).report();
+  if (!x.has_rank() || !indices.has_rank()) return Shape::UnknownRank();
+  const int64_t rank = x.rank() - 1 + indices.rank();
+  if (rank > detail::kMaxRank) return detail::ResultRankExceeded(indices.label_or("indices"), rank);
+
+  Shape out(x.Axes(0, *checked));
+  out.Append(indices);
+  out.Append(x.Axes(*checked + 1, x.rank()));
+  if (x.size(*checked) == 0 &&
+      std::all_of(out.begin(), out.end(), [](const Dim& dim) { return dim.size() > 0; })) {
+    return detail::WrongSize(detail::code::kEmptyTensor, x.label_or("x"), x, *checked, "> 0")
+        .WithHelp("no index is valid for an empty axis");
+  }
+  return out;
+}
+
+}  // namespace opvet

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "opvet/shapes/common.hpp"
+
+namespace opvet::detail {
+
+OPVET_INLINE Report RankLimitExceeded(std::string_view subject, int64_t rank) {
+  return Mismatch(code::kLimitExceeded, subject, "has rank {}, expected {}",
+                  {rank, Format("at most {}", {kMaxRank})});
+}
+
+OPVET_INLINE Report WrongRank(std::string_view subject, ShapeView shape, Text expected) {
+  return Mismatch(code::kRankMismatch, subject, "{2} has rank {0}, expected {1}",
+                  {shape.rank(), expected, shape});
+}
+
+OPVET_INLINE Report WrongSize(std::string_view code, std::string_view subject, ShapeView shape,
+                              int64_t axis, Text expected) {
+  return Mismatch(code, subject, "{2} has {0} at axis {3}, expected {1}",
+                  {shape[axis], expected, shape, axis});
+}
+
+OPVET_INLINE Report WrongSizeFrom(std::string_view code, std::string_view subject, ShapeView shape,
+                                  int64_t axis, Text expected, std::string_view origin,
+                                  ShapeView origin_shape) {
+  return Mismatch(code, subject, "{2} has {0} at axis {3}, expected {1} from `{4}` {5}",
+                  {shape[axis], expected, shape, axis, origin, origin_shape});
+}
+
+OPVET_INLINE Report SizeOverflow(std::string_view subject, ShapeView shape, std::string_view what) {
+  return Fault(code::kOverflow, subject, "{} makes {} overflow int64", {shape, what});
+}
+
+OPVET_INLINE int64_t FindNegativeSize(const ShapeView& shape) {
+  for (int64_t axis = 0; axis < shape.rank(); ++axis) {
+    if (shape.size(axis) < 0 && shape[axis].is_known()) return axis;
+  }
+  return -1;
+}
+
+OPVET_INLINE Report ExplainMalformed(std::string_view subject, ShapeView shape) {
+  if (shape.rank() > kMaxRank) return RankLimitExceeded(subject, shape.rank());
+  const int64_t axis = FindNegativeSize(shape);
+  return WrongSize(code::kNegativeSize, subject, shape, axis, ">= 0")
+      .WithHelp(Format("if {} stands for an unknown size, pass it as the shape's `dynamic` marker",
+                       {shape[axis]}));
+}
+
+OPVET_INLINE std::optional<Dim> Product(const ShapeView& shape) {
+  if (!shape.has_rank()) return Dim();
+  int64_t known = 1;
+  int64_t others = 0;
+  int64_t other_axis = 0;
+  bool fits = true;
+  for (int64_t axis = 0; axis < shape.rank(); ++axis) {
+    const int64_t size = shape.size(axis);
+    if (size == 0) return Dim(0);
+    if (size > 0) {
+      fits = fits && CheckedMul(known, size, &known);
+    } else {
+      ++others;
+      other_axis = axis;
+    }
+  }
+  if (others > 0) return others == 1 && fits && known == 1 ? shape[other_axis] : Dim();
+  return fits ? std::optional<Dim>(known) : std::nullopt;
+}
+
+}  // namespace opvet::detail

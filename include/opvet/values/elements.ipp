@@ -1,0 +1,73 @@
+#pragma once
+
+#include "opvet/values/elements.hpp"
+
+namespace opvet {
+namespace detail {
+
+OPVET_INLINE std::string ElementName(std::string_view subject, const Shape& shape,
+                                     int64_t position) {
+  std::string index;
+  for (int64_t axis = shape.rank() - 1; axis >= 0; --axis) {
+    index.insert(0, Format(axis > 0 ? ", {}" : "{}", {position % shape[axis].size()}));
+    position /= shape[axis].size();
+  }
+  if (index.empty()) return std::string(subject);
+  return Indexed(Shorten(subject, kMaxNameBytes / 2), std::string_view(index));
+}
+
+OPVET_INLINE std::string FailureShare(int64_t failed, int64_t count) {
+  return Format("; {} of {} {}", {failed, Count(count, "element"), failed == 1 ? "fails" : "fail"});
+}
+
+OPVET_INLINE Report Extended(Report report, std::string_view words) {
+  ReportEditor::ForEach(report, [words](Diagnostic& diagnostic) {
+    diagnostic.message = Shorten(diagnostic.message, kMaxMessageBytes - words.size()).append(words);
+  });
+  return report;
+}
+
+OPVET_INLINE bool AllFinite(const TensorView& tensor, Path path) {
+  if (IsFloat8(tensor.dtype())) {
+    for (Decoder<float> batch(tensor, Walk::kAnyOrder); batch.Next();) {
+      if (!RunKernel<FiniteKernel<Float32Format>>(path, batch.block())) return false;
+    }
+  }
+  return !HasFloatFormat(tensor.dtype()) || VisitFloatFormat(tensor.dtype(), [&](auto format) {
+    for (Cursor cursor(tensor, Walk::kAnyOrder); !cursor.done();) {
+      if (!RunKernel<FiniteKernel<decltype(format)>>(path, cursor.Next())) return false;
+    }
+    return true;
+  });
+}
+
+OPVET_INLINE std::string ShowBits(uint64_t bits) {
+  if ((bits & ~kSignBit) < kInfinityBits) return Show(FromBits(bits));
+  if ((bits & ~kSignBit) > kInfinityBits) return "nan";
+  return bits == kInfinityBits ? "inf" : "-inf";
+}
+
+OPVET_INLINE Report NotFinite(std::string_view subject, const TensorView& tensor,
+                              const Statistics& found) {
+  const auto name_first = [&](auto zero) {
+    const auto finite = [](const auto& x) { return (WideBits(x) & ~kSignBit) < kInfinityBits; };
+    const auto first = FindFailures<decltype(zero)>(tensor, finite, Search::kFirst);
+    return Expected(code::kNotFinite, ElementName(subject, tensor.shape(), first.position),
+                    ShowBits(WideBits(first.value)), "finite");
+  };
+  const int64_t failed = found.count - found.finite_count;
+  return Extended(tensor.dtype() == DType::kFloat64 ? name_first(0.0) : name_first(0.0F),
+                  Format("{} ({} nan, {} infinite)", {FailureShare(failed, found.count),
+                                                      found.nan_count, failed - found.nan_count}));
+}
+
+}  // namespace detail
+
+OPVET_INLINE Report ValidateFinite(std::string_view subject, const TensorView& tensor) {
+  OPVET_RETURN_IF_ERROR(detail::CheckReadable(subject, tensor));
+  if (OPVET_LIKELY(detail::AllFinite(tensor))) return {};
+  const detail::StandardFloatMode mode;
+  return detail::NotFinite(subject, tensor, detail::Summarize(tensor));
+}
+
+}  // namespace opvet

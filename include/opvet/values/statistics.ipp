@@ -1,0 +1,121 @@
+#pragma once
+
+#include "opvet/values/statistics.hpp"
+
+namespace opvet {
+
+OPVET_INLINE std::string Statistics::ToString() const {
+  std::string kinds;
+  const auto add = [&kinds](int64_t number, const char* kind) {
+    if (number > 0) {
+      kinds += detail::Format(kinds.empty() ? " ({} {}" : ", {} {}", {number, kind});
+    }
+  };
+  add(negative_count, "negative");
+  add(zero_count, "zero");
+  add(positive_count, "positive");
+  add(nan_count, "nan");
+  add(pos_inf_count, "inf");
+  add(neg_inf_count, "-inf");
+  std::string out = detail::Count(count, "element") + kinds + (kinds.empty() ? "" : ")");
+  if (!min || !max || !mean || !abs_mean) return out;
+  return detail::Format("{}, min {}, max {}, mean {}, abs mean {}",
+                        {out, *min, *max, *mean, *abs_mean});
+}
+
+namespace detail {
+
+OPVET_INLINE double Mean::Of(int64_t count, double low, double high) const {
+  const auto divide = [count](double sum) {
+    return Opaque(sum / Opaque(static_cast<double>(count)));
+  };
+  const auto clamp = [](double x, double a, double b) { return x < a ? a : (x > b ? b : x); };
+  if (SizeBits(huge_.value()) == 0) return clamp(divide(sum_.value()), low, high);
+  const double shrunk = divide(huge_.value() + Opaque(sum_.value() * kShrink));
+  constexpr double kLargest = kHighest<double> * kShrink;
+  return clamp(Opaque(Opaque(clamp(shrunk, -kLargest, kLargest)) / kShrink), low, high);
+}
+
+OPVET_INLINE void Totals::Include(const Scalar& low, const Scalar& high) {
+  if (!found.min || CompareScalars(low, *found.min) == Order::kLess) found.min = low;
+  if (!found.max || CompareScalars(high, *found.max) == Order::kGreater) found.max = high;
+}
+
+OPVET_INLINE Statistics Totals::Finish() {
+  found.finite_count = found.count - found.nan_count - found.pos_inf_count - found.neg_inf_count;
+  found.negative_count = found.finite_count - found.zero_count - found.positive_count;
+  if (found.finite_count == 0) return found;
+  const double low = found.min->real();
+  const double high = found.max->real();
+  found.mean = mean.Of(found.finite_count, low, high);
+  found.abs_mean = abs_mean.Of(found.finite_count, (std::max)((std::max)(0.0, low), -high),
+                               (std::max)(high, -low));
+  return found;
+}
+
+template <typename T>
+Statistics SummarizeIntegers(const TensorView& tensor, Path path) {
+  Totals totals;
+  for (Cursor cursor(tensor, Walk::kAnyOrder); !cursor.done();) {
+    const Block block = cursor.Next();
+    const IntegerTally<T> tally = RunKernel<IntegerKernel<T>>(path, block);
+    const auto count = static_cast<int64_t>(block.count);
+    totals.found.count += count;
+    totals.found.zero_count += tally.zero;
+    totals.found.positive_count += count - tally.zero - tally.negative;
+    totals.Include(tally.low, tally.high);
+    totals.mean.Add(static_cast<double>(tally.upper_sum) * 0x1p32);
+    totals.mean.Add(static_cast<double>(tally.sum));
+    totals.abs_mean.Add(static_cast<double>(tally.upper_abs_sum) * 0x1p32);
+    totals.abs_mean.Add(static_cast<double>(tally.abs_sum));
+  }
+  return totals.Finish();
+}
+
+/// Any byte other than 0 is true.
+inline Statistics SummarizeBools(const TensorView& tensor, Path path) {
+  Statistics found = SummarizeIntegers<uint8_t>(tensor, path);
+  if (found.count == 0) return found;
+  found.min = Scalar(found.zero_count == 0);
+  found.max = Scalar(found.positive_count > 0);
+  found.mean = static_cast<double>(found.positive_count) / static_cast<double>(found.count);
+  found.abs_mean = found.mean;
+  return found;
+}
+
+OPVET_NOINLINE OPVET_INLINE Statistics Summarize(const TensorView& tensor, Path path) {
+  if (HasFloatFormat(tensor.dtype())) {
+    return VisitFloatFormat(tensor.dtype(), [&](auto format) {
+      FloatTotals<decltype(format)> totals(path);
+      for (Cursor cursor(tensor, Walk::kAnyOrder); !cursor.done();) totals.Add(cursor.Next());
+      return totals.Finish();
+    });
+  }
+  switch (tensor.dtype()) {
+      // clang-format off
+    case DType::kBool:   return SummarizeBools(tensor, path);
+    case DType::kInt8:   return SummarizeIntegers<int8_t>(tensor, path);
+    case DType::kInt16:  return SummarizeIntegers<int16_t>(tensor, path);
+    case DType::kInt32:  return SummarizeIntegers<int32_t>(tensor, path);
+    case DType::kInt64:  return SummarizeIntegers<int64_t>(tensor, path);
+    case DType::kUInt8:  return SummarizeIntegers<uint8_t>(tensor, path);
+    case DType::kUInt16: return SummarizeIntegers<uint16_t>(tensor, path);
+    case DType::kUInt32: return SummarizeIntegers<uint32_t>(tensor, path);
+    case DType::kUInt64: return SummarizeIntegers<uint64_t>(tensor, path);
+    default:             break;
+      // clang-format on
+  }
+  FloatTotals<Float32Format> totals(path);
+  for (Decoder<float> float8(tensor, Walk::kAnyOrder); float8.Next();) totals.Add(float8.block());
+  return totals.Finish();
+}
+
+}  // namespace detail
+
+OPVET_INLINE Result<Statistics> ComputeStatistics(const TensorView& tensor) {
+  OPVET_RETURN_IF_ERROR(detail::CheckReadable("tensor", tensor));
+  const detail::StandardFloatMode mode;
+  return detail::Summarize(tensor);
+}
+
+}  // namespace opvet

@@ -1,0 +1,174 @@
+#pragma once
+
+#include "opvet/values/slice.hpp"
+#include "opvet/values/store.hpp"
+
+namespace opvet {
+
+OPVET_INLINE Result<bool> TensorStore::Put(const TensorKey& key, const TensorView& tensor) {
+  OPVET_RETURN_IF_ERROR(detail::CheckReadable(key.name, tensor));
+  return Replace(
+      key, detail::CountOf(tensor) * detail::WidthOf(tensor.dtype()),
+      [&](const detail::StoredTensor& kept) { return kept.Equals(tensor); },
+      [&] { return detail::StoredTensor::Copy(tensor); });
+}
+
+OPVET_INLINE Result<bool> TensorStore::PutText(const TensorKey& key, std::string_view text) {
+  const TensorSpec spec{DType::kString, Shape{}};
+  return Replace(
+      key.AsConstant(), detail::Saturate(text.size()),
+      [&](const detail::StoredTensor& kept) {
+        return kept.has_value && kept.spec == spec && kept.bytes == text;
+      },
+      [&] { return detail::StoredTensor{spec, std::string(text), true}; });
+}
+
+OPVET_INLINE Result<bool> TensorStore::PutSpec(const TensorKey& key, const TensorRef& tensor) {
+  OPVET_RETURN_IF_ERROR(detail::CountBytes(key.name, tensor));
+  const TensorSpec spec{tensor.dtype(), Shape(tensor.shape())};
+  return Replace(
+      key, 0, [&](const detail::StoredTensor& kept) { return kept.spec == spec; },
+      [&] { return detail::StoredTensor{spec, {}, false}; });
+}
+
+OPVET_INLINE std::vector<int> TensorStore::ranks() const {
+  std::vector<int> all{0};
+  for (const Rank& rank : contents_.ranks) all.push_back(rank.number);
+  std::sort(all.begin(), all.end());
+  return all;
+}
+
+OPVET_INLINE Result<TensorReading> TensorStore::Read(const TensorKey& key, Slice slice) const {
+  OPVET_RETURN_IF_ERROR(CheckRank(key));
+  const detail::StoredTensor* stored = Find(key, StepOf(key));
+  if (stored == nullptr) return Absent(key);
+  TensorReading reading = Describe(key, stored);
+  if (!stored->has_elements()) return reading;
+  TensorView part = stored->view();
+  if (slice) OPVET_RETURN_IF_ERROR(detail::ApplySlice(key.name, *slice, &part));
+  const detail::StandardFloatMode mode;
+  reading.statistics = detail::Summarize(stored->view());
+  detail::ReadValues(part, limits_.max_read_elements, &reading);
+  return reading;
+}
+
+OPVET_INLINE Result<TensorDiff> TensorStore::Diff(const TensorKey& key, double tolerance,
+                                                  Slice slice) const {
+  if (!detail::IsWithin(tolerance, 1)) {
+    return detail::Expected(detail::code::kBadArgument, "tolerance",
+                            detail::ShowBits(detail::BitsOf(tolerance)), "in [0, 1]");
+  }
+  OPVET_RETURN_IF_ERROR(CheckRank(key));
+  const TensorView current = ViewAt(key, StepOf(key));
+  if (!current.is_present()) return Absent(key);
+  const TensorView previous = ViewAt(key, StepOf(key) - 1);
+  if (!previous.is_present()) {
+    return Located(key, detail::Fault(detail::code::kMissingPreviousStep, key.name,
+                                      "has no previous step, which a difference needs"));
+  }
+  OPVET_RETURN_IF_ERROR(Located(key, detail::CheckAlike(key.name, current, "previous", previous)));
+  TensorDiff diff;
+  OPVET_ASSIGN_OR_RETURN(diff.current, Read(key, slice));
+  OPVET_ASSIGN_OR_RETURN(diff.previous, Read(At(key, StepOf(key) - 1), slice));
+  const detail::StandardFloatMode mode;
+  detail::ReadDifference(current, previous, tolerance, slice, &diff);
+  return diff;
+}
+
+OPVET_INLINE Report TensorStore::Validate(const TensorKey& key, const Watch& watch) const {
+  OPVET_RETURN_IF_ERROR(watch.ValidateDefinition());
+  OPVET_RETURN_IF_ERROR(CheckRank(key));
+  const int64_t step = StepOf(key);
+  if (!watch.applies_at(step)) return {};
+  const TensorView current = ViewAt(key, step);
+  if (!current.is_present()) return Absent(key);
+  return Located(key, watch.Validate(key.name, current, ViewAt(key, step - 1)));
+}
+
+OPVET_INLINE Result<std::vector<TensorKey>> TensorStore::Missing(const TensorKey& key) const {
+  OPVET_RETURN_IF_ERROR(CheckRank(key));
+  std::vector<TensorKey> missing;
+  const int64_t step = StepOf(key);
+  for (const int64_t wanted : {step, IsParameter(key) ? step - 1 : -1}) {
+    if (wanted >= 0 && !HasValue(key, wanted)) missing.push_back(At(key, wanted));
+  }
+  return missing;
+}
+
+OPVET_INLINE Result<TensorSummary> TensorStore::Summarize(const std::vector<TensorKey>& keys,
+                                                          SummaryKind kind) const {
+  const detail::StandardFloatMode mode;
+  TensorSummary summary;
+  for (const TensorKey& key : keys) {
+    OPVET_ASSIGN_OR_RETURN(const std::vector<TensorKey> missing, Missing(key));
+    summary.missing.insert(summary.missing.end(), missing.begin(), missing.end());
+    const detail::StoredTensor* stored = Find(key, StepOf(key));
+    TensorReading& reading = summary.tensors.emplace_back(Describe(key, stored));
+    if (stored == nullptr || !stored->has_elements()) continue;
+    if (kind == SummaryKind::kGraph) {
+      reading.statistics = detail::Summarize(stored->view());
+    } else if (stored->spec.shape.rank() == 0) {
+      detail::ReadValues(stored->view(), 1, &reading);
+    }
+  }
+  return summary;
+}
+
+OPVET_INLINE Report TensorStore::CheckKey(const TensorKey& key) {
+  Report report;
+  if (key.name.empty()) report = detail::Fault(detail::code::kEmptyName, "name", "is empty");
+  if (key.rank < 0)
+    report.Merge(detail::Expected(detail::code::kBadArgument, "rank", key.rank, ">= 0"));
+  if (key.step.value_or(0) < 0) {
+    report.Merge(detail::Expected(detail::code::kBadArgument, "step", *key.step, ">= 0"));
+  }
+  return report;
+}
+
+OPVET_INLINE Report TensorStore::Located(const TensorKey& key, Report report) const {
+  if (report.empty()) return report;
+  return detail::Extended(std::move(report),
+                          detail::Format(key.rank == 0 ? " (step {})" : " (step {}, rank {})",
+                                         {StepOf(key), key.rank}));
+}
+
+OPVET_INLINE const detail::StoredTensor* TensorStore::Find(const TensorKey& key,
+                                                           int64_t step) const {
+  if (step < 0) return nullptr;
+  const Item* found = contents_.tensors.Find(KeyFor(key.name, key.rank, step));
+  if (found == nullptr) found = contents_.tensors.Find(KeyFor(key.name, key.rank, kConstant));
+  if (found == nullptr && key.constant) {
+    const std::string last_part = key.name.substr(key.name.rfind('/') + 1);
+    found = contents_.tensors.Find(KeyFor(last_part, key.rank, kConstant));
+  }
+  return found == nullptr ? nullptr : &found->value;
+}
+
+OPVET_INLINE TensorReading TensorStore::Describe(const TensorKey& key,
+                                                 const detail::StoredTensor* stored) const {
+  TensorReading reading;
+  reading.name = key.name;
+  reading.step = StepOf(key);
+  if (stored == nullptr) return reading;
+  reading.spec = stored->spec;
+  reading.has_value = stored->has_value;
+  reading.has_prev_step = stored->has_value && IsParameter(key) && HasValue(key, reading.step - 1);
+  if (!stored->has_elements()) reading.text = stored->bytes;
+  return reading;
+}
+
+OPVET_INLINE Report TensorStore::Evict(int64_t step, bool drop_parameters) {
+  if (step < 0) return detail::Expected(detail::code::kBadArgument, "step", step, ">= 0");
+  contents_.step = step;
+  contents_.tensors.EraseIf([&](const Item& item) {
+    const bool is_stale = drop_parameters && contents_.parameters.Find(KeyFor(
+                                                 item.name, item.rank, kConstant)) != nullptr;
+    const bool drops =
+        item.step != kConstant && (is_stale || (item.step != step && item.step != step - 1));
+    if (drops) contents_.bytes -= detail::Saturate(item.value.bytes.size());
+    return drops;
+  });
+  return {};
+}
+
+}  // namespace opvet

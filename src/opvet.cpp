@@ -1,0 +1,2 @@
+// The one source file of opvet::compiled.
+#include "opvet/implementation.hpp"

@@ -1,0 +1,55 @@
+// Work that must grow linearly: ten times the size may take twenty times as long, and not a
+// hundred.
+#include <string>
+#include <vector>
+
+#include "benchmarks/support/bench.hpp"
+#include "opvet/ops.hpp"
+
+namespace {
+
+std::string Name(const char* prefix, int i) { return prefix + std::to_string(i); }
+
+void NormalizeAliases(int count) {
+  opvet::OpAttrChecker op;
+  opvet::AttributeMap attrs;
+  for (int i = 0; i < count; ++i) {
+    op.AddAttrChecker<int>(Name("new", i)).Alias(Name("old", i));
+    attrs.Set(Name("old", i), i);
+  }
+  op.Check(&attrs);
+}
+
+void RulesBeforeAttributes(int count) {
+  opvet::OpAttrChecker op;
+  for (int i = 0; i < count; ++i) op.AllOrNone({Name("a", i)});
+  for (int i = 0; i < count; ++i) op.AddAttrChecker<int>(Name("a", i)).Optional();
+  op.Validate({}).OrThrow();
+}
+
+void Ports(int count) {
+  opvet::OpSchema op("op");
+  for (int i = 0; i < count; ++i) {
+    op.AddTypeVar(Name("T", i), opvet::kAllTypes)
+        .AddInput(Name("x", i), Name("T", i), Name("n", i));
+    op.AddOutput(Name("y", i), Name("T", i), Name("n", i));
+  }
+  op.ValidateDefinition().OrThrow();
+  op.Validate(
+        std::vector<opvet::TensorSpec>(static_cast<size_t>(count), {opvet::DType::kBool, {2}}))
+      .OrThrow();
+}
+
+void AddLinear(const std::string& name, void (*work)(int)) {
+  for (const int count : {2'000, 20'000})
+    bench::Add(Name((name + ", ").c_str(), count), [=] { work(count); });
+  bench::Within(20, name + ", 20000", name + ", 2000");
+}
+
+}  // namespace
+
+void bench::Declare() {
+  AddLinear("Normalize with aliases", NormalizeAliases);
+  AddLinear("rules before their attributes", RulesBeforeAttributes);
+  AddLinear("ports", Ports);
+}
