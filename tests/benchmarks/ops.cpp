@@ -93,9 +93,9 @@ struct ConstexprPatterns {
 };
 
 struct PlainStrings {
-  static constexpr char kQ[] = "b sq h d";
-  static constexpr char kK[] = "b sk hk d";
-  static constexpr char kSlopes[] = "h | b h";
+  static constexpr const char* kQ = "b sq h d";
+  static constexpr const char* kK = "b sk hk d";
+  static constexpr const char* kSlopes = "h | b h";
 };
 
 template <typename Patterns>

@@ -19,7 +19,9 @@ struct Interval {
   T low = kLowest<T>;
   T high = kHighest<T>;
 
-  bool contains(T value) const { return value >= low && value <= high && !IsNan(value); }
+  OPVET_ALWAYS_INLINE bool contains(T value) const {
+    return OPVET_LIKELY(value >= low) && OPVET_LIKELY(value <= high) && OPVET_LIKELY(!IsNan(value));
+  }
 
   /// Keeps what has `relation` to `bound`, which is no extreme of `T`. False if nothing is left.
   bool Narrow(CheckerTree::Kind relation, T bound) {
@@ -53,22 +55,21 @@ class AcceptSet {
 
   OPVET_ALWAYS_INLINE bool Contains(const AttrView& value) const {
     if (OPVET_UNLIKELY((forms_ & Form(value.kind_, value.is_list_)) == 0)) return false;
-    const bool is_string = value.kind_ == AttrKind::kString && !value.is_list_;
-    const NameKey text = is_string ? NameKey(value.string()) : NameKey();
-    for (const Box& box : boxes_) {
-      if (is_string ? (box.has_text ? text.Matches(box.text) : HasLength(box, value))
-                    : OPVET_LIKELY(HasNumbers(box, value))) {
-        return true;
-      }
+    if (value.kind_ != AttrKind::kString) {
+      return OPVET_LIKELY(HasNumbers(first_, value)) || (boxes_.size() > 1 && AnyHasNumbers(value));
     }
-    return false;
+    if (value.is_list_) return false;
+    const NameKey text(value.string());
+    for (const NameKey& choice : choices_) {
+      if (text.Matches(choice)) return true;
+    }
+    return !first_.has_text && HasLength(first_, value);
   }
 
-  bool empty() const { return forms_ == 0 || boxes_.empty(); }
-  void clear() { boxes_.clear(); }
+  void clear() { forms_ = 0; }
 
   /// Keeps what also passes `checker`.
-  void Narrow(const CheckerTree& checker) { boxes_ = Intersect(boxes_, checker, Part::kValue); }
+  void Narrow(const CheckerTree& checker);
 
  private:
   /// A bool or a dtype counts as an integer, and a list's elements must all be in the one box.
@@ -104,6 +105,13 @@ class AcceptSet {
                                            : HasAll<double>(box.reals, value);
   }
 
+  OPVET_ALWAYS_INLINE bool AnyHasNumbers(const AttrView& value) const {
+    for (const Box& box : boxes_) {
+      if (HasNumbers(box, value)) return true;
+    }
+    return false;
+  }
+
   template <typename Element, typename T>
   OPVET_ALWAYS_INLINE static bool HasAll(const Interval<T>& interval, const AttrView& list) {
     for (size_t i = 0; i < list.size_; ++i) {
@@ -123,6 +131,8 @@ class AcceptSet {
 
   uint32_t forms_ = 0;
   AttrKind kind_;
+  Box first_;                    // a copy of `boxes_[0]`, which most values need alone
+  HeapVector<NameKey> choices_;  // the texts of `boxes_`
   Boxes boxes_;
 };
 

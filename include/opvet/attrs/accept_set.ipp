@@ -7,12 +7,23 @@
 namespace opvet::detail {
 
 OPVET_INLINE AcceptSet::AcceptSet(const AttrType& type) : kind_(type.kind) {
-  boxes_.emplace_back().integers = {type.lowest, type.highest};
+  first_.integers = {type.lowest, type.highest};
+  boxes_.push_back(first_);
   if (IsIntegerKind(kind_)) {
     forms_ = Form(AttrKind::kInt32, type.is_list) | Form(AttrKind::kInt64, type.is_list);
   } else if (kind_ > AttrKind::kUnset && kind_ < AttrKind::kScalar) {
     forms_ = Form(kind_, type.is_list);
     if (kind_ == AttrKind::kDouble) forms_ |= Form(AttrKind::kFloat, type.is_list);
+  }
+}
+
+OPVET_INLINE void AcceptSet::Narrow(const CheckerTree& checker) {
+  boxes_ = Intersect(boxes_, checker, Part::kValue);
+  if (boxes_.empty()) return clear();
+  first_ = boxes_[0];
+  choices_.clear();
+  for (const Box& box : boxes_) {
+    if (box.has_text) choices_.push_back(box.text);
   }
 }
 
@@ -67,7 +78,7 @@ OPVET_INLINE bool AcceptSet::Clip(Box* box, CheckerTree::Kind relation, const Ch
     const NameKey text(bound.text);
     if (relation != CheckerTree::kEqual || (box->has_text && !text.Matches(box->text)))
       return false;
-    box->text = text;
+    box->text = NameKey::Exact(bound.text);
     box->has_text = true;
     const auto length = static_cast<int64_t>(bound.text.size());
     return box->lengths.Narrow(CheckerTree::kEqual, length);

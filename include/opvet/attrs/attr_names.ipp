@@ -29,7 +29,7 @@ OPVET_INLINE bool AttrNames::Place(size_t name) {
   const size_t home = Home(NameKey(text));
   size_t i = home;
   while (slots_[i].name != kNotFound) i = (i + 1) & (slots_.size() - 1);
-  slots_[i] = {NameKey(text), static_cast<uint32_t>(name), names_[name].attr};
+  slots_[i] = {NameKey::Exact(text), static_cast<uint32_t>(name), names_[name].attr};
   return i == home;
 }
 

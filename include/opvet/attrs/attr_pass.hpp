@@ -28,10 +28,10 @@ class AttrPass : public AttrValues {
 
   template <typename Host>
   Report Run(const Host& host) {
-    AttrScan scan(table_,
-                  [this](const AttrNames::Slot& slot, const AttrView& value, bool accepted) {
-                    Keep(slot, value, accepted ? State::kPassed : State::kPending);
-                  });
+    AttrScan scan(table_, [this](const AttrNames::Slot& slot, const AttrView& value, bool accepted)
+                              OPVET_INLINE_LAMBDA {
+                                Keep(slot, value, accepted ? State::kPassed : State::kPending);
+                              });
     if (OPVET_UNLIKELY(!scan.Run(host))) return RunGeneral(host);
     return scan.pending() == 0 && table_.rules.empty() ? Report() : FinishScan(scan.pending());
   }
@@ -90,7 +90,7 @@ class AttrPass : public AttrValues {
 
  private:
   OPVET_ALWAYS_INLINE void Keep(const AttrNames::Slot& slot, const AttrView& value, State state) {
-    new (&given_[slot.attr]) Given{value, slot.name};
+    new (&given_[slot.attr]) GivenAttr{value, slot.name};
     states_[slot.attr] = state;
   }
 

@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "opvet/attrs/attr_pass.hpp"
-#include "opvet/attrs/tensor_attr.hpp"
 
 namespace opvet::detail {
 
@@ -55,26 +54,11 @@ OPVET_INLINE Report AttrPass::FinishGeneral() {
 }
 
 OPVET_INLINE Report AttrPass::CheckPending(uint32_t attr) {
-  const AttrDecl& decl = table_.attrs[attr];
-  const AttrView& value = given_[attr].value;
-  const std::string& name = *Spelling(attr);
-  State state = State::kDeferred;
-  Report report;
-  if (Fits(value, decl.type, table_.conversion)) {
-    state = State::kPassed;
-    report = decl.CheckConstraints(name, value);
-  } else if (decl.support_tensor && RefersToTensors(value) &&
-             (decl.type.is_list || !value.is_list())) {
-    report = CheckStandIns(name, value, decl.type);
-  } else if (value.kind() != AttrKind::kDeferred) {
-    report = ExplainMisfit(name, value, decl.type, table_.conversion);
-  }
-  has_deferred_ = has_deferred_ || state == State::kDeferred;
-  states_[attr] = report.ok() ? state : State::kFailed;
-  if (decl.deprecated) {
-    report.Merge(
-        Warn(code::kDeprecatedAttribute, name, "is deprecated").WithHelp(decl.deprecation_help));
-  }
+  const GivenAttr& given = given_[attr];
+  const bool is_deferred = !Fits(given.value, table_.attrs[attr].type, table_.conversion);
+  Report report = table_.CheckValue(attr, given);
+  states_[attr] = report.ok() ? (is_deferred ? State::kDeferred : State::kPassed) : State::kFailed;
+  has_deferred_ = has_deferred_ || is_deferred;
   return report;
 }
 
@@ -111,7 +95,7 @@ OPVET_INLINE std::string AttrPass::HelpWithUnknown(std::string_view name) {
     const uint32_t attr = table_.names[meant].attr;
     if (states_[attr] == State::kAbsent) {
       states_[attr] = State::kFailed;
-      new (&given_[attr]) Given{AttrView(), meant};
+      new (&given_[attr]) GivenAttr{AttrView(), meant};
     }
     return suggestion.Help();
   }

@@ -35,11 +35,13 @@ class AttrScan {
     const AttrNames::Slot& slot = table_.names.Find(name);
     if (OPVET_UNLIKELY(slot.attr >= 64 || (seen_ >> slot.attr & 1U) != 0)) {
       is_usual_ = false;
-    } else if (value.kind() != AttrKind::kUnset) {
-      const bool is_accepted = table_.attrs[slot.attr].accepted.Contains(value);
+    } else if (OPVET_LIKELY(table_.attrs[slot.attr].accepted.Contains(value))) {
       seen_ |= uint64_t{1} << slot.attr;
-      if (OPVET_UNLIKELY(!is_accepted)) pending_ |= uint64_t{1} << slot.attr;
-      keep_(slot, value, is_accepted);
+      keep_(slot, value, true);
+    } else if (value.kind() != AttrKind::kUnset) {
+      seen_ |= uint64_t{1} << slot.attr;
+      pending_ |= uint64_t{1} << slot.attr;
+      keep_(slot, value, false);
     }
   }
 

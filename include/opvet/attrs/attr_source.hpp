@@ -153,15 +153,15 @@ template <typename Map>
 struct AttrSource<Map, std::void_t<detail::VariantOf<Map>>> : detail::MapSource {
  private:
   using Alternatives = detail::Alternatives<detail::VariantOf<Map>>;
+  using Entry = decltype(*std::declval<const Map&>().begin());
+  static_assert(std::is_reference_v<Entry> ||
+                    std::is_reference_v<decltype(std::declval<Entry>().second)>,
+                "opvet: this map makes its values on demand, so a view of one would dangle; copy "
+                "it into a std::map");
 
  public:
   template <typename Visit>
   OPVET_ALWAYS_INLINE static void ForEach(const Map& map, Visit&& visit) {
-    using Entry = decltype(*map.begin());
-    static_assert(
-        std::is_reference_v<Entry> || std::is_reference_v<decltype(std::declval<Entry>().second)>,
-        "opvet: this map makes its values on demand, so a view of one would dangle; copy it into a "
-        "std::map");
     for (const auto& [name, value] : map) Alternatives::Read(name, value, visit);
   }
 

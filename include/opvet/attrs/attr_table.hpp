@@ -14,6 +14,7 @@
 #include "opvet/attrs/constraint.hpp"
 #include "opvet/core/callable.hpp"
 #include "opvet/core/keyed_list.hpp"
+#include "opvet/core/packed_name.hpp"
 
 namespace opvet {
 
@@ -50,7 +51,14 @@ struct AttrDecl : AttrInfo {
   explicit AttrDecl(const AttrType& declared) : accepted(declared) { type = declared; }
 
   /// Stops at the first that fails: a callback may rely on the checks before it.
-  Report CheckConstraints(std::string_view subject, const AttrView& value) const;
+  OPVET_ALWAYS_INLINE Report CheckConstraints(std::string_view subject,
+                                              const AttrView& value) const {
+    Report report;
+    for (const Constraint& check : checks) {
+      if (!report.Merge(check.apply(check.checker.get(), subject, value)).ok()) break;
+    }
+    return report;
+  }
 
   AcceptSet accepted;
   HeapVector<Constraint> checks;
@@ -63,6 +71,18 @@ struct AttrRule {
 
   Callable<Report(const AttrValues&)> check;
   bool reads_values = true;  ///< if not, a tensor that stands in for one does not stop it
+};
+
+/// An attribute that a pattern may name.
+struct IntegerAttr {
+  uint32_t attr;
+  uint64_t packed_name;
+};
+
+/// A value that the host gave.
+struct GivenAttr {
+  AttrView value;
+  uint32_t name;  ///< as the user spelt it, in the table's `names`
 };
 
 struct AttrTable {
@@ -91,6 +111,12 @@ struct AttrTable {
 
   OPVET_COLD void Mistake(std::string_view name, const char* message);
 
+  /// Runs one attribute's checkers.
+  Report CheckValue(uint32_t attr, const GivenAttr& given) const;
+
+  /// Runs those of each attribute that has its bit in `pending`. `given` is indexed by attribute.
+  Report CheckValues(uint64_t pending, const GivenAttr* given, bool explicit_only) const;
+
   bool is_valid() const { return mistakes.empty() && undeclared_count_ == 0; }
 
   OPVET_COLD Report DefinitionErrors() const;
@@ -99,7 +125,7 @@ struct AttrTable {
 
   std::string op;
   HeapVector<AttrDecl> attrs;
-  HeapVector<uint32_t> integers;  // the attributes that a pattern may name
+  HeapVector<IntegerAttr> integers;
   AttrNames names;
   HeapVector<AttrRule> rules;
   HeapVector<std::string> unknown_prefixes;  // of the undeclared names that may pass
@@ -107,7 +133,7 @@ struct AttrTable {
   uint64_t required = 0;  // a bit for each attribute, if `can_scan`
   size_t explicit_count = kHighest<size_t>;
   Conversion conversion = Conversion::kLossless;
-  bool needs_values = false;  // after the scan, for a rule or a lambda
+
   bool can_scan = true;
 
  private:

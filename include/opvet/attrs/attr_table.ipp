@@ -3,20 +3,12 @@
 #include <utility>
 
 #include "opvet/attrs/attr_table.hpp"
+#include "opvet/attrs/tensor_attr.hpp"
 
 namespace opvet::detail {
 
 OPVET_INLINE Report MissingAttr(std::string_view name, const AttrType& type) {
   return Mismatch(code::kMissingAttribute, name, "is missing, expected {1}", {"", type});
-}
-
-OPVET_INLINE Report AttrDecl::CheckConstraints(std::string_view subject,
-                                               const AttrView& value) const {
-  Report report;
-  for (const Constraint& constraint : checks) {
-    if (!report.Merge(constraint.apply(constraint.checker.get(), subject, value)).ok()) break;
-  }
-  return report;
 }
 
 OPVET_INLINE uint32_t AttrTable::Declare(std::string_view name, std::string_view doc,
@@ -27,7 +19,7 @@ OPVET_INLINE uint32_t AttrTable::Declare(std::string_view name, std::string_view
   decl.name = name;
   decl.doc = doc;
   decl.convert = convert;
-  if (IsIntegerKind(type.kind) && !type.is_list) integers.push_back(attr);
+  if (IsIntegerKind(type.kind) && !type.is_list) integers.push_back({attr, PackName(name)});
   required |= uint64_t{1} << attr % 64;
   Refresh();
   return attr;
@@ -61,7 +53,6 @@ OPVET_INLINE void AttrTable::AddConstraint(uint32_t attr, std::shared_ptr<void>&
     BadDefault(apply(checker.get(), decl.name, decl.default_value));
   }
   decl.accepted.Narrow(tree);
-  needs_values = needs_values || decl.accepted.empty();
   decl.checks.push_back({std::move(checker), apply, std::move(tree)});
 }
 
@@ -72,13 +63,43 @@ OPVET_INLINE void AttrTable::AddRule(AttrRule rule) {
     ++undeclared_count_;
   }
   rules.push_back(std::move(rule));
-  needs_values = true;
   Refresh();
 }
 
 OPVET_INLINE void AttrTable::Mistake(std::string_view name, const char* message) {
   mistakes.Merge(Fault(code::kBadDefinition, name, message));
   Refresh();
+}
+
+OPVET_INLINE Report AttrTable::CheckValue(uint32_t attr, const GivenAttr& given) const {
+  const AttrDecl& decl = attrs[attr];
+  const AttrView& value = given.value;
+  const std::string& name = names[given.name].text;
+  Report report;
+  if (OPVET_LIKELY(Fits(value, decl.type, conversion))) {
+    report.Merge(decl.CheckConstraints(name, value));
+  } else if (decl.support_tensor && RefersToTensors(value) &&
+             (decl.type.is_list || !value.is_list())) {
+    report = CheckStandIns(name, value, decl.type);
+  } else if (value.kind() != AttrKind::kDeferred) {
+    report = ExplainMisfit(name, value, decl.type, conversion);
+  }
+  if (OPVET_UNLIKELY(decl.deprecated)) {
+    report.Merge(
+        Warn(code::kDeprecatedAttribute, name, "is deprecated").WithHelp(decl.deprecation_help));
+  }
+  return report;
+}
+
+OPVET_INLINE Report AttrTable::CheckValues(uint64_t pending, const GivenAttr* given,
+                                           bool explicit_only) const {
+  Report report;
+  for (; pending != 0; pending &= pending - 1) {
+    const auto attr = static_cast<uint32_t>(__builtin_ctzll(pending));
+    if (!explicit_only || attr < explicit_count) report.Merge(CheckValue(attr, given[attr]));
+  }
+  report.WithRole("attribute").WithOp(op);
+  return report;
 }
 
 OPVET_INLINE Report AttrTable::DefinitionErrors() const {

@@ -39,11 +39,6 @@ class AttrValues : public detail::AttrReader<AttrValues> {
     kFailed,
   };
 
-  struct Given {
-    AttrView value;
-    uint32_t name;  // as the user spelt it, in the table's names
-  };
-
   static constexpr size_t kInline = 64;
   static constexpr AttrView kUnset = {};
 
@@ -68,7 +63,7 @@ class AttrValues : public detail::AttrReader<AttrValues> {
 
   const detail::AttrTable& table_;
   detail::RawVector<State, kInline> states_;
-  detail::RawVector<Given, kInline> given_;  // uninitialised where nothing was given
+  detail::RawVector<detail::GivenAttr, kInline> given_;  // uninitialised where nothing was given
 };
 
 }  // namespace opvet

@@ -10,7 +10,7 @@
 namespace opvet::detail {
 
 /// A string of up to 24 bytes as its length and three overlapping words, which are hashed and
-/// compared without a loop. The key of a longer string has a hash, but matches no key.
+/// compared without a loop. The key of a longer string is only good for its hash.
 class NameKey {
  public:
   /// Matches no key.
@@ -21,7 +21,8 @@ class NameKey {
     if (size_ >= 8) {
       head_ = LoadElement<uint64_t>(bytes, 0);
       tail_ = LoadElement<uint64_t>(bytes + size_ - 8, 0);
-      if (size_ > 16) middle_ = size_ <= 24 ? LoadElement<uint64_t>(bytes, 1) : HashOfLong(text);
+      if (OPVET_UNLIKELY(size_ > 16))
+        middle_ = size_ <= 24 ? LoadElement<uint64_t>(bytes, 1) : HashOfLong(text);
     } else if (OPVET_LIKELY(size_ >= 4)) {
       head_ = LoadElement<uint32_t>(bytes, 0);
       tail_ = LoadElement<uint32_t>(bytes + size_ - 4, 0);
@@ -33,10 +34,15 @@ class NameKey {
 
   uint64_t hash() const { return head_ + 4 * tail_ + middle_ + size_; }
 
-  OPVET_ALWAYS_INLINE bool Matches(const NameKey& other) const {
-    return OPVET_LIKELY(size_ == other.size_) && OPVET_LIKELY(head_ == other.head_) &&
-           OPVET_LIKELY(tail_ == other.tail_) &&
-           (size_ <= 16 || (size_ <= 24 && middle_ == other.middle_));
+  /// A key to keep, and to compare others with.
+  static NameKey Exact(std::string_view text) {
+    return text.size() <= 24 ? NameKey(text) : NameKey();
+  }
+
+  OPVET_ALWAYS_INLINE bool Matches(const NameKey& exact) const {
+    return OPVET_LIKELY(size_ == exact.size_) && OPVET_LIKELY(head_ == exact.head_) &&
+           OPVET_LIKELY(tail_ == exact.tail_) &&
+           (OPVET_LIKELY(size_ <= 16) || middle_ == exact.middle_);
   }
 
  private:

@@ -97,10 +97,18 @@ class OpAttrChecker {
   /// Reports every fault of `attrs`, and only reads them.
   template <typename Host = AttributeMap>
   Report Validate(const Host& attrs, AttrCheckOptions options = {}) const {
-    if (table_->needs_values) return detail::AttrPass(*table_, options).Run(attrs);
-    detail::AttrScan scan(*table_, [](const auto&... /*entry*/) {});
-    if (OPVET_LIKELY(scan.Run(attrs) && scan.pending() == 0)) return {};
-    return detail::AttrPass(*table_, options).RunGeneral(attrs);
+    if (!table_->rules.empty()) return detail::AttrPass(*table_, options).Run(attrs);
+    // With no rule to read the values, only those that a checker has yet to see are kept.
+    detail::RawStorage<detail::GivenAttr, 64> storage;
+    auto* given = reinterpret_cast<detail::GivenAttr*>(&storage);
+    detail::AttrScan scan(*table_, [given](const auto& slot, const AttrView& value,
+                                           bool accepted) OPVET_INLINE_LAMBDA {
+      if (!accepted) new (given + slot.attr) detail::GivenAttr{value, slot.name};
+    });
+    if (OPVET_UNLIKELY(!scan.Run(attrs)))
+      return detail::AttrPass(*table_, options).RunGeneral(attrs);
+    return scan.pending() == 0 ? Report()
+                               : table_->CheckValues(scan.pending(), given, options.explicit_only);
   }
 
   /// `Validate`, then fills in defaults, stores values as their declared types and renames aliases.

@@ -37,8 +37,10 @@
 // nvcc's front end warns of the pragma.
 #if defined(__GNUC__) && !defined(__NVCC__)
 #define OPVET_UNROLL _Pragma("GCC unroll 8")
+#define OPVET_UNROLL_TEXT _Pragma("GCC unroll 32")
 #else
 #define OPVET_UNROLL
+#define OPVET_UNROLL_TEXT
 #endif
 
 // nvcc also warns of a discarded reference to such a class, as `Merge` and `=` return.

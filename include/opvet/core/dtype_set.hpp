@@ -110,7 +110,7 @@ inline constexpr DTypeSet kAllTypes =
 namespace detail {
 
 /// `kUnknown` may turn out to be any member.
-constexpr bool Admits(const DTypeSet& allowed, DType dtype) {
+OPVET_ALWAYS_INLINE constexpr bool Admits(const DTypeSet& allowed, DType dtype) {
   return allowed.contains(dtype) || dtype == DType::kUnknown;
 }
 

@@ -100,37 +100,35 @@ class ArgChecker final : public detail::CallChecks {
                                        const detail::DTypeRule& rule, const P& pattern,
                                        const Checkers&... checkers) {
     const auto& dims = TensorSource<T>::dims(tensor);
-    bool passed = CheckDType(name, TensorSource<T>::dtype(tensor), rule);
-    AddArgument(name, detail::DeviceOf(tensor), true);
-    if (!CheckShape(name, detail::ViewDims<T>(dims), pattern)) return false;
+    const detail::PooledName kept = AddArgument(name, detail::DeviceOf(tensor), true);
+    const DType dtype = TensorSource<T>::dtype(tensor);
+    bool passed = rule.is_variable
+                      ? Unify(rule.variable, dtype)
+                      : OPVET_LIKELY(detail::Admits(rule.allowed, dtype)) ||
+                            AddErrors(detail::DTypeNotAllowed(name, dtype, rule.allowed));
+    // Two views, so that the fast path's can stay in registers.
+    if (OPVET_UNLIKELY(!dims_.MatchPlain(kept, detail::ViewDims<T>(dims), pattern)) &&
+        !MatchGeneral(kept, detail::ViewDims<T>(dims), TextOf(pattern))) {
+      return false;
+    }
     ((passed = Value(name, tensor, checkers) && passed), ...);
     return passed;
   }
 
-  OPVET_ALWAYS_INLINE bool CheckDType(std::string_view name, DType dtype,
-                                      const detail::DTypeRule& rule) {
-    if (!rule.is_variable) return Merge(ValidateDType(name, dtype, rule.allowed));
-    Variable* variable = variables_.begin();
-    while (variable != variables_.end() &&
-           OPVET_UNLIKELY(!pool().Equals(variable->name, rule.variable)))
-      ++variable;
-    return (OPVET_LIKELY(variable != variables_.end()) &&
-            OPVET_LIKELY(variable->bound.Unify(variable->allowed, ValueKind::kTensor, dtype,
-                                               arguments_.size()))) ||
-           RefuseDType(name, dtype, rule.variable, variable);
+  /// Gives a type variable the dtype of the last argument. Most ops have only one.
+  OPVET_ALWAYS_INLINE bool Unify(std::string_view variable, DType dtype) {
+    return (OPVET_LIKELY(!variables_.empty()) &&
+            OPVET_LIKELY(pool().Equals(variables_[0].name, variable)) &&
+            OPVET_LIKELY(Unify(&variables_[0], dtype))) ||
+           UnifyGeneral(variable, dtype);
   }
-
-  OPVET_COLD bool RefuseDType(std::string_view name, DType dtype, std::string_view wanted,
-                              const Variable* variable);
-
-  template <typename P>
-  OPVET_ALWAYS_INLINE bool CheckShape(std::string_view name, const ShapeView& shape,
-                                      const P& pattern) {
-    return OPVET_LIKELY(dims_.MatchPlain(name, shape, pattern)) ||
-           MatchGeneral(name, shape, TextOf(pattern));
+  OPVET_ALWAYS_INLINE bool Unify(Variable* variable, DType dtype) {
+    return variable->bound.Unify(variable->allowed, ValueKind::kTensor, dtype,
+                                 arguments_.size() - 1);
   }
+  bool UnifyGeneral(std::string_view wanted, DType dtype);
 
-  bool MatchGeneral(std::string_view name, ShapeView shape, std::string_view pattern);
+  bool MatchGeneral(detail::PooledName name, const ShapeView& shape, std::string_view pattern);
 
   static constexpr std::string_view TextOf(const Pattern& pattern) { return pattern.text(); }
 
@@ -139,15 +137,18 @@ class ArgChecker final : public detail::CallChecks {
     return pattern;
   }
 
-  OPVET_ALWAYS_INLINE void AddArgument(std::string_view name, Device device, bool is_present) {
+  OPVET_ALWAYS_INLINE detail::PooledName AddArgument(std::string_view name, Device device,
+                                                     bool is_present) {
     const detail::PooledName kept = pool().Keep(name);
     new (arguments_.extend(1)) Argument{kept, device, is_present};
+    return kept;
   }
 
   template <typename P>
   OPVET_ALWAYS_INLINE bool AddAbsent(std::string_view name, const P& pattern) {
-    AddArgument(name, {}, false);
-    return CheckShape(name, ShapeView::UnknownRank(), pattern);
+    const detail::PooledName kept = AddArgument(name, {}, false);
+    return dims_.MatchPlain(kept, ShapeView::UnknownRank(), pattern) ||
+           MatchGeneral(kept, ShapeView::UnknownRank(), TextOf(pattern));
   }
 
   Dim GetGeneral(std::string_view name);

@@ -43,21 +43,21 @@ OPVET_INLINE Report ArgChecker::LocatedReport() const {
   return report_.WithOp(dims_.store_.names().TextOf(op_)).WithRole("argument");
 }
 
-OPVET_INLINE bool ArgChecker::RefuseDType(std::string_view name, DType dtype,
-                                          std::string_view wanted, const Variable* variable) {
-  if (variable == variables_.end()) {
-    return Merge(detail::Fault(detail::code::kBadDefinition, name,
-                               "has the type variable `{}`, which is not declared", {wanted}));
+OPVET_INLINE bool ArgChecker::UnifyGeneral(std::string_view wanted, DType dtype) {
+  const auto name_of = [this](size_t argument) { return pool().TextOf(arguments_[argument].name); };
+  for (Variable& variable : variables_) {
+    if (!pool().Equals(variable.name, wanted)) continue;
+    return Unify(&variable, dtype) ||
+           Merge(variable.bound.Explain(name_of(arguments_.size() - 1), variable.allowed,
+                                        ValueKind::kTensor, dtype, name_of(variable.bound.origin)));
   }
-  const size_t origin = variable->bound.origin;
-  return Merge(variable->bound.Explain(
-      name, variable->allowed, ValueKind::kTensor, dtype,
-      origin < arguments_.size() ? pool().TextOf(arguments_[origin].name) : ""));
+  return Merge(detail::Fault(detail::code::kBadDefinition, name_of(arguments_.size() - 1),
+                             "has the type variable `{}`, which is not declared", {wanted}));
 }
 
-OPVET_INLINE bool ArgChecker::MatchGeneral(std::string_view name, ShapeView shape,
+OPVET_INLINE bool ArgChecker::MatchGeneral(detail::PooledName name, const ShapeView& shape,
                                            std::string_view pattern) {
-  return Merge(dims_.Match(name, shape, pattern));
+  return Merge(dims_.MatchGeneral(name, shape, pattern));
 }
 
 OPVET_INLINE Dim ArgChecker::GetGeneral(std::string_view name) {

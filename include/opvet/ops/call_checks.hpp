@@ -60,7 +60,9 @@ class CallChecks {
   }
 
   /// Makes a value a name in patterns.
-  bool Bind(std::string_view name, const Dim& size) { return Merge(dims_.Bind(name, size)); }
+  OPVET_ALWAYS_INLINE bool Bind(std::string_view name, const Dim& size) {
+    return BindPacked(PackName(name), size.size()) || Merge(dims_.Bind(name, size));
+  }
 
   /// A named size; unknown if nothing bound it.
   OPVET_ALWAYS_INLINE Dim Get(std::string_view name) const {
@@ -75,10 +77,14 @@ class CallChecks {
   CallChecks() noexcept {}  // NOLINT(modernize-use-equals-default): leaves the buffers untouched
   OPVET_ALWAYS_INLINE ~CallChecks() = default;
 
-  /// Negative unless the name is bound to a number.
+  /// Fast path: negative unless the name is short, and bound to a number.
   OPVET_ALWAYS_INLINE int64_t KnownSize(std::string_view name) const {
-    const Binding* binding = dims_.store_.Find(name);
-    return OPVET_LIKELY(binding != nullptr) ? binding->size.size() : -1;
+    return dims_.store_.SizeOfPacked(PackName(name));
+  }
+
+  /// Fast path of `Bind`. Returns false to fall back to that.
+  OPVET_ALWAYS_INLINE bool BindPacked(uint64_t name, int64_t size) {
+    return name != 0 && size >= 0 && dims_.store_.BindPacked(name, size, kNotFound, 0);
   }
 
   OPVET_COLD bool AddErrors(Report&& report) {

@@ -23,7 +23,13 @@ struct TypeVariable {
   };
 
   /// Null if no value of this kind is allowed.
-  const DTypeSet* Allowed(ValueKind kind) const;
+  const DTypeSet* Allowed(ValueKind kind) const {
+    if (OPVET_LIKELY(kind == ValueKind::kTensor)) return allows_tensors ? &tensors : nullptr;
+    for (const Container& container : containers) {
+      if (container.kind == kind) return &container.dtypes;
+    }
+    return nullptr;
+  }
 
   /// Works out what an output is if no input binds the variable.
   void Summarize();
@@ -36,6 +42,7 @@ struct TypeVariable {
   HeapVector<Container> containers;
   ValueKind sole_kind = ValueKind::kUnknown;
   DType sole_dtype = DType::kUnknown;
+  bool allows_tensors = false;
   bool is_declared = false;
 };
 

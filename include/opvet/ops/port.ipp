@@ -5,15 +5,8 @@
 
 namespace opvet::detail {
 
-OPVET_INLINE const DTypeSet* TypeVariable::Allowed(ValueKind kind) const {
-  if (kind == ValueKind::kTensor) return tensors.empty() ? nullptr : &tensors;
-  for (const Container& container : containers) {
-    if (container.kind == kind) return &container.dtypes;
-  }
-  return nullptr;
-}
-
 OPVET_INLINE void TypeVariable::Summarize() {
+  allows_tensors = !tensors.empty();
   const bool one_kind = containers.size() == (tensors.empty() ? 1U : 0U);
   sole_kind = ValueKind::kUnknown;
   if (one_kind) sole_kind = containers.empty() ? ValueKind::kTensor : containers[0].kind;

@@ -9,8 +9,7 @@
 
 namespace opvet::detail {
 
-inline Report CheckInputCount(const Ports& ports, size_t count) {
-  if (OPVET_LIKELY(ports.Admits(count))) return {};
+OPVET_COLD inline Report WrongInputCount(const Ports& ports, size_t count) {
   const auto quote = [](const Port& port) { return '`' + port.name + '`'; };
   return WrongCount(code::kWrongInputCount, "input", count, ports.DescribeCount())
       .WithHelp(ports.list.empty() ? "" : "it takes " + Join(ports.list, quote));
@@ -30,70 +29,56 @@ inline Report CheckOutputNames(const Ports& ports, const ValueNames& names) {
   return report;
 }
 
-inline bool MayBeAbsent(const Port& port) {
-  return port.is_variadic ? port.is_heterogeneous : port.min_count() == 0;
-}
-
 /// The type variables of one call.
 class PortTypes {
  public:
   explicit PortTypes(const OpSignature& signature) : signature_(signature) {
-    bound_.resize(signature.variables.size());
+    for (size_t i = 0; i < signature.variables.size(); ++i) bound_.emplace_back();
   }
 
-  /// Binds the variables. Requires an allowed number of inputs.
-  Report CheckInputs(const Operands& inputs) {
-    Report report;
-    for (size_t i = 0; i < inputs.size(); ++i) {
-      const Port& port = signature_.inputs.at(i);
-      TypeBinding alone;
-      TypeBinding& bound = port.is_heterogeneous ? alone : bound_[port.variable];
-      if (inputs[i].is_present) {
-        report.Merge(Unify(signature_.inputs, i, inputs[i].kind, inputs[i].dtype, &bound));
-      } else if (!MayBeAbsent(port)) {
-        report.Merge(Fault(code::kMissingTensor, signature_.inputs.NameAt(i), "is missing"));
-      }
-    }
-    return report;
+  /// Checks the input at `index`, and binds its variable.
+  OPVET_ALWAYS_INLINE Report CheckInput(size_t index, const Port& port, const Operand& input) {
+    if (OPVET_UNLIKELY(!input.is_present)) return CheckAbsence(index, port);
+    TypeBinding alone;
+    return Unify(signature_.inputs, index, port, input,
+                 port.is_heterogeneous ? &alone : &bound_[port.variable]);
   }
 
   /// A rule may take an output's dtype from an attribute.
-  Report CheckOutputs(const SpecList& outputs) const {
+  OPVET_ALWAYS_INLINE Report CheckOutputs(const SpecList& outputs) const {
     Report report;
     for (size_t i = 0; i < outputs.size(); ++i) {
       TypeBinding alone;
-      report.Merge(Unify(signature_.outputs, i, outputs[i].kind, outputs[i].dtype, &alone));
+      report.Merge(Unify(signature_.outputs, i, signature_.outputs.at(i), outputs[i], &alone));
     }
     return report;
-  }
-
-  /// False if `CheckInputs` refused this kind of value at the port.
-  bool AdmitsKind(const Port& port, ValueKind kind) const {
-    return kind == ValueKind::kUnknown ||
-           (signature_.variables[port.variable].Allowed(kind) != nullptr &&
-            BoundAt(port).AdmitsKind(kind));
   }
 
   /// Gives an output the kind and the dtype that the inputs imply.
   void Infer(const Port& port, ValueSpec* output) const {
     const TypeVariable& variable = signature_.variables[port.variable];
-    const TypeBinding bound = BoundAt(port);
-    output->kind = bound.kind == ValueKind::kUnknown ? variable.sole_kind : bound.kind;
-    output->dtype = bound.dtype == DType::kUnknown ? variable.sole_dtype : bound.dtype;
+    const TypeBinding& bound = bound_[port.variable];
+    output->kind = port.is_heterogeneous || bound.kind == ValueKind::kUnknown ? variable.sole_kind
+                                                                              : bound.kind;
+    output->dtype =
+        port.is_heterogeneous || bound.dtype == DType::kUnknown ? variable.sole_dtype : bound.dtype;
   }
 
  private:
-  TypeBinding BoundAt(const Port& port) const {
-    return port.is_heterogeneous ? TypeBinding() : bound_[port.variable];
+  Report CheckAbsence(size_t index, const Port& port) const {
+    if (port.is_variadic ? port.is_heterogeneous : port.min_count() == 0) return {};
+    return Fault(code::kMissingTensor, signature_.inputs.NameAt(index), "is missing");
   }
 
-  OPVET_ALWAYS_INLINE Report Unify(const Ports& ports, size_t index, ValueKind kind, DType dtype,
-                                   TypeBinding* bound) const {
-    const DTypeSet* allowed = signature_.variables[ports.at(index).variable].Allowed(kind);
-    if (OPVET_LIKELY(allowed != nullptr && bound->Unify(*allowed, kind, dtype, index)) ||
-        kind == ValueKind::kUnknown)
+  template <typename Value>
+  OPVET_ALWAYS_INLINE Report Unify(const Ports& ports, size_t index, const Port& port,
+                                   const Value& value, TypeBinding* bound) const {
+    const DTypeSet* allowed = signature_.variables[port.variable].Allowed(value.kind);
+    if (OPVET_LIKELY(allowed != nullptr &&
+                     bound->Unify(*allowed, value.kind, value.dtype, index)) ||
+        value.kind == ValueKind::kUnknown)
       return {};
-    return Explain(ports, index, kind, dtype, *bound);
+    return Explain(ports, index, value.kind, value.dtype, *bound);
   }
 
   OPVET_COLD Report Explain(const Ports& ports, size_t index, ValueKind kind, DType dtype,

@@ -16,35 +16,27 @@ namespace opvet::detail {
 /// Matches the patterns, runs the rules and works out the outputs.
 class ShapePass : public ShapeContext {
  public:
-  ShapePass(const OpSignature& signature, const Call& call, const AttrPass& attrs,
-            SpecList* outputs)
+  OPVET_ALWAYS_INLINE ShapePass(const OpSignature& signature, const Call& call,
+                                const AttrPass& attrs, SpecList* outputs)
       : ShapeContext(signature, call, attrs, outputs) {
-    for (const uint32_t attr : attrs.table().integers) {
+    for (const auto [attr, packed_name] : attrs.table().integers) {
       const AttrView& value = attrs.ViewAt(attr);
-      const bool fits = Fits(value, kAttrType<int64_t>);
-      Bind(attrs.table().attrs[attr].name, fits ? Dim(Convert<int64_t>(value)) : Dim());
+      const Dim size = Fits(value, kAttrType<int64_t>) ? Dim(Convert<int64_t>(value)) : Dim();
+      if (!BindPacked(packed_name, size.size())) Bind(attrs.table().attrs[attr].name, size);
     }
   }
 
-  /// False if an input is missing or of the wrong kind, so that no rule can read it.
-  bool MatchInputs(const PortTypes& types) {
-    bool are_readable = true;
-    for (size_t i = 0; i < (std::max)(input_count(), signature_.inputs.list.size()); ++i) {
-      const Port& port = signature_.inputs.at(i);
-      if (has_input(i) && !types.AdmitsKind(port, call_.inputs[i].kind)) {
-        are_readable = false;
-      } else if (port.pattern) {
-        Match(i, port.pattern->pattern);  // of an absent input, this declares the names
-      } else if (has_input(i) && OPVET_UNLIKELY(!IsWellFormed(call_.inputs[i].shape))) {
-        Merge(ExplainMalformed(input_name(i), call_.inputs[i].shape));
-      }
-      if (i < input_count() && !has_input(i) && !MayBeAbsent(port)) are_readable = false;
+  /// Of an absent input, this only declares the pattern's names.
+  OPVET_ALWAYS_INLINE void MatchInput(size_t index, const Port& port, const ShapeView& shape) {
+    if (port.pattern) {
+      Match(index, port.pattern->pattern);
+    } else if (OPVET_UNLIKELY(!IsWellFormed(shape))) {
+      Merge(ExplainMalformed(input_name(index), shape));
     }
-    return are_readable;
   }
 
   /// Makes the outputs as their type variables and patterns give them.
-  void StartOutputs(const PortTypes& types) {
+  OPVET_ALWAYS_INLINE void StartOutputs(const PortTypes& types) {
     const Ports& ports = signature_.outputs;
     const size_t single = ports.list.size() - (ports.is_variadic() ? 1 : 0);
     size_t count = single + (ports.is_variadic() ? ports.back().min_count() : 0);
@@ -60,7 +52,7 @@ class ShapePass : public ShapeContext {
   }
 
   /// A rule may take a size from a constant, which can be negative.
-  void CheckOutputShapes() {
+  OPVET_ALWAYS_INLINE void CheckOutputShapes() {
     for (size_t i = 0; i < output_count(); ++i) {
       if (OPVET_LIKELY(IsWellFormed(outputs_[i].shape))) continue;
       Merge(ExplainMalformed(signature_.outputs.NameAt(i), outputs_[i].shape));
@@ -69,7 +61,8 @@ class ShapePass : public ShapeContext {
 
   /// In a subgraph that may never run, faults of shapes are only warnings.
   Report TakeReport() {
-    if (call_.runs == Runs::kMaybe && std::all_of(report_.begin(), report_.end(), IsOfShapes)) {
+    if (OPVET_UNLIKELY(call_.runs == Runs::kMaybe) &&
+        std::all_of(report_.begin(), report_.end(), IsOfShapes)) {
       ReportEditor::Demote(report_);
     }
     return std::move(report_);
@@ -99,21 +92,29 @@ class ShapePass : public ShapeContext {
 inline void CheckCall(const OpSignature& signature, const HeapVector<ShapeRule>& rules,
                       const Call& call, const AttrPass& attrs, SpecList* outputs, Report* report) {
   const ValueNames* names = call.output_names;
-  report->Merge(CheckInputCount(signature.inputs, call.inputs.size()));
+  const bool has_its_inputs = signature.inputs.Admits(call.inputs.size());
+  if (OPVET_UNLIKELY(!has_its_inputs))
+    report->Merge(WrongInputCount(signature.inputs, call.inputs.size()));
   if (names != nullptr) report->Merge(CheckOutputNames(signature.outputs, *names));
-  if (OPVET_UNLIKELY(!report->ok() && !signature.inputs.Admits(call.inputs.size()))) return;
-  // A wrong dtype does not stop the rules, so that it is reported together with a wrong shape.
-  const bool is_well_formed = report->ok() && !attrs.HasDeferred();
+  if (OPVET_UNLIKELY(!has_its_inputs)) return;
+  bool can_run_rules = report->ok() && !attrs.HasDeferred();
 
   PortTypes types(signature);
-  report->Merge(types.CheckInputs(call.inputs));
-
   ShapePass shapes(signature, call, attrs, outputs);
-  const bool can_run_rules = shapes.MatchInputs(types) && is_well_formed;
-  if (shapes.ok() &&
-      (is_well_formed || names == nullptr || signature.outputs.Admits(names->size()))) {
-    shapes.StartOutputs(types);
+  for (size_t i = 0; i < call.inputs.size(); ++i) {
+    const Port& port = signature.inputs.at(i);
+    Report fault = types.CheckInput(i, port, call.inputs[i]);
+    // A wrong dtype stops nothing, so that it is reported together with a wrong shape.
+    const std::string_view cause = OPVET_LIKELY(fault.empty()) ? std::string_view() : fault[0].code;
+    if (cause == code::kMissingTensor || cause == code::kWrongValueKind) can_run_rules = false;
+    if (cause != code::kWrongValueKind) shapes.MatchInput(i, port, call.inputs[i].shape);
+    report->Merge(std::move(fault));
   }
+  for (size_t i = call.inputs.size(); i < signature.inputs.list.size(); ++i) {
+    if (const auto& pattern = signature.inputs.list[i].pattern) shapes.Match(i, pattern->pattern);
+  }
+  if (shapes.ok() && (names == nullptr || signature.outputs.Admits(names->size())))
+    shapes.StartOutputs(types);
   for (const ShapeRule& rule : rules) {
     if (can_run_rules && shapes.ok()) rule(shapes);
   }

@@ -85,8 +85,8 @@ OPVET_COLD inline Report NotASize(const BindingStore& store, std::string_view na
     return Fault(code::kBadPattern, name, "names both one size and several axes");
   }
   HeapVector<std::string> names;
-  for (const Binding& binding : store.bindings())
-    names.push_back(store.names().TextOf(binding.name));
+  store.ForEachBinding(
+      [&](const Binding& binding) { names.push_back(store.names().TextOf(binding.name)); });
   Suggestion suggestion(name);
   for (const std::string& known : names) suggestion.Consider(known);
   return Fault(code::kBadDefinition, name, "is in no pattern so far").WithHelp(suggestion.Help());

@@ -10,6 +10,7 @@
 #include "opvet/core/keyed_list.hpp"
 #include "opvet/core/shape.hpp"
 #include "opvet/shapes/name_pool.hpp"
+#include "opvet/shapes/slot_array.hpp"
 
 namespace opvet::detail {
 
@@ -21,12 +22,18 @@ struct Binding {
   static constexpr int32_t kSolved = -1;
 
   OPVET_ALWAYS_INLINE Binding(uint64_t key, PooledName text) : id(key), name(text) {}
+  OPVET_ALWAYS_INLINE Binding(uint64_t packed, int64_t value, ShapeId shape, int64_t shape_axis)
+      : id(packed),
+        name{packed},
+        size(value),
+        origin(shape),
+        axis(static_cast<int32_t>(shape_axis)) {}
 
   uint64_t key() const { return id; }
   bool is_group() const { return group != kNotFound; }
   bool is_unbound() const { return !is_group() && size == Dim::Unknown(); }
 
-  OPVET_ALWAYS_INLINE void Set(Dim value, ShapeId shape, int64_t shape_axis) {
+  void Set(Dim value, ShapeId shape, int64_t shape_axis) {
     size = std::move(value);
     origin = shape;
     axis = static_cast<int32_t>(shape_axis);
@@ -54,60 +61,69 @@ class BindingStore {
 
   // A pointer or a reference to a binding is valid until the next name is declared.
 
-  OPVET_ALWAYS_INLINE const Binding* Find(std::string_view name) const {
-    return bindings_.Find(IdOf(name));
-  }
+  const Binding* Find(std::string_view name) const { return FindId(IdOf(name)); }
 
   /// The binding of `name`, which starts unbound.
   Binding& Declare(std::string_view name);
-  OPVET_ALWAYS_INLINE Binding& DeclarePacked(uint64_t name) {
-    Binding* binding = bindings_.Find(name);
-    return binding != nullptr ? *binding : bindings_.Add(name, PooledName{name});
+
+  // Fast paths for a packed name. For a literal, they fold to a few loads and stores.
+
+  /// The number that the name is bound to; otherwise negative.
+  OPVET_ALWAYS_INLINE int64_t SizeOfPacked(uint64_t name) const {
+    const Binding* binding = FindId(name);
+    return OPVET_LIKELY(binding != nullptr) ? binding->size.size() : -1;
   }
 
-  /// Fast path: binds a packed name to `size >= 0`, or compares its value. Returns false to fall
-  /// back to the general path.
+  OPVET_ALWAYS_INLINE void DeclarePacked(uint64_t name) {
+    if (FindId(name) == nullptr) Add(name, PooledName{name});
+  }
+
+  /// Binds the name to `size >= 0`, or compares its value. Returns false to fall back to the
+  /// general path.
   OPVET_ALWAYS_INLINE bool BindPacked(uint64_t name, int64_t size, ShapeId shape, int64_t axis) {
-    if (const Binding* bound = bindings_.Find(name))
-      return OPVET_LIKELY(bound->size.size() == size);
-    bindings_.Add(name, PooledName{name}).Set(size, shape, axis);
+    if (const Binding* bound = FindId(name)) return OPVET_LIKELY(bound->size.size() == size);
+    Add(name, size, shape, axis);
     return true;
   }
 
   /// Puts back a copy of a binding that was taken earlier.
-  void Restore(const Binding& earlier) { *bindings_.Find(earlier.id) = earlier; }
+  void Restore(const Binding& earlier) { const_cast<Binding&>(*FindId(earlier.id)) = earlier; }
 
-  const auto& bindings() const { return bindings_; }
+  template <typename Visit>
+  void ForEachBinding(const Visit& visit) const {
+    slots_.ForEachSlot([&](size_t slot) { visit(slots_[slot]); });
+    for (const Binding& binding : collided_) visit(binding);
+  }
 
-  /// Copies a shape of known rank, which must not be one of this store's.
-  OPVET_ALWAYS_INLINE ShapeId Record(std::string_view label, const ShapeView& shape, int64_t rank) {
-    const auto first = static_cast<uint32_t>(sizes_.size());
-    const PooledName name = names_.Keep(label);
-    Dim* sizes = sizes_.extend(static_cast<size_t>(rank));
-    OPVET_UNROLL
-    for (int64_t axis = 0; axis < rank; ++axis) new (sizes + axis) Dim(shape[axis]);
-    shapes_.push_back({name, first, static_cast<uint32_t>(rank)});
-    return static_cast<ShapeId>(shapes_.size() - 1);
+  ShapeId next_shape() const { return static_cast<ShapeId>(shapes_.size()); }
+
+  /// Copies a shape of known rank that is not this store's.
+  ShapeId Record(PooledName label, const ShapeView& shape);
+
+  /// Fast path of `Record`. The caller fills in the sizes.
+  OPVET_ALWAYS_INLINE int64_t* RecordNumbers(PooledName label, int64_t rank) {
+    const auto first = static_cast<uint32_t>(numbers_.size());
+    new (shapes_.extend(1)) RecordedShape{label, first, static_cast<uint16_t>(rank), true};
+    return numbers_.extend(static_cast<size_t>(rank));
   }
 
   std::string LabelOf(ShapeId shape) const { return names_.TextOf(shapes_[shape].label); }
 
-  /// Both are valid until the next shape is recorded.
-  ShapeView ShapeOf(ShapeId shape) const {
-    return {sizes_.data() + shapes_[shape].first, shapes_[shape].rank};
-  }
-  Dim& SizeAt(ShapeId shape, int64_t axis) { return sizes_[shapes_[shape].first + axis]; }
+  /// Valid until the next shape is recorded.
+  ShapeView ShapeOf(ShapeId shape) const;
+
+  /// Requires a shape that `Record` made.
+  Dim& SizeAt(ShapeId shape, int64_t axis) { return dims_[shapes_[shape].first + axis]; }
 
   RawVector<WaitingTerm, 8>& waiting() { return waiting_; }
 
  private:
   struct RecordedShape {
     PooledName label;
-    uint32_t first;  // in `sizes_`
-    uint32_t rank;
+    uint32_t first;
+    uint16_t rank;
+    bool is_numeric;  // whether its sizes are in `numbers_` or in `dims_`
   };
-
-  static constexpr size_t kInlineNames = 48;
 
   OPVET_ALWAYS_INLINE uint64_t IdOf(std::string_view name) const {
     const uint64_t packed = PackName(name);
@@ -117,10 +133,34 @@ class BindingStore {
   /// Its hash, with a bit that no packed name has; or the next id that no other name took.
   uint64_t IdOfLong(std::string_view name) const;
 
+  static constexpr size_t SlotOf(uint64_t id) { return (id * 0x9e3779b97f4a7c15U) >> 58U; }
+
+  OPVET_ALWAYS_INLINE const Binding* FindId(uint64_t id) const {
+    const size_t slot = SlotOf(id);
+    if (!slots_.contains(slot)) return nullptr;
+    return OPVET_LIKELY(slots_[slot].id == id) ? &slots_[slot] : FindCollided(id);
+  }
+
+  template <typename... Args>
+  OPVET_ALWAYS_INLINE Binding& Add(uint64_t id, Args... args) {
+    return OPVET_LIKELY(!slots_.contains(SlotOf(id))) ? slots_.Emplace(SlotOf(id), id, args...)
+                                                      : AddCollided(id, args...);
+  }
+
+  const Binding* FindCollided(uint64_t id) const;
+
+  template <typename... Args>
+  OPVET_NOINLINE Binding& AddCollided(Args... args) {
+    return collided_.Add(args...);
+  }
+
+  // A binding is in the slot of its id, unless another took that first.
+  SlotArray<Binding> slots_;
+  KeyedList<Binding, InlineVector<Binding, 16>> collided_;
   NamePool names_;
-  KeyedList<Binding, InlineVector<Binding, kInlineNames>, kInlineNames> bindings_;
-  InlineVector<RecordedShape, 32> shapes_;
-  RawVector<Dim, 96> sizes_;
+  RawVector<RecordedShape, 32> shapes_;
+  RawVector<int64_t, 96> numbers_;
+  InlineVector<Dim, 96> dims_;
   RawVector<WaitingTerm, 8> waiting_;
 };
 

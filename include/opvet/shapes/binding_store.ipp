@@ -4,16 +4,33 @@
 
 namespace opvet::detail {
 
+OPVET_NOINLINE OPVET_INLINE const Binding* BindingStore::FindCollided(uint64_t id) const {
+  return collided_.Find(id);
+}
+
 OPVET_INLINE Binding& BindingStore::Declare(std::string_view name) {
   const uint64_t id = IdOf(name);
-  Binding* binding = bindings_.Find(id);
-  return binding != nullptr ? *binding : bindings_.Add(id, names_.Keep(name));
+  const Binding* binding = FindId(id);
+  return binding != nullptr ? const_cast<Binding&>(*binding) : Add(id, names_.Keep(name));
+}
+
+OPVET_INLINE ShapeId BindingStore::Record(PooledName label, const ShapeView& shape) {
+  const auto first = static_cast<uint32_t>(dims_.size());
+  for (Dim size : shape) dims_.push_back(std::move(size));
+  shapes_.push_back({label, first, static_cast<uint16_t>(shape.rank()), false});
+  return next_shape() - 1;
+}
+
+OPVET_INLINE ShapeView BindingStore::ShapeOf(ShapeId shape) const {
+  const RecordedShape& at = shapes_[shape];
+  return at.is_numeric ? ShapeView(IntView(numbers_.data() + at.first, at.rank))
+                       : ShapeView(dims_.data() + at.first, at.rank);
 }
 
 OPVET_INLINE uint64_t BindingStore::IdOfLong(std::string_view name) const {
   for (uint64_t hash = HashOf(name);; ++hash) {
     const uint64_t id = hash | uint64_t{1} << 63U;
-    const Binding* binding = bindings_.Find(id);
+    const Binding* binding = FindId(id);
     if (binding == nullptr || names_.Equals(binding->name, name)) return id;
   }
 }

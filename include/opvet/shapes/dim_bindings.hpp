@@ -32,7 +32,8 @@ class DimBindings {
   Report Match(std::string_view subject, ShapeView shape, const Pattern& pattern);
   template <typename Text, detail::Requires<detail::kIsString<Text>> = 0>
   Report Match(std::string_view subject, ShapeView shape, const Text& pattern) {
-    return Match(subject, shape, Pattern(std::string_view(pattern)));
+    const detail::PooledName kept = store_.names().Keep(subject);
+    return MatchPlainText(kept, shape, pattern) ? Report() : MatchGeneral(kept, shape, pattern);
   }
 
   /// Binds a name to a value that no shape holds, such as an attribute.
@@ -67,50 +68,63 @@ class DimBindings {
 
   /// Fast path: plain names, and known sizes that agree with what is bound. Returns false to fall
   /// back to the general path, which would also bind what was bound here.
-  OPVET_ALWAYS_INLINE bool MatchPlain(std::string_view subject, const ShapeView& shape,
+  OPVET_ALWAYS_INLINE bool MatchPlain(detail::PooledName subject, const ShapeView& shape,
                                       const detail::PlainPattern& plain) {
-    if (plain.alternatives == 2) {
-      const bool is_first = shape.rank() == plain.ranks[0];
-      is_first ? DeclareNames(plain.names[1], plain.ranks[1])
-               : DeclareNames(plain.names[0], plain.ranks[0]);
-      if (!is_first) return MatchNames(subject, shape, plain.names[1], plain.ranks[1]);
+    if (plain.alternatives == 2 && shape.rank() != plain.ranks[0]) {
+      DeclareNames(plain.names[0], plain.ranks[0]);
+      return MatchNames(subject, shape, plain.names[1], plain.ranks[1]);
     }
+    if (plain.alternatives == 2) DeclareNames(plain.names[1], plain.ranks[1]);
     return plain.alternatives > 0 && MatchNames(subject, shape, plain.names[0], plain.ranks[0]);
   }
-  OPVET_ALWAYS_INLINE bool MatchPlain(std::string_view subject, const ShapeView& shape,
+
+  OPVET_ALWAYS_INLINE bool MatchPlain(detail::PooledName subject, const ShapeView& shape,
                                       const Pattern& pattern) {
     return MatchPlain(subject, shape, pattern.plain_);
   }
+
+  /// A literal is parsed as the optimiser compiles the caller, and any other text at run time.
   template <typename Text, detail::Requires<detail::kIsString<Text>> = 0>
-  OPVET_ALWAYS_INLINE bool MatchPlain(std::string_view subject, const ShapeView& shape,
+  OPVET_ALWAYS_INLINE bool MatchPlain(detail::PooledName subject, const ShapeView& shape,
                                       const Text& pattern) {
-    return MatchPlainText(subject, shape, pattern);
+    const std::string_view text = pattern;
+    const size_t size = text.size();
+    if (!__builtin_constant_p(size) || size >= 32) return MatchPlainText(subject, shape, text);
+    detail::PlainPattern plain;
+    return plain.Read(text) && MatchPlain(subject, shape, plain);
   }
-  bool MatchPlainText(std::string_view subject, const ShapeView& shape, std::string_view pattern);
+
+  bool MatchPlainText(detail::PooledName subject, ShapeView shape, std::string_view pattern);
+
+  // The loops have this constant bound too, so that they unroll before `rank` is folded.
+  static constexpr int64_t kMaxTerms = detail::PlainPattern::kMaxTerms;
 
   OPVET_ALWAYS_INLINE void DeclareNames(const uint64_t* names, int64_t rank) {
     OPVET_UNROLL
-    for (int64_t axis = 0; axis < rank; ++axis) store_.DeclarePacked(names[axis]);
+    for (int64_t axis = 0; axis < kMaxTerms && axis < rank; ++axis)
+      store_.DeclarePacked(names[axis]);
   }
 
-  OPVET_ALWAYS_INLINE bool MatchNames(std::string_view subject, const ShapeView& shape,
+  OPVET_ALWAYS_INLINE bool MatchNames(detail::PooledName subject, const ShapeView& shape,
                                       const uint64_t* names, int64_t rank) {
-    if (OPVET_UNLIKELY(shape.rank() != rank)) {
-      if (!shape.has_rank()) DeclareNames(names, rank);
-      return !shape.has_rank();
-    }
+    if (!shape.has_rank()) DeclareNames(names, rank);
+    if (OPVET_UNLIKELY(shape.rank() != rank)) return !shape.has_rank();
+
+    const detail::ShapeId record = store_.next_shape();
+    int64_t* sizes = store_.RecordNumbers(subject, rank);
     int64_t signs = 0;
     OPVET_UNROLL
-    for (int64_t axis = 0; axis < rank; ++axis) signs |= shape.size(axis);
+    for (int64_t axis = 0; axis < kMaxTerms && axis < rank; ++axis)
+      signs |= sizes[axis] = shape.size(axis);
     if (OPVET_UNLIKELY(signs < 0)) return false;
-    const detail::ShapeId record = store_.Record(subject, shape, rank);
     OPVET_UNROLL
-    for (int64_t axis = 0; axis < rank; ++axis) {
-      if (OPVET_UNLIKELY(!store_.BindPacked(names[axis], shape.size(axis), record, axis)))
-        return false;
+    for (int64_t axis = 0; axis < kMaxTerms && axis < rank; ++axis) {
+      if (OPVET_UNLIKELY(!store_.BindPacked(names[axis], sizes[axis], record, axis))) return false;
     }
     return true;
   }
+
+  Report MatchGeneral(detail::PooledName subject, const ShapeView& shape, std::string_view pattern);
 
   Report CheckIsSize(std::string_view name) const;
 

@@ -10,16 +10,11 @@ namespace opvet {
 
 OPVET_INLINE Report DimBindings::Match(std::string_view subject, ShapeView shape,
                                        const Pattern& pattern) {
-  if (OPVET_LIKELY(MatchPlain(subject, shape, pattern))) return {};
-  OPVET_RETURN_IF_ERROR(pattern.Validate(subject));
-  return detail::Matcher(&store_).Match(subject, shape, pattern.text());
+  const detail::PooledName kept = store_.names().Keep(subject);
+  return MatchPlain(kept, shape, pattern) ? Report() : MatchGeneral(kept, shape, pattern.text());
 }
 
 OPVET_INLINE Report DimBindings::Bind(std::string_view name, const Dim& size) {
-  const uint64_t packed = detail::PackName(name);
-  if (packed != 0 && size.size() >= 0 &&
-      store_.BindPacked(packed, size.size(), detail::kNotFound, 0))
-    return {};
   return detail::Matcher(&store_).Bind(name, size);
 }
 
@@ -43,18 +38,27 @@ OPVET_INLINE Result<Shape> DimBindings::Evaluate(std::string_view subject,
 
 OPVET_INLINE std::string DimBindings::ToString() const {
   detail::HeapVector<std::string> parts;
-  for (const detail::Binding& binding : store_.bindings()) {
+  store_.ForEachBinding([&](const detail::Binding& binding) {
     parts.push_back(detail::DescribeBinding(store_, binding));
-  }
+  });
   std::sort(parts.begin(), parts.end());
   return detail::Join(
       parts, [](const std::string& part) { return detail::Escape(part); }, parts.size());
 }
 
-OPVET_INLINE bool DimBindings::MatchPlainText(std::string_view subject, const ShapeView& shape,
-                                              std::string_view pattern) {
+OPVET_NOINLINE OPVET_INLINE bool DimBindings::MatchPlainText(detail::PooledName subject,
+                                                             ShapeView shape,
+                                                             std::string_view pattern) {
   detail::PlainPattern plain;
   return plain.Read(pattern) && MatchPlain(subject, shape, plain);
+}
+
+OPVET_INLINE Report DimBindings::MatchGeneral(detail::PooledName subject, const ShapeView& shape,
+                                              std::string_view pattern) {
+  if (const detail::SyntaxError error = detail::CheckSyntax(pattern)) {
+    return detail::ExplainSyntax(store_.names().TextOf(subject), pattern, error);
+  }
+  return detail::Matcher(&store_).Match(subject, shape, pattern);
 }
 
 OPVET_INLINE Report DimBindings::CheckIsSize(std::string_view name) const {

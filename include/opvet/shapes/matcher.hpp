@@ -25,21 +25,23 @@ class Matcher {
  public:
   explicit Matcher(BindingStore* store) : store_(*store) {}
 
-  OPVET_NOINLINE Report Match(std::string_view subject, ShapeView shape, std::string_view pattern) {
+  OPVET_NOINLINE Report Match(PooledName label, ShapeView shape, std::string_view pattern) {
+    const auto subject = [&] { return store_.names().TextOf(label); };
     if (!IsWellFormed(shape) || !shape.has_rank()) {
       DeclareNames(&store_, pattern);
-      return shape.has_rank() ? ExplainMalformed(subject, shape) : Report();
+      return shape.has_rank() ? ExplainMalformed(subject(), shape) : Report();
     }
-    const ShapeId record = store_.Record(subject, shape, shape.rank());
+    const ShapeId record = store_.Record(label, shape);
     InlineVector<Layout, 4> candidates;
     for (const Layout& layout : Measure(pattern)) {
-      if (layout.open_groups > 1 && !layout.has_lost_group) return TwoOpenGroups(subject, pattern);
+      if (layout.open_groups > 1 && !layout.has_lost_group)
+        return TwoOpenGroups(subject(), pattern);
       if (layout.open_groups > 0 ? shape.rank() >= layout.rank : shape.rank() == layout.rank) {
         candidates.push_back(layout);
       }
     }
     if (candidates.empty()) {
-      report_ = WrongRanks(subject, shape, pattern);
+      report_ = WrongRanks(subject(), shape, pattern);
     } else if (const Layout* chosen =
                    candidates.size() == 1 ? candidates.data() : Choose(candidates, record)) {
       MatchTerms(*chosen, record);
@@ -58,7 +60,7 @@ class Matcher {
     if (shape.rank() != pattern.rank()) {
       return WrongRank(subject, shape, Format("{} for {}", {pattern.rank(), pattern}));
     }
-    const ShapeId record = store_.Record(subject, shape, shape.rank());
+    const ShapeId record = store_.Record(store_.names().Keep(subject), shape);
     for (int64_t axis = 0; axis < shape.rank(); ++axis) {
       if (pattern[axis].is_named()) {
         MatchName(pattern[axis].name(), record, axis);
@@ -203,8 +205,7 @@ class Matcher {
     Binding& binding = store_.Declare(name);
     if (binding.is_unbound()) {
       Set(&binding, Dim::Unknown(), record, 0);
-      binding.group =
-          store_.Record({}, Shape(store_.ShapeOf(record).Axes(first, first + spare)), spare);
+      binding.group = store_.Record({}, Shape(store_.ShapeOf(record).Axes(first, first + spare)));
       return spare;
     }
     if (!binding.is_group()) {

@@ -1,34 +1,14 @@
 // Keeps copies of names, so that an error can quote one whose string is gone.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
 
-#include "opvet/core/keyed_list.hpp"
+#include "opvet/core/inline_vector.hpp"
+#include "opvet/core/packed_name.hpp"
 
 namespace opvet::detail {
-
-/// A name of up to eight ASCII bytes as one word, which is a constant for a literal. 0 for any
-/// other name.
-OPVET_ALWAYS_INLINE constexpr uint64_t PackName(std::string_view name) {
-  if (name.size() > 8) return 0;
-  uint64_t word = 0;
-  OPVET_UNROLL
-  for (size_t i = 0; i < name.size(); ++i) {
-    const auto byte = static_cast<uint8_t>(name[i]);
-    if (byte == 0 || byte > 127) return 0;
-    word |= uint64_t{byte} << (8 * i);
-  }
-  return word;
-}
-
-inline std::string UnpackName(uint64_t word) {
-  std::string name;
-  for (; word != 0; word >>= 8U) name += static_cast<char>(word & 0xffU);
-  return name;
-}
 
 /// A name in a `NamePool`: packed, or else a range of the pool's text.
 struct PooledName {
@@ -46,7 +26,7 @@ class NamePool {
 
   OPVET_ALWAYS_INLINE PooledName KeepUnpacked(std::string_view name) {
     const auto offset = static_cast<uint32_t>(text_.size());
-    name.copy(text_.extend(name.size()), name.size());
+    std::char_traits<char>::copy(text_.extend(name.size()), name.data(), name.size());
     return {0, offset, static_cast<uint32_t>(name.size())};
   }
 

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "opvet/core/fail.hpp"
-#include "opvet/shapes/name_pool.hpp"
+#include "opvet/core/packed_name.hpp"
 #include "opvet/shapes/pattern_syntax.hpp"
 
 namespace opvet {
@@ -33,41 +33,34 @@ struct PlainPattern {
   int64_t ranks[kMaxAlternatives];
   size_t alternatives;  ///< 0 if the pattern is not plain
 
-  /// Looks at each character once.
-  constexpr bool Read(std::string_view text) {
+  /// Returns whether the pattern is plain. One flat loop, which a compiler can fold for a literal.
+  OPVET_ALWAYS_INLINE constexpr bool Read(std::string_view text) {
     alternatives = 0;
     if (text.size() > kMaxPatternBytes) return false;
-    size_t at = 0;
-    for (size_t i = 0; i < kMaxAlternatives; ++i, ++at) {
-      int64_t rank = 0;
-      while (at < text.size() && text[at] != '|') {
-        if (IsSeparator(text[at])) {
-          ++at;
-          continue;
-        }
-        const uint64_t name = ReadName(text, &at);
-        if (name == 0 || rank == kMaxTerms) return false;
-        names[i][rank++] = name;
+    size_t count = 0;
+    int64_t rank = 0;
+    uint64_t name = 0;
+    unsigned length = 0;
+    OPVET_UNROLL_TEXT
+    for (size_t i = 0; i <= text.size(); ++i) {
+      const char c = i < text.size() ? text[i] : '|';
+      if (IsNameCharacter(c)) {
+        if (length == 8 || (length == 0 && IsDigit(c))) return false;
+        name |= uint64_t{static_cast<uint8_t>(c)} << (8 * length++);  // as `PackName` does
+        continue;
       }
-      if (rank == 0 || (i > 0 && rank == ranks[0])) return false;
-      ranks[i] = rank;
-      if (at == text.size()) {
-        alternatives = i + 1;
-        return true;
+      if (length > 0) {
+        if (name == '_' || rank == kMaxTerms || count == kMaxAlternatives) return false;
+        names[count][rank++] = name;
+        name = length = 0;
       }
+      if (IsSeparator(c)) continue;
+      if (c != '|' || rank == 0 || (count > 0 && rank == ranks[0])) return false;
+      ranks[count++] = rank;
+      rank = 0;
     }
-    return false;
-  }
-
-  /// Steps over a name and packs it, as `PackName` would; 0 if there is no short name at `*at`.
-  static constexpr uint64_t ReadName(std::string_view text, size_t* at) {
-    if (IsDigit(text[*at])) return 0;
-    uint64_t word = 0;
-    for (unsigned shift = 0; *at < text.size() && IsNameCharacter(text[*at]); shift += 8) {
-      if (shift == 64) return 0;
-      word |= uint64_t{static_cast<uint8_t>(text[(*at)++])} << shift;
-    }
-    return word == '_' ? 0 : word;
+    alternatives = count;
+    return true;
   }
 };
 
