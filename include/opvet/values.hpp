@@ -6,5 +6,6 @@
 #include "opvet/values/elements.hpp"
 #include "opvet/values/statistics.hpp"
 #include "opvet/values/store.hpp"
+#include "opvet/values/summarize.hpp"
 #include "opvet/values/view.hpp"
 #include "opvet/values/watch.hpp"

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <random>
 
+#include "opvet/values/mismatches.hpp"
 #include "values/fixture.hpp"
 #include "values/reference.hpp"
 

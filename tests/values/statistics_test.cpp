@@ -1,4 +1,4 @@
-#include "opvet/values/statistics.hpp"
+#include "opvet/values/summarize.hpp"
 
 #include <cfenv>
 

@@ -1,12 +1,8 @@
 // The fast path of an attribute's check, derived from its checkers' trees.
 #pragma once
 
-#include <algorithm>
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
-#include <type_traits>
 
 #include "opvet/attrs/attr_view.hpp"
 #include "opvet/attrs/name_key.hpp"
@@ -22,28 +18,6 @@ struct Interval {
   OPVET_ALWAYS_INLINE bool contains(T value) const {
     return OPVET_LIKELY(value >= low) && OPVET_LIKELY(value <= high) && OPVET_LIKELY(!IsNan(value));
   }
-
-  /// Keeps what has `relation` to `bound`, which is no extreme of `T`. False if nothing is left.
-  bool Narrow(CheckerTree::Kind relation, T bound) {
-    if (relation >= CheckerTree::kEqual) {
-      low = (std::max)(low, relation == CheckerTree::kGreater ? Next(bound, 1) : bound);
-    }
-    if (relation <= CheckerTree::kEqual) {
-      high = (std::min)(high, relation == CheckerTree::kLess ? Next(bound, -1) : bound);
-    }
-    return low <= high;
-  }
-
- private:
-  static T Next(T value, T direction) {
-    if constexpr (std::is_integral_v<T>) {
-      return value + direction;
-    } else {
-      // Skips the subnormals, which a host may have told the processor to read as 0.
-      return value == 0 ? direction * (std::numeric_limits<T>::min)()
-                        : std::nextafter(value, direction * kHighest<T>);
-    }
-  }
 };
 
 /// Values that certainly pass an attribute's checks, as a union of boxes. A value outside it may
@@ -51,7 +25,7 @@ struct Interval {
 class AcceptSet {
  public:
   /// The values of `type` that need no conversion.
-  explicit AcceptSet(const AttrType& type);
+  OPVET_COLD explicit AcceptSet(const AttrType& type);
 
   OPVET_ALWAYS_INLINE bool Contains(const AttrView& value) const {
     if (OPVET_UNLIKELY((forms_ & Form(value.kind_, value.is_list_)) == 0)) return false;
@@ -69,7 +43,7 @@ class AcceptSet {
   void clear() { forms_ = 0; }
 
   /// Keeps what also passes `checker`.
-  void Narrow(const CheckerTree& checker);
+  OPVET_COLD void Narrow(const CheckerTree& checker);
 
  private:
   /// A bool or a dtype counts as an integer, and a list's elements must all be in the one box.
@@ -121,13 +95,14 @@ class AcceptSet {
   }
 
   /// The parts of `boxes` that pass `checker`; none where boxes cannot describe those.
-  Boxes Intersect(const Boxes& boxes, const CheckerTree& checker, Part part) const;
+  OPVET_COLD Boxes Intersect(const Boxes& boxes, const CheckerTree& checker, Part part) const;
 
-  Boxes Clip(const Boxes& boxes, CheckerTree::Kind relation, const CheckerTree& bound,
-             Part part) const;
+  OPVET_COLD Boxes Clip(const Boxes& boxes, CheckerTree::Kind relation, const CheckerTree& bound,
+                        Part part) const;
 
   /// False if nothing is left of the box.
-  bool Clip(Box* box, CheckerTree::Kind relation, const CheckerTree& bound, Part part) const;
+  OPVET_COLD bool Clip(Box* box, CheckerTree::Kind relation, const CheckerTree& bound,
+                       Part part) const;
 
   uint32_t forms_ = 0;
   AttrKind kind_;

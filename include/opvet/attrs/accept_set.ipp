@@ -1,10 +1,38 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+#include <limits>
 #include <optional>
+#include <type_traits>
 
 #include "opvet/attrs/accept_set.hpp"
 
 namespace opvet::detail {
+
+template <typename T>
+T NextValue(T value, T direction) {
+  if constexpr (std::is_integral_v<T>) {
+    return value + direction;
+  } else {
+    // Skips the subnormals, which a host may have told the processor to read as 0.
+    return value == 0 ? direction * (std::numeric_limits<T>::min)()
+                      : std::nextafter(value, direction * kHighest<T>);
+  }
+}
+
+/// Keeps what has `relation` to `bound`, which is no extreme of `T`. False if nothing is left.
+template <typename T>
+bool NarrowInterval(Interval<T>* interval, CheckerTree::Kind relation, T bound) {
+  auto& [low, high] = *interval;
+  if (relation >= CheckerTree::kEqual) {
+    low = (std::max)(low, relation == CheckerTree::kGreater ? NextValue<T>(bound, 1) : bound);
+  }
+  if (relation <= CheckerTree::kEqual) {
+    high = (std::min)(high, relation == CheckerTree::kLess ? NextValue<T>(bound, -1) : bound);
+  }
+  return low <= high;
+}
 
 OPVET_INLINE AcceptSet::AcceptSet(const AttrType& type) : kind_(type.kind) {
   first_.integers = {type.lowest, type.highest};
@@ -81,18 +109,19 @@ OPVET_INLINE bool AcceptSet::Clip(Box* box, CheckerTree::Kind relation, const Ch
     box->text = NameKey::Exact(bound.text);
     box->has_text = true;
     const auto length = static_cast<int64_t>(bound.text.size());
-    return box->lengths.Narrow(CheckerTree::kEqual, length);
+    return NarrowInterval(&box->lengths, CheckerTree::kEqual, length);
   }
   if (bound.kind != CheckerTree::kNumber && bound.kind != CheckerTree::kDType) return false;
   if (part == Part::kLength || !IsRealKind(kind_)) {
     const int64_t integer = bound.number.To<int64_t>().value_or(kLowest<int64_t>);
     return integer != kLowest<int64_t> && integer != kHighest<int64_t> &&
-           (part == Part::kLength ? box->lengths : box->integers).Narrow(relation, integer);
+           NarrowInterval(part == Part::kLength ? &box->lengths : &box->integers, relation,
+                          integer);
   }
   const std::optional<double> real = bound.number.To<double>();
   if (!real || !IsFinite(*real) || !InRange<float>(*real)) return false;
   const bool rounds = kind_ == AttrKind::kFloat && bound.number.kind() == Scalar::Kind::kReal;
-  return box->reals.Narrow(relation, rounds ? double{static_cast<float>(*real)} : *real);
+  return NarrowInterval(&box->reals, relation, rounds ? double{static_cast<float>(*real)} : *real);
 }
 
 }  // namespace opvet::detail

@@ -34,7 +34,7 @@ class AttrNames {
   }
 
   /// Requires a new name.
-  void Add(AttrName name);
+  OPVET_COLD void Add(AttrName name);
 
   const AttrName& operator[](uint32_t name) const { return names_[name]; }
   const AttrName* begin() const { return names_.data(); }
@@ -50,7 +50,7 @@ class AttrNames {
   /// False if the name's own slot was taken.
   bool Place(size_t name);
 
-  bool PlaceAll();
+  OPVET_COLD bool PlaceAll();
 
   HeapVector<Slot> slots_ = {Slot(), Slot()};  // a power of two
   uint64_t multiplier_ = 0x9e3779b97f4a7c15U;

@@ -1,7 +1,6 @@
 // One check of one op's attributes, which keeps their values for the rules and explains each fault.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -28,12 +27,11 @@ class AttrPass : public AttrValues {
 
   template <typename Host>
   Report Run(const Host& host) {
-    AttrScan scan(table_, [this](const AttrNames::Slot& slot, const AttrView& value, bool accepted)
-                              OPVET_INLINE_LAMBDA {
-                                Keep(slot, value, accepted ? State::kPassed : State::kPending);
-                              });
-    if (OPVET_UNLIKELY(!scan.Run(host))) return RunGeneral(host);
-    return scan.pending() == 0 && table_.rules.empty() ? Report() : FinishScan(scan.pending());
+    const AttrScan::Outcome scan = AttrScan::Run(table_, host, given_.data(), /*keeps_all=*/true);
+    if (OPVET_UNLIKELY(!scan.is_complete)) return RunGeneral(host);
+    for (uint64_t rest = scan.seen; rest != 0; rest &= rest - 1)
+      states_[__builtin_ctzll(rest)] = State::kPassed;
+    return scan.pending == 0 && table_.rules.empty() ? Report() : FinishScan(scan.pending);
   }
 
   /// The general path of `Run`.
@@ -71,8 +69,8 @@ class AttrPass : public AttrValues {
   // After `Run`:
 
   size_t count() const {
-    return (std::min)(table_.attrs.size(),
-                      options_.explicit_only ? table_.explicit_count : kHighest<size_t>);
+    const size_t all = table_.attrs.size();
+    return options_.explicit_only && table_.explicit_count < all ? table_.explicit_count : all;
   }
   const AttrTable& table() const { return table_; }
   using AttrValues::ViewAt;
@@ -89,11 +87,6 @@ class AttrPass : public AttrValues {
   }
 
  private:
-  OPVET_ALWAYS_INLINE void Keep(const AttrNames::Slot& slot, const AttrView& value, State state) {
-    new (&given_[slot.attr]) GivenAttr{value, slot.name};
-    states_[slot.attr] = state;
-  }
-
   /// Records a name that is undeclared, removed or repeated.
   void RejectName(std::string_view name, AttrKind kind);
 
@@ -105,7 +98,7 @@ class AttrPass : public AttrValues {
 
   OPVET_COLD Report ExplainRejectedNames();
 
-  std::string HelpWithUnknown(std::string_view name);
+  OPVET_COLD std::string HelpWithUnknown(std::string_view name);
 
   bool CanRun(const AttrRule& rule) const;
 
@@ -116,7 +109,7 @@ class AttrPass : public AttrValues {
 
   bool has_deferred_ = false;
 
-  HeapVector<std::string> rejected_names_;
+  KeyedList<std::string> rejected_names_;
   HeapVector<AttrValue> kept_;
 };
 

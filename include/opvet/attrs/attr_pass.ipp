@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "opvet/attrs/attr_pass.hpp"
+#include "opvet/core/sorted_order.hpp"
 
 namespace opvet::detail {
 
@@ -12,8 +13,9 @@ OPVET_INLINE void AttrPass::operator()(std::string_view name, const AttrView& va
     return RejectName(name, value.kind());
   }
   if (value.kind() == AttrKind::kUnset) return;
-  Keep(slot, value,
-       table_.attrs[slot.attr].accepted.Contains(value) ? State::kPassed : State::kPending);
+  new (&given_[slot.attr]) GivenAttr{value, slot.name};
+  const bool is_accepted = table_.attrs[slot.attr].accepted.Contains(value);
+  states_[slot.attr] = is_accepted ? State::kPassed : State::kPending;
 }
 
 OPVET_INLINE void AttrPass::RejectName(std::string_view name, AttrKind kind) {
@@ -24,13 +26,14 @@ OPVET_INLINE void AttrPass::RejectName(std::string_view name, AttrKind kind) {
   } else if (kind == AttrKind::kUnset) {
     return;
   }
-  rejected_names_.push_back(Shorten(name, kMaxNameBytes));
+  rejected_names_.Add(Shorten(name, kMaxNameBytes));
 }
 
 OPVET_INLINE Report AttrPass::FinishScan(uint64_t pending) {
   Report report;
   for (; pending != 0; pending &= pending - 1) {
     const auto attr = static_cast<uint32_t>(__builtin_ctzll(pending));
+    states_[attr] = State::kPending;
     if (attr < count()) report.Merge(CheckPending(attr));
   }
   RunRules(&report.WithRole("attribute"));
@@ -63,12 +66,11 @@ OPVET_INLINE Report AttrPass::CheckPending(uint32_t attr) {
 }
 
 OPVET_INLINE Report AttrPass::ExplainRejectedNames() {
-  // Sorted, as the order of a host's hash map means nothing.
-  std::sort(rejected_names_.begin(), rejected_names_.end());
-  rejected_names_.resize(static_cast<size_t>(
-      std::unique(rejected_names_.begin(), rejected_names_.end()) - rejected_names_.begin()));
   Report report;
-  for (const std::string& name : rejected_names_) {
+  // Sorted, as the order of a host's hash map means nothing.
+  for (const size_t position : SortedOrder(rejected_names_)) {
+    const std::string& name = rejected_names_[position];
+    if (rejected_names_.Find(name) != &name) continue;
     const uint32_t spelling = table_.FindName(name);
     if (spelling == kNotFound) {
       Report unknown = Fault(code::kUnknownAttribute, name, "is not an attribute of this op");

@@ -1,6 +1,8 @@
+// Fast path of an op's attributes: one pass that runs no checker, and keeps its state in registers.
 #pragma once
 
 #include <cstdint>
+#include <new>
 #include <string_view>
 
 #include "opvet/attrs/attr_source.hpp"
@@ -8,26 +10,30 @@
 
 namespace opvet::detail {
 
-/// Fast path: one pass that runs no checker and keeps its state in registers. It requires that
-/// every entry is declared and given once, and that none is missing. `keep(slot, value,
-/// is_accepted)` gets each entry, and whether its attribute's `AcceptSet` holds it.
-template <typename Keep>
 class AttrScan {
  public:
-  AttrScan(const AttrTable& table, Keep keep) : table_(table), keep_(keep) {}
+  /// The masks have a bit for each attribute.
+  struct Outcome {
+    bool is_complete = false;  ///< if not, fall back to the general path
+    uint64_t seen = 0;
+    uint64_t pending = 0;  ///< outside their `AcceptSet`s, so that their checkers still have to run
+  };
 
-  /// Returns false to fall back to the general path.
+  /// Completes if every entry is declared and given once, and none is missing. Constructs
+  /// `given[attr]` for each pending attribute, or with `keeps_all` for each that it saw.
   template <typename Host>
-  OPVET_ALWAYS_INLINE bool Run([[maybe_unused]] const Host& host) {
+  static Outcome Run(const AttrTable& table, [[maybe_unused]] const Host& host, GivenAttr* given,
+                     bool keeps_all) {
+    AttrScan scan(table, given, keeps_all);
+    if constexpr (kValid<ValidateOf, Host>) {
+      if (!AttrSource<Host>::Validate(host).empty()) return {};
+    }
     if constexpr (kValid<ForEachOf, Host>) {
-      if constexpr (kValid<ValidateOf, Host>) {
-        if (!AttrSource<Host>::Validate(host).empty()) return false;
-      }
-      if (OPVET_UNLIKELY(!table_.can_scan)) return false;
-      AttrSource<Host>::ForEach(host, *this);
-      return is_usual_ && (table_.required & ~seen_) == 0;
+      if (OPVET_UNLIKELY(!table.can_scan)) return {};
+      AttrSource<Host>::ForEach(host, scan);
+      return {scan.is_usual_ && (table.required & ~scan.seen_) == 0, scan.seen_, scan.pending_};
     } else {
-      return false;
+      return {};
     }
   }
 
@@ -35,27 +41,29 @@ class AttrScan {
     const AttrNames::Slot& slot = table_.names.Find(name);
     if (OPVET_UNLIKELY(slot.attr >= 64 || (seen_ >> slot.attr & 1U) != 0)) {
       is_usual_ = false;
-    } else if (OPVET_LIKELY(table_.attrs[slot.attr].accepted.Contains(value))) {
-      seen_ |= uint64_t{1} << slot.attr;
-      keep_(slot, value, true);
-    } else if (value.kind() != AttrKind::kUnset) {
-      seen_ |= uint64_t{1} << slot.attr;
-      pending_ |= uint64_t{1} << slot.attr;
-      keep_(slot, value, false);
+      return;
     }
+    const bool is_accepted = table_.attrs[slot.attr].accepted.Contains(value);
+    if (OPVET_UNLIKELY(!is_accepted)) {
+      if (value.kind() == AttrKind::kUnset) return;
+      pending_ |= uint64_t{1} << slot.attr;
+    }
+    seen_ |= uint64_t{1} << slot.attr;
+    if (keeps_all_ || !is_accepted) new (given_ + slot.attr) GivenAttr{value, slot.name};
   }
 
   /// A value that was made on demand does not outlive this call.
   void operator()(std::string_view /*name*/, const AttrValue& /*value*/) { is_usual_ = false; }
 
-  /// A bit for each attribute whose checkers still have to run.
-  uint64_t pending() const { return pending_; }
-
  private:
+  AttrScan(const AttrTable& table, GivenAttr* given, bool keeps_all)
+      : table_(table), given_(given), keeps_all_(keeps_all) {}
+
   const AttrTable& table_;
-  Keep keep_;
+  GivenAttr* given_;
   uint64_t seen_ = 0;
   uint64_t pending_ = 0;
+  bool keeps_all_;
   bool is_usual_ = true;
 };
 

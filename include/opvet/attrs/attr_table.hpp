@@ -1,7 +1,6 @@
 // The declarations of one op's attributes, and any mistakes in them.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -62,6 +61,9 @@ struct AttrDecl : AttrInfo {
 
   AcceptSet accepted;
   HeapVector<Constraint> checks;
+  /// Set by `SupportTensor`, so that a header-only file compiles it only if it calls that.
+  Report (*check_misfit)(std::string_view, const AttrView&, const AttrType&,
+                         Conversion) = ExplainMisfit;
   AttrValue (*convert)(const AttrView&) = nullptr;  ///< to the declared C++ type
 };
 
@@ -91,23 +93,23 @@ struct AttrTable {
     return names.Find(name).attr;
   }
 
-  uint32_t Declare(std::string_view name, std::string_view doc, const AttrType& type,
-                   AttrValue (*convert)(const AttrView&));
+  OPVET_COLD uint32_t Declare(std::string_view name, std::string_view doc, const AttrType& type,
+                              AttrValue (*convert)(const AttrView&));
 
-  void AddName(std::string_view name, uint32_t attr, std::string_view help = {});
+  OPVET_COLD void AddName(std::string_view name, uint32_t attr, std::string_view help = {});
 
   void SetOptional(uint32_t attr) {
     attrs[attr].required = false;
     required &= ~(uint64_t{1} << attr % 64);
   }
 
-  void SetDefault(uint32_t attr, const AttrView& value);
+  OPVET_COLD void SetDefault(uint32_t attr, const AttrView& value);
 
-  void AddConstraint(uint32_t attr, std::shared_ptr<void>&& checker, Constraint::Apply apply,
-                     CheckerTree&& tree);
+  OPVET_COLD void AddConstraint(uint32_t attr, std::shared_ptr<void>&& checker,
+                                Constraint::Apply apply, CheckerTree&& tree);
 
   /// A rule may come before the attributes that it names.
-  void AddRule(AttrRule rule);
+  OPVET_COLD void AddRule(AttrRule rule);
 
   OPVET_COLD void Mistake(std::string_view name, const char* message);
 
@@ -121,7 +123,7 @@ struct AttrTable {
 
   OPVET_COLD Report DefinitionErrors() const;
 
-  Suggestion Suggest(std::string_view name) const;
+  OPVET_COLD Suggestion Suggest(std::string_view name) const;
 
   std::string op;
   HeapVector<AttrDecl> attrs;
@@ -139,13 +141,9 @@ struct AttrTable {
  private:
   void Refresh() { can_scan = is_valid() && attrs.size() <= 64; }
 
-  static bool HasNanBound(const CheckerTree& tree) {
-    if (tree.kind == CheckerTree::kNumber) return IsNan(tree.number.real());
-    return tree.kind != CheckerTree::kInEnum &&
-           std::any_of(tree.operands.begin(), tree.operands.end(), HasNanBound);
-  }
+  static bool HasNanBound(const CheckerTree& tree);
 
-  void BadDefault(const Report& report);
+  OPVET_COLD void BadDefault(const Report& report);
 
   KeyedList<std::string> awaited_;  // the names that a rule used before they were declared
   size_t undeclared_count_ = 0;     // of those

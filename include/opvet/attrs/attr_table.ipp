@@ -1,9 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <utility>
 
 #include "opvet/attrs/attr_table.hpp"
-#include "opvet/attrs/tensor_attr.hpp"
 
 namespace opvet::detail {
 
@@ -78,11 +78,8 @@ OPVET_INLINE Report AttrTable::CheckValue(uint32_t attr, const GivenAttr& given)
   Report report;
   if (OPVET_LIKELY(Fits(value, decl.type, conversion))) {
     report.Merge(decl.CheckConstraints(name, value));
-  } else if (decl.support_tensor && RefersToTensors(value) &&
-             (decl.type.is_list || !value.is_list())) {
-    report = CheckStandIns(name, value, decl.type);
   } else if (value.kind() != AttrKind::kDeferred) {
-    report = ExplainMisfit(name, value, decl.type, conversion);
+    report = decl.check_misfit(name, value, decl.type, conversion);
   }
   if (OPVET_UNLIKELY(decl.deprecated)) {
     report.Merge(
@@ -129,6 +126,12 @@ OPVET_INLINE void AttrTable::BadDefault(const Report& report) {
     mistakes.Add(std::move(diagnostic));
   }
   Refresh();
+}
+
+OPVET_INLINE bool AttrTable::HasNanBound(const CheckerTree& tree) {
+  if (tree.kind == CheckerTree::kNumber) return IsNan(tree.number.real());
+  return tree.kind != CheckerTree::kInEnum &&
+         std::any_of(tree.operands.begin(), tree.operands.end(), HasNanBound);
 }
 
 }  // namespace opvet::detail

@@ -29,9 +29,7 @@ class AttributeMap : public detail::AttrReader<AttributeMap> {
   AttributeMap() = default;
 
   /// Of two entries with one name, the later stays.
-  AttributeMap(std::initializer_list<Entry> entries) {
-    for (const Entry& entry : entries) Set(entry.name, entry.value);
-  }
+  AttributeMap(std::initializer_list<Entry> entries);
 
   /// Adds or replaces.
   void Set(std::string_view name, AttrValue value);

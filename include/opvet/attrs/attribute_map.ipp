@@ -1,8 +1,7 @@
 #pragma once
 
-#include <algorithm>
-
 #include "opvet/attrs/attribute_map.hpp"
+#include "opvet/core/sorted_order.hpp"
 
 namespace opvet {
 
@@ -23,14 +22,16 @@ OPVET_INLINE void AttributeMap::Erase(std::string_view name) {
 }
 
 OPVET_INLINE std::string AttributeMap::ToString() const {
-  detail::HeapVector<const Entry*> sorted;
-  for (const Entry& entry : entries_) sorted.push_back(&entry);
-  std::sort(sorted.begin(), sorted.end(),
-            [](const Entry* a, const Entry* b) { return a->name < b->name; });
-  const auto show = [](const Entry* entry) {
-    return detail::Format("{}: {}", {entry->name, entry->value});
+  const auto sorted = detail::SortedOrder(
+      size(), [this](size_t a, size_t b) { return entries_[a].name < entries_[b].name; });
+  const auto show = [this](size_t i) {
+    return detail::Format("{}: {}", {entries_[i].name, entries_[i].value});
   };
   return '{' + detail::Escape(detail::Join(sorted, show, size())) + '}';
+}
+
+OPVET_INLINE AttributeMap::AttributeMap(std::initializer_list<Entry> entries) {
+  for (const Entry& entry : entries) Set(entry.name, entry.value);
 }
 
 }  // namespace opvet

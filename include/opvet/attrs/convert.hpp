@@ -59,6 +59,9 @@ constexpr void RequireOwning() {
 template <typename List>
 using PushBackOf = decltype(std::declval<List&>().push_back(std::declval<ElementOf<List>>()));
 
+/// A whole number of any kind, modulo 2^64.
+uint64_t WrappedInteger(const AttrView& value);
+
 template <typename List>
 OPVET_NOINLINE List ConvertElements(const AttrView& value);
 
@@ -78,7 +81,7 @@ OPVET_ALWAYS_INLINE decltype(auto) Convert(const AttrView& value) {
     return static_cast<T>(value.number().real());
   } else if constexpr (std::is_integral_v<T>) {
     if (OPVET_LIKELY(value.kind() <= AttrKind::kUInt64)) return static_cast<T>(value.integer());
-    return static_cast<T>(*value.number().To<T>());
+    return static_cast<T>(WrappedInteger(value));
   } else if constexpr (std::is_same_v<T, Scalar>) {
     return value.number();
   } else if constexpr (std::is_same_v<T, DType>) {

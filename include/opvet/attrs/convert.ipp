@@ -56,7 +56,13 @@ inline Fit FitElement(const AttrView& value, const AttrType& type, Conversion co
   return value.kind() == type.kind && value.type().name == type.name ? Fit::kFits : Fit::kWrongKind;
 }
 
-OPVET_INLINE bool FitsSlowly(const AttrView& value, const AttrType& type, Conversion conversion) {
+OPVET_INLINE uint64_t WrappedInteger(const AttrView& value) {
+  const std::optional<int64_t> integer = value.number().To<int64_t>();
+  return integer ? static_cast<uint64_t>(*integer) : *value.number().To<uint64_t>();
+}
+
+OPVET_NOINLINE OPVET_INLINE bool FitsSlowly(const AttrView& value, const AttrType& type,
+                                            Conversion conversion) {
   if (!type.is_list) return FitElement(value, type, conversion) == Fit::kFits;
   for (const AttrView element : value) {
     if (FitElement(element, type, conversion) != Fit::kFits) return false;

@@ -101,14 +101,11 @@ class OpAttrChecker {
     // With no rule to read the values, only those that a checker has yet to see are kept.
     detail::RawStorage<detail::GivenAttr, 64> storage;
     auto* given = reinterpret_cast<detail::GivenAttr*>(&storage);
-    detail::AttrScan scan(*table_, [given](const auto& slot, const AttrView& value,
-                                           bool accepted) OPVET_INLINE_LAMBDA {
-      if (!accepted) new (given + slot.attr) detail::GivenAttr{value, slot.name};
-    });
-    if (OPVET_UNLIKELY(!scan.Run(attrs)))
+    const auto scan = detail::AttrScan::Run(*table_, attrs, given, /*keeps_all=*/false);
+    if (OPVET_UNLIKELY(!scan.is_complete))
       return detail::AttrPass(*table_, options).RunGeneral(attrs);
-    return scan.pending() == 0 ? Report()
-                               : table_->CheckValues(scan.pending(), given, options.explicit_only);
+    return scan.pending == 0 ? Report()
+                             : table_->CheckValues(scan.pending, given, options.explicit_only);
   }
 
   /// `Validate`, then fills in defaults, stores values as their declared types and renames aliases.

@@ -9,6 +9,7 @@
 
 #include "opvet/attrs/attr_table.hpp"
 #include "opvet/attrs/constraint.hpp"
+#include "opvet/attrs/tensor_attr.hpp"
 #include "opvet/checkers.hpp"
 
 namespace opvet {
@@ -145,7 +146,10 @@ class TypedAttrChecker {
 
   /// A tensor, or a list of one-element tensors, may stand in for the value. Its dtype and shape
   /// are checked; the value's checks, and the rules that name it, are skipped.
-  TypedAttrChecker& SupportTensor() { return Flag(&AttrInfo::support_tensor); }
+  TypedAttrChecker& SupportTensor() {
+    decl().check_misfit = detail::CheckStandIns;
+    return Flag(&AttrInfo::support_tensor);
+  }
 
   /// Flags that only show in `attributes()`.
   TypedAttrChecker& AsExtra() { return Flag(&AttrInfo::extra); }

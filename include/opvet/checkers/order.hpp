@@ -1,7 +1,6 @@
 // Checkers that relate a list's elements to one another.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -11,6 +10,7 @@
 #include "opvet/checkers/checker.hpp"
 #include "opvet/checkers/compare.hpp"
 #include "opvet/checkers/each.hpp"
+#include "opvet/core/sorted_order.hpp"
 
 namespace opvet {
 namespace detail {
@@ -49,16 +49,15 @@ IndexPair FindRepeatBySorting(const Range& list) {
     if (IsComparable(element)) items.emplace_back(element, index);
     ++index;
   }
-  // Not std::stable_sort, which clang 19 warns of in libstdc++ 12.
-  std::sort(items.begin(), items.end(), [](const Item& a, const Item& b) {
-    if (Holds<Relation::kLess>(a.first, b.first) == Verdict::kTrue) return true;
-    return a.second < b.second && Holds<Relation::kLess>(b.first, a.first) != Verdict::kTrue;
+  const HeapVector<size_t> order = SortedOrder(items.size(), [&items](size_t a, size_t b) {
+    return Holds<Relation::kLess>(items[a].first, items[b].first) == Verdict::kTrue;
   });
   IndexPair first;
-  for (size_t i = 1; i < items.size(); ++i) {
-    if (Equals(items[i - 1].first, items[i].first) == Verdict::kTrue &&
-        items[i].second < first.index) {
-      first = IndexPair{items[i].second, items[i - 1].second};
+  for (size_t i = 1; i < order.size(); ++i) {
+    const Item& earlier = items[order[i - 1]];
+    const Item& item = items[order[i]];
+    if (Equals(earlier.first, item.first) == Verdict::kTrue && item.second < first.index) {
+      first = IndexPair{item.second, earlier.second};
     }
   }
   return first;

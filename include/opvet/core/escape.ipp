@@ -6,7 +6,7 @@
 
 namespace opvet::detail {
 
-OPVET_INLINE std::string Shorten(std::string_view text, size_t limit) {
+OPVET_NOINLINE OPVET_INLINE std::string Shorten(std::string_view text, size_t limit) {
   if (text.size() <= limit) return std::string(text);
   std::string out;
   AppendShortened(text, limit, &out);
@@ -51,7 +51,7 @@ OPVET_INLINE std::string Escape(std::string_view text, std::string_view specials
   return out;
 }
 
-OPVET_INLINE std::string Quote(std::string_view text) {
+OPVET_NOINLINE OPVET_INLINE std::string Quote(std::string_view text) {
   const std::string_view shown = Prefix(text, kMaxValueBytes);
   std::string out = '"' + Escape(shown, "\"\\") + '"';
   if (shown.size() < text.size()) out += "... (" + std::to_string(text.size()) + " bytes)";

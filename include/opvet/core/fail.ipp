@@ -5,9 +5,10 @@
 namespace opvet {
 namespace detail {
 
-OPVET_INLINE Report ReportEditor::Single(Severity severity, std::string_view code,
-                                         std::string_view subject, std::string&& message,
-                                         std::string&& actual, std::string&& expected) {
+OPVET_NOINLINE OPVET_INLINE Report ReportEditor::Single(Severity severity, std::string_view code,
+                                                        std::string_view subject,
+                                                        std::string&& message, std::string&& actual,
+                                                        std::string&& expected) {
   Report report;
   report.Start([&] {
     return Diagnostic{std::string(code),
@@ -24,9 +25,10 @@ OPVET_INLINE Report ReportEditor::Single(Severity severity, std::string_view cod
   return report;
 }
 
-OPVET_INLINE Report ReportEditor::IsNot(std::string_view code, std::string_view subject,
-                                        std::string&& actual, std::string&& expected,
-                                        std::string_view aside) {
+OPVET_NOINLINE OPVET_INLINE Report ReportEditor::IsNot(std::string_view code,
+                                                       std::string_view subject,
+                                                       std::string&& actual, std::string&& expected,
+                                                       std::string_view aside) {
   std::string message;
   message.reserve(sizeof("is  (), expected ") + actual.size() + aside.size() + expected.size());
   message.append("is ").append(actual);
@@ -36,19 +38,19 @@ OPVET_INLINE Report ReportEditor::IsNot(std::string_view code, std::string_view 
                 std::move(expected));
 }
 
-OPVET_INLINE Report Fault(std::string_view code, std::string_view subject, const char* pattern,
-                          Texts args) {
+OPVET_NOINLINE OPVET_INLINE Report Fault(std::string_view code, std::string_view subject,
+                                         const char* pattern, Texts args) {
   return ReportEditor::Single(Severity::kError, code, subject, Format(pattern, args));
 }
 
-OPVET_INLINE Report Mismatch(std::string_view code, std::string_view subject, const char* pattern,
-                             Texts args) {
+OPVET_NOINLINE OPVET_INLINE Report Mismatch(std::string_view code, std::string_view subject,
+                                            const char* pattern, Texts args) {
   return ReportEditor::Single(Severity::kError, code, subject, Format(pattern, args),
                               args.begin()[0].ToString(), args.begin()[1].ToString());
 }
 
-OPVET_INLINE Report Expected(std::string_view code, std::string_view subject, Text actual,
-                             Text expected) {
+OPVET_NOINLINE OPVET_INLINE Report Expected(std::string_view code, std::string_view subject,
+                                            Text actual, Text expected) {
   return ReportEditor::IsNot(code, subject, actual.ToString(), expected.ToString());
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <fmt/format.h>
+#include <cstdint>
 
 #include <cstddef>
 #include <initializer_list>
@@ -26,6 +27,8 @@ using FreeToStringOf = decltype(ToString(std::declval<const T&>()));
 template <typename T>
 std::string Show(const T& value);
 
+std::string ShowInteger(bool is_negative, uint64_t magnitude);
+
 /// "a, b, c" from `show(item)`, with the items past `limit` only counted.
 template <typename Range, typename ShowItem>
 std::string Join(const Range& items, const ShowItem& show, size_t limit = kMaxListedItems) {
@@ -36,7 +39,7 @@ std::string Join(const Range& items, const ShowItem& show, size_t limit = kMaxLi
     if (count > 1) out += ", ";
     out += show(item);
   }
-  if (count > limit) out += ", and " + std::to_string(count - limit) + " more";
+  if (count > limit) out += ", and " + ShowInteger(false, count - limit) + " more";
   return out;
 }
 
@@ -51,7 +54,7 @@ std::string Show([[maybe_unused]] const T& value) {
   if constexpr (std::is_same_v<T, bool>) {
     return value ? "true" : "false";
   } else if constexpr (std::is_integral_v<T>) {
-    return std::to_string(value);
+    return ShowInteger(IsNegative(value), Magnitude(value));
   } else if constexpr (std::is_floating_point_v<T>) {
     return IsNan(value) ? "nan" : fmt::vformat("{}", fmt::make_format_args(value));
   } else if constexpr (kIsString<T>) {

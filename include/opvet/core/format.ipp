@@ -21,7 +21,11 @@ OPVET_NOINLINE inline std::string FillPattern(const char* pattern, Texts args) {
                       fmt::make_format_args(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7]));
 }
 
-OPVET_INLINE std::string Format(const char* pattern, Texts args) {
+OPVET_NOINLINE OPVET_INLINE std::string ShowInteger(bool is_negative, uint64_t magnitude) {
+  return (is_negative ? "-" : "") + std::to_string(magnitude);
+}
+
+OPVET_NOINLINE OPVET_INLINE std::string Format(const char* pattern, Texts args) {
   return FillPattern(pattern, args);
 }
 

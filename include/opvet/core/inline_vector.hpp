@@ -163,7 +163,7 @@ class InlineVector {
   }
 
   template <typename... Args>
-  OPVET_NOINLINE T& GrowAndPlace(Args&&... args) {
+  OPVET_COLD OPVET_NOINLINE T& GrowAndPlace(Args&&... args) {
     T made(std::forward<Args>(args)...);
     return Place(std::move(made));
   }
@@ -189,7 +189,7 @@ class InlineVector {
     }
   }
 
-  OPVET_NOINLINE void Grow(size_t wanted) {
+  OPVET_COLD OPVET_NOINLINE void Grow(size_t wanted) {
     const size_t capacity = wanted > 2 * capacity_ ? wanted : 2 * capacity_;
     // A size that would wrap asks for more than there is, and so fails.
     constexpr size_t kMost = PTRDIFF_MAX;

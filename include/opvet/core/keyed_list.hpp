@@ -174,7 +174,7 @@ class KeyedList {
     }
   }
 
-  void ReserveSlots(size_t count) {
+  OPVET_NOINLINE void ReserveSlots(size_t count) {
     if (2 * count <= slots_.size()) return;
     size_t capacity = 64;
     while (capacity < 2 * count) capacity *= 2;

@@ -26,11 +26,11 @@ OPVET_INLINE std::string Report::ToJson() const {
          detail::Join(*this, json, size()) + "]}";
 }
 
-OPVET_INLINE void Report::Destroy(State* state) { delete state; }
+OPVET_NOINLINE OPVET_INLINE void Report::Destroy(State* state) { delete state; }
 
 OPVET_INLINE Report::State* Report::Clone(const State& state) { return new State(state); }
 
-OPVET_INLINE void Report::Cut(std::string* text, size_t limit) {
+OPVET_NOINLINE OPVET_INLINE void Report::Cut(std::string* text, size_t limit) {
   *text = detail::Shorten(*text, limit);
 }
 
@@ -49,7 +49,7 @@ OPVET_INLINE void Report::Keep(Diagnostic&& diagnostic) {
   kept[place] = std::move(diagnostic);
 }
 
-OPVET_INLINE void Report::MergeState(State* taken) {
+OPVET_NOINLINE OPVET_INLINE void Report::MergeState(State* taken) {
   Report owner;
   (empty() ? state_ : owner.state_) = taken;
   if (owner.empty()) return;
@@ -59,8 +59,8 @@ OPVET_INLINE void Report::MergeState(State* taken) {
   for (Diagnostic& diagnostic : taken->kept) Keep(std::move(diagnostic));
 }
 
-OPVET_INLINE void Report::Fill(State& state, std::string Diagnostic::* field,
-                               std::string_view text) {
+OPVET_NOINLINE OPVET_INLINE void Report::Fill(State& state, std::string Diagnostic::* field,
+                                              std::string_view text) {
   const size_t limit =
       field == &Diagnostic::help ? detail::kMaxMessageBytes : detail::kMaxNameBytes;
   for (Diagnostic& diagnostic : state.kept) {

@@ -69,12 +69,7 @@ class Scalar {
   }
 
   /// "true", "-3", "0.5", "(1+2j)".
-  std::string ToString() const {
-    if (kind_ == Kind::kBool) return detail::Show(magnitude_ != 0);
-    if (kind_ == Kind::kInteger) return (negative_ ? "-" : "") + detail::Show(magnitude_);
-    if (kind_ == Kind::kReal) return detail::Show(real_);
-    return detail::Format(imag_ < 0 ? "({}{}j)" : "({}+{}j)", {real_, imag_});
-  }
+  std::string ToString() const;
 
   /// Equal as numbers, whatever the kinds.
   friend constexpr bool operator==(const Scalar& a, const Scalar& b) { return a.Equals(b); }
@@ -124,3 +119,7 @@ constexpr bool Scalar::Equals(const Scalar& other) const {
 }  // namespace opvet
 
 OPVET_DETAIL_PRINTABLE(Scalar);
+
+#ifndef OPVET_COMPILED
+#include "opvet/core/scalar.ipp"
+#endif

@@ -82,7 +82,7 @@ class Dialect {
   Dialect& RequireAnyTag(const detail::NameList& tags);
 
   /// Each node has this key in its metadata.
-  Dialect& RequireMetadata(std::string_view key) { return Add(&rules_.metadata, key); }
+  Dialect& RequireMetadata(std::string_view key);
 
   /// Each input and each node's output says what it is.
   Dialect& RequireDeclarations() { return Set(&rules_.needs_declarations, true); }
@@ -111,13 +111,8 @@ class Dialect {
  private:
   friend class Verifier;
 
-  Dialect& AddNames(detail::NameSet* set, const detail::NameList& names) {
-    for (const std::string& name : names.list) set->Add(name);
-    return *this;
-  }
-  Dialect& Allow(detail::AllowList* list, const detail::NameList& names) {
-    return AddNames(*list ? &**list : &list->emplace(), names);
-  }
+  Dialect& AddNames(detail::NameSet* set, const detail::NameList& names);
+  Dialect& Allow(detail::AllowList* list, const detail::NameList& names);
 
   Dialect& Set(bool* flag, bool value) {
     *flag = value;

@@ -25,4 +25,17 @@ OPVET_INLINE Dialect& Dialect::RequireAnyTag(const detail::NameList& tags) {
   return AddNames(&rules_.tags.emplace_back(), tags);
 }
 
+OPVET_INLINE Dialect& Dialect::RequireMetadata(std::string_view key) {
+  return Add(&rules_.metadata, key);
+}
+
+OPVET_INLINE Dialect& Dialect::AddNames(detail::NameSet* set, const detail::NameList& names) {
+  for (const std::string& name : names.list) set->Add(name);
+  return *this;
+}
+
+OPVET_INLINE Dialect& Dialect::Allow(detail::AllowList* list, const detail::NameList& names) {
+  return AddNames(*list ? &**list : &list->emplace(), names);
+}
+
 }  // namespace opvet

@@ -127,11 +127,6 @@ struct Function {
   AttributeMap attrs;  ///< those that a call may give, each with its default or unset
 };
 
-inline Graph& Graph::operator=(Graph other) noexcept {
-  std::swap(parts_, other.parts_);
-  return *this;
-}
-
 }  // namespace opvet
 
 #ifndef OPVET_COMPILED

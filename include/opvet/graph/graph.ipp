@@ -55,6 +55,11 @@ OPVET_INLINE Graph::Graph(const Graph& other) : parts_(other.parts_) {
   });
 }
 
+OPVET_INLINE Graph& Graph::operator=(Graph other) noexcept {
+  std::swap(parts_, other.parts_);
+  return *this;
+}
+
 // Frees the subgraphs through a linked list. That needs neither recursion, so any depth is safe,
 // nor memory, which may have run out.
 OPVET_INLINE Graph::~Graph() {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <utility>
 
+#include "opvet/core/sorted_order.hpp"
 #include "opvet/model/feed.hpp"
 #include "opvet/shapes/matcher.hpp"
 
@@ -49,9 +49,9 @@ OPVET_INLINE Report Feed::Missing(const ModelEntry& entry) {
 }
 
 OPVET_INLINE Report Feed::ExplainUnexpected() {
-  std::sort(unexpected_.begin(), unexpected_.end());
   Report report;
-  for (const std::string& name : unexpected_) {
+  for (const size_t position : SortedOrder(unexpected_)) {
+    const std::string& name = unexpected_[position];
     Suggestion suggestion(name);
     for (size_t i = 0; i < given_.size() && !ReportEditor::IsFull(report); ++i) {
       if (!given_[i]) suggestion.Consider(EntryAt(i).name);

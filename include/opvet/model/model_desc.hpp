@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -116,16 +115,13 @@ class ModelDesc {
   /// A line for each entry.
   std::string ToString() const;
 
-  friend bool operator==(const ModelDesc& a, const ModelDesc& b) {
-    return a.inputs() == b.inputs() && a.outputs() == b.outputs() &&
-           std::equal(std::begin(a.slots_), std::end(a.slots_), b.slots_);
-  }
+  friend bool operator==(const ModelDesc& a, const ModelDesc& b) { return a.Equals(b); }
   friend bool operator!=(const ModelDesc& a, const ModelDesc& b) { return !(a == b); }
 
  private:
-  static TensorSpec SpecOf(const TensorRef& tensor) {
-    return {tensor.dtype(), Shape(tensor.shape())};
-  }
+  bool Equals(const ModelDesc& other) const;
+
+  static TensorSpec SpecOf(const TensorRef& tensor);
 
   static const detail::SlotInfo& InfoOf(ModelSlot which) {
     return detail::kModelSlots[static_cast<size_t>(which)];
@@ -134,15 +130,11 @@ class ModelDesc {
   std::string_view KeyOf(const detail::EntryList* list) const {
     return list == &inputs_ ? "inputs" : "outputs";
   }
-  std::string PathOf(const detail::EntryList* list, size_t index) const {
-    return detail::Indexed(KeyOf(list), index);
-  }
+  std::string PathOf(const detail::EntryList* list, size_t index) const;
 
   std::string_view ReservedBy(std::string_view name) const;
 
-  bool IsTakenBefore(const detail::EntryList* list, std::string_view name) const {
-    return !ReservedBy(name).empty() || (list == &outputs_ && inputs_.Find(name) != nullptr);
-  }
+  bool IsTakenBefore(const detail::EntryList* list, std::string_view name) const;
 
   /// The path of the first entry with this name; empty if there is none.
   std::string OwnerOf(std::string_view name) const;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "opvet/model/model_desc.hpp"
 
 namespace opvet {
@@ -149,6 +151,24 @@ OPVET_INLINE detail::Feed ModelDesc::FeedOf(bool is_output) const {
     }
   }
   return {is_output ? outputs_ : inputs_, extras, is_output ? "output" : "input"};
+}
+
+OPVET_INLINE TensorSpec ModelDesc::SpecOf(const TensorRef& tensor) {
+  return {tensor.dtype(), Shape(tensor.shape())};
+}
+
+OPVET_INLINE std::string ModelDesc::PathOf(const detail::EntryList* list, size_t index) const {
+  return detail::Indexed(KeyOf(list), index);
+}
+
+OPVET_INLINE bool ModelDesc::IsTakenBefore(const detail::EntryList* list,
+                                           std::string_view name) const {
+  return !ReservedBy(name).empty() || (list == &outputs_ && inputs_.Find(name) != nullptr);
+}
+
+OPVET_INLINE bool ModelDesc::Equals(const ModelDesc& other) const {
+  return inputs() == other.inputs() && outputs() == other.outputs() &&
+         std::equal(std::begin(slots_), std::end(slots_), other.slots_);
 }
 
 }  // namespace opvet

@@ -38,22 +38,16 @@ class InputRef {
   template <typename T, Requires<kIsTensor<T> || kIsAbsence<T>> = 0>
   InputRef(const T& tensor) : tensor_(tensor) {}
 
-  /// Ends the borrowing, for an input that is about to be destroyed.
-  void KeepCopy() {
-    const Operand borrowed = operand();
-    if (borrowed.is_present)
-      copy_.emplace(spec_ != nullptr ? *spec_ : ValueSpec(borrowed.dtype, borrowed.shape));
-  }
+  /// Empty if the input is absent.
+  Maybe<ValueSpec> Copy() const;
 
   OPVET_ALWAYS_INLINE Operand operand() const {
-    if (OPVET_UNLIKELY(copy_)) return Operand(*copy_);
     return spec_ != nullptr ? Operand(*spec_) : Operand(tensor_);
   }
 
  private:
   TensorRef tensor_;
   const ValueSpec* spec_ = nullptr;
-  Maybe<ValueSpec> copy_;
 };
 
 }  // namespace detail
@@ -107,8 +101,8 @@ class OpSchema {
 
   /// Declares a name for a type that several inputs and outputs share. Declare it again with
   /// another `kind` to let it be, say, a sequence too.
-  OpSchema& AddTypeVar(std::string_view name, const DTypeSet& allowed,
-                       ValueKind kind = ValueKind::kTensor);
+  OPVET_COLD OpSchema& AddTypeVar(std::string_view name, const DTypeSet& allowed,
+                                  ValueKind kind = ValueKind::kTensor);
 
   /// `dtype` is a type variable, a dtype or a set of them. The pattern may use the names of integer
   /// attributes; without one, any shape will do.
@@ -205,10 +199,14 @@ class OpSchema {
     detail::InlineVector<detail::InputRef, 8> refs;
     if constexpr (detail::kHoldsElements<Inputs>) {
       for (const auto& input : inputs) refs.emplace_back(input);
+      return ValidateRefs(refs, attrs);
     } else {
-      for (const auto& input : inputs) refs.emplace_back(input).KeepCopy();
+      detail::InlineVector<detail::Maybe<ValueSpec>, 8> copies;
+      for (const auto& input : inputs) copies.push_back(detail::InputRef(input).Copy());
+      for (const auto& copy : copies)
+        copy ? refs.emplace_back(*copy) : refs.emplace_back(std::nullopt);
+      return ValidateRefs(refs, attrs);
     }
-    return ValidateRefs(refs, attrs);
   }
 
   /// The op's reference, as a Markdown section.
@@ -251,8 +249,8 @@ class OpSchema {
 
   static void Allow(detail::TypeVariable* variable, const DTypeSet& allowed, ValueKind kind);
 
-  PortOptions AddPort(detail::Ports* ports, std::string_view name, const detail::DTypeRule& dtype,
-                      std::string_view pattern);
+  OPVET_COLD PortOptions AddPort(detail::Ports* ports, std::string_view name,
+                                 const detail::DTypeRule& dtype, std::string_view pattern);
 
   OpAttrChecker attrs_;
   detail::OpSignature signature_;

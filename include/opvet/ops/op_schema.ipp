@@ -126,4 +126,14 @@ OPVET_INLINE OpSchema::PortOptions OpSchema::AddPort(detail::Ports* ports, std::
   return {this, ports};
 }
 
+namespace detail {
+
+OPVET_INLINE Maybe<ValueSpec> InputRef::Copy() const {
+  if (spec_ != nullptr) return Maybe<ValueSpec>(std::in_place, *spec_);
+  return tensor_.is_present() ? Maybe<ValueSpec>(std::in_place, tensor_.dtype(), tensor_.shape())
+                              : Maybe<ValueSpec>();
+}
+
+}  // namespace detail
+
 }  // namespace opvet

@@ -81,11 +81,7 @@ struct Ports {
   const Port& back() const { return list.items().back(); }
 
   /// "x", or "inputs[2]" for one of a variadic port.
-  std::string NameAt(size_t index) const {
-    const Port& port = at(index);
-    return port.is_variadic ? port.name + '[' + std::to_string(index + 1 - list.size()) + ']'
-                            : port.name;
-  }
+  std::string NameAt(size_t index) const;
 
   size_t min_count() const {
     size_t count = list.size();

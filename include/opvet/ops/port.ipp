@@ -52,4 +52,10 @@ OPVET_INLINE Report FindUnboundNames(const OpSignature& signature, const AttrNam
   return report;
 }
 
+OPVET_INLINE std::string Ports::NameAt(size_t index) const {
+  const Port& port = at(index);
+  return port.is_variadic ? port.name + '[' + std::to_string(index + 1 - list.size()) + ']'
+                          : port.name;
+}
+
 }  // namespace opvet::detail

@@ -111,18 +111,10 @@ class ShapeContext : public detail::CallChecks {
   }
 
   /// A copy of all that is known of an input.
-  ValueSpec input(size_t index) const {
-    ValueSpec spec(dtype(index), Shape(shape(index)), constant(index));
-    spec.kind = kind(index);
-    return spec;
-  }
+  ValueSpec input(size_t index) const;
 
   /// "x", or "inputs[2]" for one of a variadic input.
-  std::string input_name(size_t index) const {
-    return index < signature_.inputs.list.size() || signature_.inputs.is_variadic()
-               ? signature_.inputs.NameAt(index)
-               : "";
-  }
+  std::string input_name(size_t index) const;
 
   /// Matches an input's shape. An absent input passes.
   bool Match(size_t index, const Pattern& pattern);

@@ -42,4 +42,16 @@ OPVET_INLINE std::optional<SpecList> ShapeContext::CheckSubgraph(std::string_vie
   return call_.check_subgraph->run(call_.check_subgraph->walk, name, inputs, runs);
 }
 
+OPVET_INLINE ValueSpec ShapeContext::input(size_t index) const {
+  ValueSpec spec(dtype(index), Shape(shape(index)), constant(index));
+  spec.kind = kind(index);
+  return spec;
+}
+
+OPVET_INLINE std::string ShapeContext::input_name(size_t index) const {
+  return index < signature_.inputs.list.size() || signature_.inputs.is_variadic()
+             ? signature_.inputs.NameAt(index)
+             : "";
+}
+
 }  // namespace opvet

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <initializer_list>
 #include <iterator>
@@ -46,7 +45,10 @@ class ValueNames {
   void push_back(std::string name) { owned_.push_back(std::move(name)); }
 
   friend bool operator==(const ValueNames& a, const ValueNames& b) {
-    return a.size() == b.size() && std::equal(a.begin(), a.end(), b.begin());
+    for (size_t i = 0; i < a.size() && i < b.size(); ++i) {
+      if (a[i] != b[i]) return false;
+    }
+    return a.size() == b.size();
   }
   friend bool operator!=(const ValueNames& a, const ValueNames& b) { return !(a == b); }
 

@@ -89,8 +89,7 @@ class Constant {
     std::vector<double> reals;
   };
 
-  explicit Constant(Elements elements)
-      : elements_(std::make_shared<const Elements>(std::move(elements))) {}
+  explicit Constant(Elements elements);
 
   std::shared_ptr<const Elements> elements_;
 };

@@ -27,4 +27,7 @@ OPVET_INLINE std::string ValueSpec::ToString() const {
                                     : detail::Format("{} of {} {}", {kind, dtype, shape});
 }
 
+OPVET_INLINE Constant::Constant(Elements elements)
+    : elements_(std::make_shared<const Elements>(std::move(elements))) {}
+
 }  // namespace opvet

@@ -27,7 +27,7 @@ OPVET_INLINE ShapeView BindingStore::ShapeOf(ShapeId shape) const {
                        : ShapeView(dims_.data() + at.first, at.rank);
 }
 
-OPVET_INLINE uint64_t BindingStore::IdOfLong(std::string_view name) const {
+OPVET_NOINLINE OPVET_INLINE uint64_t BindingStore::IdOfLong(std::string_view name) const {
   for (uint64_t hash = HashOf(name);; ++hash) {
     const uint64_t id = hash | uint64_t{1} << 63U;
     const Binding* binding = FindId(id);

@@ -55,15 +55,7 @@ inline Report CheckShape(const ShapeView& shape, std::string_view fallback) {
                                            : ExplainMalformed(shape.label_or(fallback), shape);
 }
 
-inline Report CheckShapes(const ShapeListView& shapes) {
-  Report report;
-  for (size_t i = 0; i < shapes.size(); ++i) {
-    if (OPVET_UNLIKELY(!IsWellFormed(shapes[i]))) {
-      report.Merge(ExplainMalformed(shapes.label(i), shapes[i]));
-    }
-  }
-  return report;
-}
+Report CheckShapes(const ShapeListView& shapes);
 
 /// Whether the sizes certainly differ. Two names may turn out equal.
 inline bool Conflict(const Dim& a, const Dim& b) {

@@ -66,4 +66,14 @@ OPVET_INLINE std::optional<Dim> Product(const ShapeView& shape) {
   return fits ? std::optional<Dim>(known) : std::nullopt;
 }
 
+OPVET_INLINE Report CheckShapes(const ShapeListView& shapes) {
+  Report report;
+  for (size_t i = 0; i < shapes.size(); ++i) {
+    if (OPVET_UNLIKELY(!IsWellFormed(shapes[i]))) {
+      report.Merge(ExplainMalformed(shapes.label(i), shapes[i]));
+    }
+  }
+  return report;
+}
+
 }  // namespace opvet::detail

@@ -96,13 +96,14 @@ class DimBindings {
 
   bool MatchPlainText(detail::PooledName subject, ShapeView shape, std::string_view pattern);
 
-  // The loops have this constant bound too, so that they unroll before `rank` is folded.
+  // The loops run to this constant bound, so that they unroll before `rank` is folded.
   static constexpr int64_t kMaxTerms = detail::PlainPattern::kMaxTerms;
 
   OPVET_ALWAYS_INLINE void DeclareNames(const uint64_t* names, int64_t rank) {
     OPVET_UNROLL
-    for (int64_t axis = 0; axis < kMaxTerms && axis < rank; ++axis)
-      store_.DeclarePacked(names[axis]);
+    for (int64_t axis = 0; axis < kMaxTerms; ++axis) {
+      if (axis < rank) store_.DeclarePacked(names[axis]);
+    }
   }
 
   OPVET_ALWAYS_INLINE bool MatchNames(detail::PooledName subject, const ShapeView& shape,
@@ -114,12 +115,14 @@ class DimBindings {
     int64_t* sizes = store_.RecordNumbers(subject, rank);
     int64_t signs = 0;
     OPVET_UNROLL
-    for (int64_t axis = 0; axis < kMaxTerms && axis < rank; ++axis)
-      signs |= sizes[axis] = shape.size(axis);
+    for (int64_t axis = 0; axis < kMaxTerms; ++axis) {
+      if (axis < rank) signs |= sizes[axis] = shape.size(axis);
+    }
     if (OPVET_UNLIKELY(signs < 0)) return false;
     OPVET_UNROLL
-    for (int64_t axis = 0; axis < kMaxTerms && axis < rank; ++axis) {
-      if (OPVET_UNLIKELY(!store_.BindPacked(names[axis], sizes[axis], record, axis))) return false;
+    for (int64_t axis = 0; axis < kMaxTerms; ++axis) {
+      if (axis < rank && OPVET_UNLIKELY(!store_.BindPacked(names[axis], sizes[axis], record, axis)))
+        return false;
     }
     return true;
   }

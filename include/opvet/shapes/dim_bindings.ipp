@@ -1,8 +1,8 @@
 #pragma once
 
-#include <algorithm>
 #include <utility>
 
+#include "opvet/core/sorted_order.hpp"
 #include "opvet/shapes/dim_bindings.hpp"
 #include "opvet/shapes/matcher.hpp"
 
@@ -41,9 +41,8 @@ OPVET_INLINE std::string DimBindings::ToString() const {
   store_.ForEachBinding([&](const detail::Binding& binding) {
     parts.push_back(detail::DescribeBinding(store_, binding));
   });
-  std::sort(parts.begin(), parts.end());
-  return detail::Join(
-      parts, [](const std::string& part) { return detail::Escape(part); }, parts.size());
+  const auto show = [&parts](size_t i) { return detail::Escape(parts[i]); };
+  return detail::Join(detail::SortedOrder(parts), show, parts.size());
 }
 
 OPVET_NOINLINE OPVET_INLINE bool DimBindings::MatchPlainText(detail::PooledName subject,

@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "opvet/values/elements.hpp"
+#include "opvet/values/totals.hpp"
 
 namespace opvet::detail {
 

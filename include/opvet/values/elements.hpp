@@ -10,7 +10,8 @@
 #include "opvet/checkers/bounds.hpp"
 #include "opvet/checkers/logic.hpp"
 #include "opvet/values/decode.hpp"
-#include "opvet/values/statistics.hpp"
+#include "opvet/values/floats.hpp"
+#include "opvet/values/summarize.hpp"
 
 namespace opvet {
 namespace detail {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "opvet/values/elements.hpp"
+#include "opvet/values/kernels.hpp"
 
 namespace opvet {
 namespace detail {

@@ -1,17 +1,11 @@
-// Counts, extremes and means of a tensor, in one pass.
+// Counts, extremes and means of a tensor.
 #pragma once
 
-#include <algorithm>
-#include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <optional>
 #include <string>
 
-#include "opvet/core/result.hpp"
 #include "opvet/core/scalar.hpp"
-#include "opvet/values/decode.hpp"
-#include "opvet/values/kernels.hpp"
 
 namespace opvet {
 
@@ -34,126 +28,6 @@ struct Statistics {
   /// "3 elements (1 negative, 1 positive, 1 nan), min -1, max 2, mean 0.5, abs mean 1.5".
   std::string ToString() const;
 };
-
-namespace detail {
-
-/// The mean of finite doubles, whose sum need not be finite.
-class Mean {
- public:
-  /// Below this, 2^63 terms add up without overflow.
-  static constexpr int64_t kHugeBits = int64_t{1023 + 900} << 52U;
-
-  void Add(double term) { sum_.Add(term); }
-  void AddHuge(double term) { huge_.Add(Opaque(term * kShrink)); }
-
-  /// The mean of `count` terms, clamped to [low, high] against rounding errors.
-  double Of(int64_t count, double low, double high) const;
-
- private:
-  static constexpr double kShrink = 0x1p-128;
-
-  CompensatedSum sum_;
-  CompensatedSum huge_;
-};
-
-/// Running totals for `Statistics`. `Finish` computes the derived fields.
-struct Totals {
-  void Include(const Scalar& low, const Scalar& high);
-
-  Statistics Finish();
-
-  Statistics found;
-  Mean mean;
-  Mean abs_mean;
-};
-
-template <typename Format>
-class FloatTotals {
- public:
-  explicit FloatTotals(Path path) : path_(path) {}
-
-  void Add(Block block) {
-    constexpr size_t kLanes = kWidestVector / sizeof(Bits);
-    const size_t tail = block.count % kLanes;
-    if (block.count > tail) AddVectors({block.data, block.count - tail});
-    if (tail == 0) return;
-    Bits padded[kLanes];
-    std::memset(padded, 0xff, sizeof(padded));  // NaNs, which are then taken off the counts
-    std::memcpy(padded, block.data + (block.count - tail) * sizeof(Bits), tail * sizeof(Bits));
-    masked_ = true;
-    AddVectors({reinterpret_cast<const char*>(padded), kLanes});
-    totals_.found.count -= static_cast<int64_t>(kLanes - tail);
-    totals_.found.nan_count -= static_cast<int64_t>(kLanes - tail);
-  }
-
-  Statistics Finish() {
-    if (low_ <= high_) totals_.Include(ValueOf(low_), ValueOf(high_));
-    return totals_.Finish();
-  }
-
- private:
-  using Bits = typename Format::Bits;
-
-  static Scalar ValueOf(int64_t extreme) {
-    const auto size = static_cast<Bits>(Magnitude(extreme));
-    std::conditional_t<sizeof(Bits) == 8, double, float> value = 0;
-    Decode(Format::kDType, {reinterpret_cast<const char*>(&size), 1}, &value);
-    return extreme < 0 ? -value : value;
-  }
-
-  static bool Reaches(const Tally& tally, int64_t magnitude) {
-    return tally.high >= magnitude || tally.low <= -magnitude;
-  }
-
-  // Tries the faster all-finite kernel first, unless the previous block had a NaN or infinity.
-  void AddVectors(Block block) {
-    Tally tally;
-    if (!masked_) tally = RunKernel<TallyKernel<Format, false>>(path_, block);
-    if (masked_ || Reaches(tally, Format::kInfinity)) {
-      tally = RunKernel<TallyKernel<Format, true>>(path_, block);
-      masked_ = tally.non_finite > 0;
-    }
-    Statistics& found = totals_.found;
-    found.count += static_cast<int64_t>(block.count);
-    found.nan_count += tally.non_finite - tally.pos_inf - tally.neg_inf;
-    found.pos_inf_count += tally.pos_inf;
-    found.neg_inf_count += tally.neg_inf;
-    found.zero_count += tally.zero;
-    found.positive_count += tally.positive;
-    if (tally.non_finite == static_cast<int64_t>(block.count)) return;
-    low_ = (std::min)(low_, tally.low);
-    high_ = (std::max)(high_, tally.high);
-    if (sizeof(Bits) == 8 && Reaches(tally, Mean::kHugeBits)) return AddHuge(block);
-    totals_.mean.Add(tally.sum);
-    totals_.abs_mean.Add(tally.abs_sum);
-  }
-
-  /// Sums a block of doubles that may have overflowed the kernel's sums.
-  OPVET_COLD void AddHuge(Block block) {
-    for (size_t i = 0; i < block.count; ++i) {
-      const auto bits = LoadElement<uint64_t>(block.data, i);
-      const uint64_t size = bits & ~kSignBit;
-      if (size >= kInfinityBits) continue;
-      const auto add = size >= uint64_t{Mean::kHugeBits} ? &Mean::AddHuge : &Mean::Add;
-      (totals_.mean.*add)(FromBits(bits));
-      (totals_.abs_mean.*add)(FromBits(size));
-    }
-  }
-
-  Totals totals_;
-  int64_t low_ = kHighest<int64_t>;
-  int64_t high_ = kLowest<int64_t>;
-  Path path_;
-  bool masked_ = false;
-};
-
-/// Requires `CheckReadable` and `StandardFloatMode`.
-Statistics Summarize(const TensorView& tensor, Path path = FastestPath());
-
-}  // namespace detail
-
-/// Reads a tensor once, and allocates nothing.
-Result<Statistics> ComputeStatistics(const TensorView& tensor);
 
 }  // namespace opvet
 

@@ -1,7 +1,6 @@
 // Keeps tensors from step to step, for a debugger or a training loop.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -47,11 +46,7 @@ class TensorStore {
   Result<bool> PutSpec(const TensorKey& key, const TensorRef& tensor);
 
   /// Marks a name on one rank as a parameter: something that training updates in place.
-  Report AddParameter(const TensorKey& key) {
-    OPVET_RETURN_IF_ERROR(CheckKey(key));
-    if (!IsParameter(key)) Insert(&contents_.parameters, {key.name, key.rank, kConstant, {}});
-    return {};
-  }
+  Report AddParameter(const TensorKey& key);
 
   /// Moves every rank to `step`, and drops all steps but that and the one before.
   Report SetStep(int64_t step) { return Evict(step, /*drop_parameters=*/false); }
@@ -60,7 +55,7 @@ class TensorStore {
   Report Clean(int64_t step) { return Evict(step, /*drop_parameters=*/true); }
 
   /// Leaves an empty rank 0, at step 0.
-  void Reset() { contents_ = {}; }
+  void Reset();
 
   int64_t step() const { return contents_.step; }
 
@@ -121,58 +116,30 @@ class TensorStore {
     int64_t bytes = 0;
   };
 
-  bool HasRank(int rank) const {
-    return rank == 0 || contents_.ranks.Find(Rank{rank}.key()) != nullptr;
-  }
+  bool HasRank(int rank) const;
 
-  void Insert(detail::KeyedList<Item>* list, Item item) {
-    contents_.ranks.Reserve(contents_.ranks.size() + 1);
-    const int rank = list->Add(std::move(item)).rank;
-    if (!HasRank(rank)) contents_.ranks.Add(Rank{rank});
-  }
+  void Insert(detail::KeyedList<Item>* list, Item item);
 
-  static TensorKey At(const TensorKey& key, int64_t step) {
-    TensorKey moved = key.AtStep(step);
-    moved.previous = false;
-    return moved;
-  }
+  static TensorKey At(const TensorKey& key, int64_t step);
 
   static Report CheckKey(const TensorKey& key);
 
-  Report CheckRank(const TensorKey& key) const {
-    if (HasRank(key.rank)) return {};
-    return detail::Expected(detail::code::kUnknownDeviceRank, "rank", key.rank,
-                            "one of " + detail::Join(ranks()));
-  }
+  Report CheckRank(const TensorKey& key) const;
 
   /// Negative for any step before the first.
-  int64_t StepOf(const TensorKey& key) const {
-    return (std::max)(key.step.value_or(contents_.step), detail::kLowest<int64_t> + 3) -
-           (key.previous ? 1 : 0);
-  }
+  int64_t StepOf(const TensorKey& key) const;
 
   Report Located(const TensorKey& key, Report report) const;
 
-  Report Absent(const TensorKey& key) const {
-    return Located(
-        key, detail::Fault(detail::code::kMissingTensor, key.name, "has no value in the store"));
-  }
+  Report Absent(const TensorKey& key) const;
 
   const detail::StoredTensor* Find(const TensorKey& key, int64_t step) const;
 
-  TensorView ViewAt(const TensorKey& key, int64_t step) const {
-    const detail::StoredTensor* stored = Find(key, step);
-    return stored == nullptr ? TensorView() : stored->view();
-  }
+  TensorView ViewAt(const TensorKey& key, int64_t step) const;
 
-  bool HasValue(const TensorKey& key, int64_t step) const {
-    const detail::StoredTensor* stored = Find(key, step);
-    return stored != nullptr && stored->has_value;
-  }
+  bool HasValue(const TensorKey& key, int64_t step) const;
 
-  bool IsParameter(const TensorKey& key) const {
-    return contents_.parameters.Find(KeyFor(key.name, key.rank, kConstant)) != nullptr;
-  }
+  bool IsParameter(const TensorKey& key) const;
 
   /// All of a reading that needs no look at the elements.
   TensorReading Describe(const TensorKey& key, const detail::StoredTensor* stored) const;
@@ -181,7 +148,7 @@ class TensorStore {
   template <typename Same, typename Make>
   Result<bool> Replace(const TensorKey& key, int64_t size, const Same& same, const Make& make) {
     OPVET_RETURN_IF_ERROR(CheckKey(key));
-    const int64_t step = key.constant ? kConstant : (std::max)(StepOf(key), int64_t{0});
+    const int64_t step = key.constant ? kConstant : (StepOf(key) < 0 ? 0 : StepOf(key));
     Item* old = contents_.tensors.Find(KeyFor(key.name, key.rank, step));
     if (old != nullptr && same(old->value)) return false;
     const int64_t others =

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+
+#include "opvet/values/elements.hpp"
 #include "opvet/values/slice.hpp"
 #include "opvet/values/store.hpp"
 
@@ -169,6 +172,60 @@ OPVET_INLINE Report TensorStore::Evict(int64_t step, bool drop_parameters) {
     return drops;
   });
   return {};
+}
+
+OPVET_INLINE Report TensorStore::AddParameter(const TensorKey& key) {
+  OPVET_RETURN_IF_ERROR(CheckKey(key));
+  if (!IsParameter(key)) Insert(&contents_.parameters, {key.name, key.rank, kConstant, {}});
+  return {};
+}
+
+OPVET_INLINE void TensorStore::Reset() { contents_ = {}; }
+
+OPVET_INLINE bool TensorStore::HasRank(int rank) const {
+  return rank == 0 || contents_.ranks.Find(Rank{rank}.key()) != nullptr;
+}
+
+OPVET_INLINE void TensorStore::Insert(detail::KeyedList<Item>* list, Item item) {
+  contents_.ranks.Reserve(contents_.ranks.size() + 1);
+  const int rank = list->Add(std::move(item)).rank;
+  if (!HasRank(rank)) contents_.ranks.Add(Rank{rank});
+}
+
+OPVET_INLINE TensorKey TensorStore::At(const TensorKey& key, int64_t step) {
+  TensorKey moved = key.AtStep(step);
+  moved.previous = false;
+  return moved;
+}
+
+OPVET_INLINE Report TensorStore::CheckRank(const TensorKey& key) const {
+  if (HasRank(key.rank)) return {};
+  return detail::Expected(detail::code::kUnknownDeviceRank, "rank", key.rank,
+                          "one of " + detail::Join(ranks()));
+}
+
+OPVET_INLINE int64_t TensorStore::StepOf(const TensorKey& key) const {
+  return (std::max)(key.step.value_or(contents_.step), detail::kLowest<int64_t> + 3) -
+         (key.previous ? 1 : 0);
+}
+
+OPVET_INLINE Report TensorStore::Absent(const TensorKey& key) const {
+  return Located(
+      key, detail::Fault(detail::code::kMissingTensor, key.name, "has no value in the store"));
+}
+
+OPVET_INLINE TensorView TensorStore::ViewAt(const TensorKey& key, int64_t step) const {
+  const detail::StoredTensor* stored = Find(key, step);
+  return stored == nullptr ? TensorView() : stored->view();
+}
+
+OPVET_INLINE bool TensorStore::HasValue(const TensorKey& key, int64_t step) const {
+  const detail::StoredTensor* stored = Find(key, step);
+  return stored != nullptr && stored->has_value;
+}
+
+OPVET_INLINE bool TensorStore::IsParameter(const TensorKey& key) const {
+  return contents_.parameters.Find(KeyFor(key.name, key.rank, kConstant)) != nullptr;
 }
 
 }  // namespace opvet

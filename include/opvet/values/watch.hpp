@@ -12,6 +12,7 @@
 #include "opvet/core/callable.hpp"
 #include "opvet/values/close.hpp"
 #include "opvet/values/metric.hpp"
+#include "opvet/values/statistics.hpp"
 
 namespace opvet {
 namespace detail {
@@ -29,8 +30,9 @@ struct Measurement {
     if (value.kind() == Scalar::Kind::kReal) {
       return narrow ? visit(static_cast<float>(value.real())) : visit(value.real());
     }
-    const bool large = !value.is_negative() && !InRange<int64_t>(value.magnitude());
-    return large ? visit(value.magnitude()) : visit(*value.To<int64_t>());
+    if (value.is_negative()) return visit(static_cast<int64_t>(0 - value.magnitude()));
+    return InRange<int64_t>(value.magnitude()) ? visit(static_cast<int64_t>(value.magnitude()))
+                                               : visit(value.magnitude());
   }
 };
 

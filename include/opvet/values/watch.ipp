@@ -1,6 +1,6 @@
 #pragma once
 
-#include "opvet/values/difference.hpp"
+#include "opvet/values/mismatches.hpp"
 #include "opvet/values/watch.hpp"
 
 namespace opvet {
