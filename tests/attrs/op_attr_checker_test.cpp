@@ -259,7 +259,8 @@ TEST_CASE("every byte of a name or of a choice counts, whatever its length") {
 
 TEST_CASE("the fast path agrees with the checkers that it stands for") {
   std::mt19937 random(7);
-  const double reals[] = {-1, 0, -0.0, 1e-320, 0.1, 0.1F, 0.3, 1, 2, 2.5, 16777217, HUGE_VAL, NAN};
+  const double reals[] = {-1,  0, -0.0, 1e-320, 1e-50,    -1e-50,   0.1, 0.1F,
+                          0.3, 1, 2,    2.5,    16777217, HUGE_VAL, NAN};
   const auto pick = [&] { return reals[random() % (std::size(reals) - 1)]; };
   const auto agree = [](auto value, auto checker) {
     OpAttrChecker op;
@@ -328,6 +329,25 @@ TEST_CASE("a checker is kept as it is, even if a braced list of it would make an
   CHECK(Outcome(op.Validate({{"n", 3}})) ==
         "error[check-failed]: attribute `n` is 3, expected none of them");
   CHECK(op.Get<int>({{"n", 4}}, "n").OrThrow() == 4);
+}
+
+TEST_CASE("a number rounds to a floating type, unless it would become infinite or 0") {
+  CHECK(As<float>(AttrView(3.4028235e38)) == detail::kHighest<float>);
+  CHECK(As<float>(AttrView(-3.4028235e38)) == detail::kLowest<float>);
+  CHECK(As<float>(AttrView(123456789)) == 123456789.0F);
+  CHECK(As<double>(AttrView(INT64_MAX)) == 0x1p63);
+  CHECK_FALSE(As<float>(AttrView(0x1.ffffffp127)));
+  CHECK_FALSE(
+      detail::Fits(AttrView(123456789), detail::kAttrType<float>, detail::Conversion::kExact));
+  OpAttrChecker op;
+  op.AddAttrChecker<float>("a").Must(AtLeast(1e-50));
+  CHECK(Outcome(op.Validate({{"a", 3.4028236e38}})) ==
+        "error[lossy-conversion]: attribute `a` is 3.4028236e+38, expected a number that float32 "
+        "holds");
+  CHECK(Outcome(op.Validate({{"a", 1e-50}})) ==
+        "error[lossy-conversion]: attribute `a` is 1e-50, expected a number that float32 holds");
+  CHECK(Outcome(op.Validate({{"a", 0.0F}})) ==
+        "error[out-of-range]: attribute `a` is 0, expected >= 1e-50");
 }
 
 }  // namespace opvet::op_attr_checker_test

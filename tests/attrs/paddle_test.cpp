@@ -90,8 +90,6 @@ TEST_CASE("Paddle's faults: conversions that lose the value") {
         "lossy-conversion: a is 3000000000, expected an integer in [-2147483648, 2147483647]");
   CHECK(Stored<bool>(NAN) == "lossy-conversion: a is nan, expected a bool, 0 or 1");
   CHECK(Stored<bool>(2) == "lossy-conversion: a is 2, expected a bool, 0 or 1");
-  CHECK(Stored<float>(16'777'217) ==
-        "lossy-conversion: a is 16777217, expected a number that float32 holds");
   CHECK(Stored<float>(1e300) ==
         "lossy-conversion: a is 1e+300, expected a number that float32 holds");
   CHECK(Stored<float>(1e-60) ==

@@ -172,4 +172,60 @@ TEST_CASE("trap: two strings are two choices, not two iterators") {
   CHECK(owned(std::string(40, 'r')));
 }
 
+TEST_CASE("a null string fails every checker") {
+  const char* const null = nullptr;
+  CHECK(Outcome(Validate("device", null, InEnum({"cpu", "cuda"}))) ==
+        R"(error[wrong-type]: `device` is null, expected one of "cpu", "cuda")");
+  const auto named = Satisfies([](std::string_view name) { return !name.empty(); }, "a name");
+  CHECK(Outcome(Validate("device", static_cast<char*>(nullptr), named)) ==
+        "error[wrong-type]: `device` is null, expected a name");
+  CHECK_FALSE((!EqualTo("cpu"))(null));
+  CHECK_FALSE(SizeIs(0)(null));
+  CHECK_FALSE((!NonEmpty() || named)(null));
+  const std::vector<const char*> names = {"a", null};
+  for (const Report& report :
+       {Validate("names", names, Each(named)), Validate("names", names, Unique()),
+        Validate("names", names, !Sorted()), Validate("names", names, !EqualTo(names))}) {
+    CHECK(Outcome(report) == "error[wrong-type]: `names[1]` is null, expected a string");
+  }
+  CHECK(detail::Show(names) == R"(["a", null])");
+}
+
+TEST_CASE("nothing equals a null string") {
+  const char* const null = nullptr;
+  CHECK(Outcome(Validate("device", "", EqualTo(null))) ==
+        R"(error[not-equal]: `device` is "", expected null)");
+  CHECK(Outcome(Validate("device", "gpu", InEnum({"cpu", null}))) ==
+        "error[not-in-enum]: `device` is \"gpu\", expected one of \"cpu\", null\n"
+        "  help: did you mean \"cpu\"?");
+  CHECK(InEnum({null, "cpu"})("cpu"));
+}
+
+TEST_CASE("no bound is rounded to 0 or to infinity") {
+  CHECK(Outcome(Validate("eps", 0.0F, AtLeast(1e-50))) ==
+        "error[out-of-range]: `eps` is 0, expected >= 1e-50");
+  static_assert(LessThan(1e-50)(0.0F) && !EqualTo(-1e-50)(0.0F));
+  static_assert(EqualTo(3.4028235e38)(detail::kHighest<float>));
+  CHECK_FALSE(AtMost(1e300)(HUGE_VALF));
+  CHECK_FALSE(AtLeast(std::numeric_limits<long double>::denorm_min())(0.0));
+}
+
+TEST_CASE("a size past int64 fails every checker") {
+  CHECK(Outcome(Validate("n", Dim(UINT64_MAX), AtMost(4))) ==
+        "error[overflow]: `n` is >=2^63, expected a size that fits int64");
+  CHECK(Outcome(Validate("x", Shape{2, UINT64_MAX}, Unique())) ==
+        "error[overflow]: `x[1]` is >=2^63, expected a size that fits int64");
+  CHECK_FALSE(AtLeast(Dim(UINT64_MAX))(4));
+}
+
+TEST_CASE("a hint never changes a name's number") {
+  std::vector<std::string> names;
+  for (int i = 23; i >= 0; --i) names.push_back("cache_" + std::to_string(i));
+  const auto hint = [&](const char* name) { return Validate("x", name, InEnum(names))[0].help; };
+  CHECK(hint("cache_1.1") == R"(did you mean "cache_1"?)");
+  CHECK(hint("cahce_12") == R"(did you mean "cache_12"?)");
+  CHECK(hint("cache_07") == R"(did you mean "cache_7"?)");
+  CHECK(hint("cache_24").empty());
+}
+
 }  // namespace opvet::checkers_test

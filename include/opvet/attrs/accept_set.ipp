@@ -120,7 +120,8 @@ OPVET_INLINE bool AcceptSet::Clip(Box* box, CheckerTree::Kind relation, const Ch
   }
   const std::optional<double> real = bound.number.To<double>();
   if (!real || !IsFinite(*real) || !InRange<float>(*real)) return false;
-  const bool rounds = kind_ == AttrKind::kFloat && bound.number.kind() == Scalar::Kind::kReal;
+  const bool rounds = kind_ == AttrKind::kFloat && bound.number.kind() == Scalar::Kind::kReal &&
+                      RoundsTo<float>(*real);
   return NarrowInterval(&box->reals, relation, rounds ? double{static_cast<float>(*real)} : *real);
 }
 

@@ -1,4 +1,5 @@
-// Converts an attribute's value to a declared type, when nothing is lost.
+// Converts an attribute's value to a declared type, when nothing is lost but a floating type's
+// rounding.
 #pragma once
 
 #include <cstdint>
@@ -14,8 +15,9 @@
 namespace opvet {
 namespace detail {
 
-/// `kStrict` still lets a number change its width, but not its kind.
-enum class Conversion : uint8_t { kLossless, kStrict };
+/// `kStrict` still lets a number change its width, but not its kind. `kExact` is `kLossless`, but
+/// rounds no integer to a floating type.
+enum class Conversion : uint8_t { kLossless, kStrict, kExact };
 
 bool FitsSlowly(const AttrView& value, const AttrType& type, Conversion conversion);
 
@@ -104,8 +106,8 @@ List ConvertElements([[maybe_unused]] const AttrView& value) {
 
 }  // namespace detail
 
-/// The value as a `T`, if it converts without loss. A `std::string_view` borrows, and an `IntList`
-/// of up to eight does not allocate.
+/// The value as a `T`, if it converts as an attribute does. A `std::string_view` borrows, and an
+/// `IntList` of up to eight does not allocate.
 template <typename T>
 std::optional<T> As(const AttrView& value) {
   if (!detail::Fits(value, detail::kAttrType<T>)) return std::nullopt;

@@ -9,12 +9,6 @@ namespace opvet::detail {
 
 enum class Fit : uint8_t { kFits, kWrongKind, kLossy };
 
-/// A double rounds to a float, unless that would make it infinite or zero.
-inline bool RoundsToFloat(double value) {
-  return !IsFinite(value) ||
-         (InRange<float>(value) && (value == 0 || static_cast<float>(value) != 0));
-}
-
 template <typename T>
 bool IsExactly(const Scalar& number) {
   return number.To<T>().has_value();
@@ -35,10 +29,14 @@ inline Fit FitNumber(const Scalar& number, const AttrType& type, Conversion conv
     fits = IsExactly<uint64_t>(number);
   } else if (IsIntegerKind(type.kind)) {
     const std::optional<int64_t> integer = number.To<int64_t>();
-    fits = integer && *integer >= type.lowest && *integer <= type.highest;
-  } else if (const std::optional<double> real = number.To<double>()) {
-    fits = type.kind == AttrKind::kDouble ||
-           (is_integer ? IsExactly<float>(number) : RoundsToFloat(*real));
+    // A parser of JSON rounds the integers just below int64's range to the real -2^63.
+    fits = integer && *integer >= type.lowest && *integer <= type.highest &&
+           (is_integer || *integer != kLowest<int64_t>);
+  } else if (is_integer && conversion == Conversion::kExact) {
+    fits = type.kind == AttrKind::kDouble ? IsExactly<double>(number) : IsExactly<float>(number);
+  } else if (is_integer || IsExactly<double>(number)) {
+    const double real = number.real();
+    fits = type.kind == AttrKind::kDouble || !IsFinite(real) || RoundsTo<float>(real);
   }
   return fits ? Fit::kFits : Fit::kLossy;
 }

@@ -9,6 +9,7 @@
 
 #include "opvet/checkers/invoke.hpp"
 #include "opvet/checkers/tree.hpp"
+#include "opvet/checkers/unreadable.hpp"
 #include "opvet/checkers/verdict.hpp"
 #include "opvet/core/fail.hpp"
 
@@ -50,6 +51,9 @@ constexpr bool RequireChecker() {
 
 template <typename C, typename T>
 OPVET_ALWAYS_INLINE constexpr Verdict Judge(const C& checker, const T& value) {
+  if constexpr (MayBeUnreadable<T>()) {
+    if (OPVET_UNLIKELY(IsUnreadable(value))) return Verdict::kInvalid;
+  }
   if constexpr (std::is_base_of_v<BuiltinTag, C>) {
     return checker.Judge(value);
   } else {
@@ -74,6 +78,9 @@ Detach(const C& checker) {
 /// The errors of a value that did not pass.
 template <typename C, typename T>
 OPVET_COLD Report Explain(const C& checker, std::string_view subject, const T& value) {
+  if constexpr (MayBeUnreadable<T>()) {
+    if (IsUnreadable(value)) return ExplainUnreadable(subject, value, checker.Describe());
+  }
   if constexpr (std::is_base_of_v<BuiltinTag, C>) {
     return checker.Explain(subject, value);
   } else {
@@ -114,7 +121,7 @@ struct Builtin : BuiltinTag {
 
   template <typename T>
   constexpr bool operator()(const T& value) const {
-    return Passes(self().Judge(value));
+    return Passes(self(), value);
   }
 
   OPVET_COLD std::string Describe() const { return self().ToTree().ToString(); }

@@ -19,6 +19,7 @@ constexpr Verdict WithSizes(const A& a, const B& b, const F& judge) {
   if constexpr (std::is_same_v<A, Dim>) {
     return a.is_known() ? WithSizes(a.size(), b, judge) : Verdict::kUnknown;
   } else if constexpr (std::is_same_v<B, Dim>) {
+    if (Overflows(b)) return Verdict::kInvalid;
     return b.is_known() ? judge(a, b.size()) : Verdict::kUnknown;
   } else {
     return judge(a, b);
@@ -28,14 +29,15 @@ constexpr Verdict WithSizes(const A& a, const B& b, const F& judge) {
 template <typename T, typename Bound>
 constexpr Order Compare([[maybe_unused]] const T& value, [[maybe_unused]] const Bound& bound) {
   if constexpr (std::is_floating_point_v<T> && std::is_floating_point_v<Bound>) {
-    // 0.1f is meant to meet AtMost(0.1).
-    return InRange<T>(bound) ? CompareExactly(value, static_cast<T>(bound))
-                             : CompareExactly(value, bound);
+    // 0.1f is meant to meet AtMost(0.1), but 0.0f is not meant to meet AtLeast(1e-50).
+    return RoundsTo<T>(bound) ? CompareExactly(value, static_cast<T>(bound))
+                              : CompareExactly(value, bound);
   } else if constexpr (std::is_arithmetic_v<T> && std::is_arithmetic_v<Bound>) {
     return CompareExactly(value, bound);
   } else if constexpr (kIsNumber<T> && kIsNumber<Bound>) {
     return CompareScalars(Scalar(value), Scalar(bound));
   } else if constexpr (kIsString<T> && kIsString<Bound>) {
+    if (IsNullString(bound)) return Order::kUnordered;
     return CompareAlike(std::string_view(value).compare(bound), 0);
   } else if constexpr (std::is_enum_v<T> && std::is_same_v<T, Bound>) {
     return CompareAlike(value, bound);

@@ -68,9 +68,9 @@ using ShortLiteral = FixedString<64>;
 struct CStringList {
   template <typename... Ts, Requires<(std::is_convertible_v<const Ts&, const char*> && ...) &&
                                      !(std::is_convertible_v<const Ts&, ShortLiteral> && ...)> = 0>
-  CStringList(const Ts&... strings) : list{std::string(strings)...} {}
+  CStringList(const Ts&... strings) : list{StoredCString(strings)...} {}
 
-  std::vector<std::string> list;
+  std::vector<StoredCString> list;
 };
 
 }  // namespace detail
@@ -90,7 +90,7 @@ template <typename Range, detail::Requires<detail::kIsRange<Range>> = 0>
 auto InEnum(const Range& choices) {
   return detail::EnumChecker(detail::StoreElements(choices));
 }
-inline detail::EnumChecker<std::vector<std::string>> InEnum(detail::CStringList choices) {
+inline auto InEnum(detail::CStringList choices) {
   return detail::EnumChecker(std::move(choices.list));
 }
 

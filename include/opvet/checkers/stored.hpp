@@ -32,6 +32,17 @@ class FixedString {
   size_t size_ = 0;
 };
 
+/// A copy of a `const char*`. That of a null one, like NaN, fails every comparison.
+struct StoredCString {
+  explicit StoredCString(const char* source)
+      : text(source == nullptr ? "" : source), is_null(source == nullptr) {}
+
+  operator std::string_view() const { return text; }
+
+  std::string text;
+  bool is_null;
+};
+
 }  // namespace adl_barrier
 
 template <typename T>
@@ -60,6 +71,8 @@ template <typename T>
 constexpr auto Store(const T& value) {
   if constexpr (kIsString<T> && std::is_array_v<T>) {
     return FixedString<std::extent_v<T>>(value);
+  } else if constexpr (kIsString<T> && std::is_pointer_v<T>) {
+    return StoredCString(value);
   } else if constexpr (kIsString<T> && !kIsFixedString<T>) {
     return std::string(std::string_view(value));
   } else if constexpr (std::is_same_v<T, Shape> || std::is_same_v<T, ShapeView>) {

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -52,15 +53,19 @@ struct CheckerTree {
 /// The leaf for a bound or a choice.
 template <typename T>
 OPVET_COLD CheckerTree ConstantTree(const T& value) {
-  if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, Scalar>) {
+  if constexpr (std::is_same_v<T, long double>) {
+    const std::optional<double> real = ConvertExactly<double>(value);
+    return {real ? CheckerTree::kNumber : CheckerTree::kOpaque, Show(value), real.value_or(0)};
+  } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, Scalar>) {
     return {CheckerTree::kNumber, Show(value), value};
   } else if constexpr (kIsString<T>) {
+    if (IsNullString(value)) return {CheckerTree::kOpaque, Show(value)};
     return {CheckerTree::kString, Quote(value), {}, value};
   } else if constexpr (std::is_same_v<T, DType>) {
     return {CheckerTree::kDType, ToString(value), static_cast<int>(value)};
   } else if constexpr (std::is_same_v<T, Dim>) {
-    return {value.is_known() ? CheckerTree::kNumber : CheckerTree::kOpaque, Show(value),
-            value.size()};
+    const bool is_number = value.is_known() && !Overflows(value);
+    return {is_number ? CheckerTree::kNumber : CheckerTree::kOpaque, Show(value), value.size()};
   } else if constexpr (kIsRange<T>) {
     CheckerTree list(CheckerTree::kList, Show(value));
     for (const auto& element : value) list.Add(ConstantTree(element));

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 
 #include "opvet/core/config.hpp"
@@ -20,10 +21,16 @@ class Dim {
   /// Unknown.
   Dim() = default;
 
-  /// Known. An unsigned size past `INT64_MAX` turns negative.
+  /// Known. An unsigned size past `INT64_MAX` is marked as such, and a validator refuses it as an
+  /// overflow. It prints as ">=2^63", and its `size()` is `INT64_MIN`.
   // A template, so that `Dim(0)` is not a null `const char*` and `Dim(true)` does not compile.
   template <typename T, detail::Requires<detail::kIsInteger<T>> = 0>
-  Dim(T size) : size_(static_cast<int64_t>(size)), tag_(kKnown) {}
+  Dim(T size) : size_(static_cast<int64_t>(size)), tag_(kKnown) {
+    if (std::is_unsigned_v<T> && size_ < 0) {
+      size_ = detail::kLowest<int64_t>;
+      tag_ = kOverflow;
+    }
+  }
 
   /// Named.
   template <typename T, detail::Requires<detail::kIsString<T>> = 0>
@@ -47,7 +54,7 @@ class Dim {
   }
 
   /// Whether it is a number, or a name. An unknown size is neither.
-  bool is_known() const { return tag_ == kKnown; }
+  bool is_known() const { return tag_ < kUnknown; }
   bool is_named() const { return tag_ > kUnknown; }
 
   /// -1 unless `is_known()`.
@@ -58,7 +65,7 @@ class Dim {
 
   /// "3", "batch" or "?".
   std::string ToString() const {
-    if (is_known()) return std::to_string(size_);
+    if (is_known()) return tag_ == kOverflow ? ">=2^63" : std::to_string(size_);
     return is_named() ? detail::Escape(detail::Shorten(name(), detail::kMaxValueBytes)) : "?";
   }
 
@@ -78,7 +85,8 @@ class Dim {
 
   // Not the addresses of statics, which may differ between shared libraries.
   static constexpr uintptr_t kKnown = 0;
-  static constexpr uintptr_t kUnknown = 1;
+  static constexpr uintptr_t kOverflow = 1;
+  static constexpr uintptr_t kUnknown = 2;
 
   OPVET_NOINLINE static uintptr_t Share(std::string_view name) {
     return reinterpret_cast<uintptr_t>(new Name{1, std::string(name)});
@@ -98,7 +106,12 @@ class Dim {
 namespace detail {
 template <>
 inline constexpr bool kIsRelocatable<Dim> = true;
+
+/// True if `size` was made of an unsigned number past `INT64_MAX`.
+inline bool Overflows(const Dim& size) {
+  return size.size() == kLowest<int64_t> && size == Dim(kHighest<uint64_t>);
 }
+}  // namespace detail
 
 }  // namespace opvet
 

@@ -58,7 +58,7 @@ std::string Show([[maybe_unused]] const T& value) {
   } else if constexpr (std::is_floating_point_v<T>) {
     return IsNan(value) ? "nan" : fmt::vformat("{}", fmt::make_format_args(value));
   } else if constexpr (kIsString<T>) {
-    return Quote(value);
+    return IsNullString(value) ? "null" : Quote(value);
   } else if constexpr (kValid<ToStringOf, T>) {
     return Shorten(value.ToString(), kMaxMessageBytes);
   } else if constexpr (kIsRange<T>) {
@@ -81,7 +81,7 @@ class Text {
   Text() = default;
   Text(std::string_view text) : object_(text.data()), size_(text.size()) {}
   Text(const std::string& text) : Text(std::string_view(text)) {}
-  Text(const char* text) : Text(std::string_view(text)) {}
+  Text(const char* text) : Text(std::string_view(text == nullptr ? "null" : text)) {}
 
   template <typename T, Requires<!kIsString<T>> = 0>
   Text(const T& value)

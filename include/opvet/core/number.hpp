@@ -106,6 +106,19 @@ constexpr bool InRange(From value) {
          CompareExactly(value, kHighest<To>) != Order::kGreater;
 }
 
+/// Whether rounding `value` to the floating type `To` keeps it finite, and keeps it from 0.
+template <typename To, typename From>
+constexpr bool RoundsTo([[maybe_unused]] From value) {
+  if constexpr (std::numeric_limits<From>::digits <= std::numeric_limits<To>::digits) {
+    return true;
+  } else {
+    // Half a step past the highest value, from where rounding gives infinity.
+    constexpr auto kEpsilon = static_cast<From>(std::numeric_limits<To>::epsilon());
+    constexpr From kLimit = static_cast<From>(kHighest<To>) / (2 - kEpsilon) * (2 - kEpsilon / 2);
+    return value > -kLimit && value < kLimit && (value == 0 || static_cast<To>(value) != 0);
+  }
+}
+
 /// `value` as a `To`, if that is the same number.
 template <typename To, typename From>
 constexpr std::optional<To> ConvertExactly(From value) {

@@ -66,7 +66,8 @@ class ShapeView {
   OPVET_ALWAYS_INLINE Dim operator[](Index axis) const {
     if (storage_ == detail::Storage::kDim) return static_cast<const Dim*>(data_)[axis];
     const int64_t size = detail::LoadInteger(data_, storage_, static_cast<size_t>(axis));
-    return has_dynamic_ && size == dynamic_ ? Dim() : Dim(size);
+    if (has_dynamic_ && size == dynamic_) return {};
+    return OPVET_UNLIKELY(Overflows(size)) ? Dim(static_cast<uint64_t>(size)) : Dim(size);
   }
 
   /// `(*this)[axis].size()`, without making a `Dim`.
@@ -74,7 +75,8 @@ class ShapeView {
   OPVET_ALWAYS_INLINE int64_t size(Index axis) const {
     if (storage_ == detail::Storage::kDim) return static_cast<const Dim*>(data_)[axis].size();
     const int64_t size = detail::LoadInteger(data_, storage_, static_cast<size_t>(axis));
-    return has_dynamic_ && size == dynamic_ ? -1 : size;
+    if (has_dynamic_ && size == dynamic_) return -1;
+    return OPVET_UNLIKELY(Overflows(size)) ? detail::kLowest<int64_t> : size;
   }
 
   /// The axes from `first` up to `last`. Requires `0 <= first <= last <= rank()`.
@@ -108,6 +110,10 @@ class ShapeView {
 
  private:
   friend class detail::HeldSizes;
+
+  bool Overflows(int64_t loaded) const {
+    return loaded < 0 && storage_ == detail::Storage::kUInt64;
+  }
 
   const void* data_ = nullptr;
   int64_t rank_ = 0;
@@ -215,7 +221,8 @@ class Shape {
  private:
   OPVET_COLD Report Unfit(size_t axis, int64_t highest) const {
     const Dim& dim = dims_[axis];
-    std::string_view code = dim.size() < 0 ? detail::code::kNegativeSize : detail::code::kOverflow;
+    const bool is_negative = dim.size() < 0 && !detail::Overflows(dim);
+    std::string_view code = is_negative ? detail::code::kNegativeSize : detail::code::kOverflow;
     if (!dim.is_known()) code = detail::code::kDynamicSize;
     return detail::Mismatch(code, "shape", "{2} has {0} at axis {3}, expected {1}",
                             {dim, detail::Format("a size in [0, {}]", {highest}), *this, axis});
@@ -228,6 +235,19 @@ class Shape {
 inline ShapeView::ShapeView(const Shape& shape)
     : data_(shape.begin()), rank_(shape.rank()), storage_(detail::Storage::kDim) {}
 
+namespace detail {
+
+inline constexpr int64_t kUnreadableSize = kLowest<int64_t> + 2;
+
+/// What an adapter gives for a tensor whose shape cannot be read. Every validator refuses its
+/// negative size, with `fault` as the message.
+OPVET_COLD inline Shape UnreadableShape(std::string_view fault) { return {kUnreadableSize, fault}; }
+
+inline bool IsUnreadableShape(const ShapeView& shape) {
+  return shape.rank() == 2 && shape.size(0) == kUnreadableSize && shape[1].is_named();
+}
+
+}  // namespace detail
 }  // namespace opvet
 
 OPVET_DETAIL_PRINTABLE(ShapeView);

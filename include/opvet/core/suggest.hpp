@@ -12,7 +12,8 @@ constexpr char ToLower(char c) {
   return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
 }
 
-/// Picks, among the names it is shown, the one that a mistyped word most likely meant.
+/// Picks, among the names it is shown, the one that a mistyped word most likely meant. It never
+/// changes a number: `layer_3` is another layer than `layer_2`, not a misspelling of it.
 /// The word and the names are borrowed.
 class Suggestion {
  public:

@@ -6,10 +6,31 @@
 
 namespace opvet::detail {
 
+/// Removes the first run of digits and all before it, and gives that run without leading zeros.
+/// Empty if there is none.
+inline std::string_view TakeNumber(std::string_view* text) {
+  constexpr std::string_view kDigits = "0123456789";
+  text->remove_prefix((std::min)(text->find_first_of(kDigits), text->size()));
+  std::string_view number = text->substr(0, text->find_first_not_of(kDigits));
+  text->remove_prefix(number.size());
+  while (number.size() > 1 && number[0] == '0') number.remove_prefix(1);
+  return number;
+}
+
+/// True if the numbers in one name start with those in the other.
+inline bool NumbersAgree(std::string_view a, std::string_view b) {
+  while (true) {
+    const std::string_view in_a = TakeNumber(&a);
+    const std::string_view in_b = TakeNumber(&b);
+    if (in_a.empty() || in_b.empty()) return true;
+    if (in_a != in_b) return false;
+  }
+}
+
 OPVET_INLINE void Suggestion::Consider(std::string_view name) {
   if (word_.size() > kMaxWord || name.size() > kMaxWord) return;
   const size_t distance = Distance(word_, name);
-  if (distance < distance_) {
+  if (distance < distance_ && NumbersAgree(word_, name)) {
     distance_ = distance;
     best_ = name;
   }

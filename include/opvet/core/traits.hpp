@@ -34,6 +34,23 @@ template <typename T>
 inline constexpr bool kIsString =
     std::is_convertible_v<const T&, std::string_view> && !std::is_null_pointer_v<T>;
 
+namespace adl_barrier {
+struct StoredCString;
+}
+
+/// True for a null `const char*`, which no `std::string_view` may be made of, and for a copy of
+/// one.
+template <typename T>
+constexpr bool IsNullString([[maybe_unused]] const T& value) {
+  if constexpr (kIsString<T> && std::is_pointer_v<T>) {
+    return value == nullptr;
+  } else if constexpr (std::is_same_v<T, adl_barrier::StoredCString>) {
+    return value.is_null;
+  } else {
+    return false;
+  }
+}
+
 template <typename Range>
 using ElementOf = Bare<decltype(*std::begin(std::declval<const Range&>()))>;
 

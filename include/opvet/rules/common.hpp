@@ -36,6 +36,7 @@ OPVET_COLD inline Report ExplainBelow(std::string_view subject, ShapeView list, 
   for (int64_t i = 0; i < list.rank(); ++i) {
     if (!list[i].is_known() || list.size(i) >= lowest) continue;
     errors.Add([&] {
+      if (Overflows(list[i])) return ExplainUnreadable(Indexed(subject, i), list[i], {});
       return Expected(code::kOutOfRange, Indexed(subject, i), list[i],
                       lowest == 1 ? "> 0" : Format(">= {}", {lowest}));
     });

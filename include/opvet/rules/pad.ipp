@@ -44,10 +44,9 @@ OPVET_INLINE Result<Shape> PadShape(ShapeView x, ShapeView pads_begin, ShapeView
   if (pads_end.rank() != pads_begin.rank()) {
     report.Merge(detail::CheckLength(pads_end, "pads_end", count, "padded axis"));
   }
-  if (!options.allow_negative) {
-    report.Merge(detail::CheckAtLeast(pads_begin, "pads_begin", 0));
-    report.Merge(detail::CheckAtLeast(pads_end, "pads_end", 0));
-  }
+  const int64_t lowest = options.allow_negative ? -detail::kHighest<int64_t> : 0;
+  report.Merge(detail::CheckAtLeast(pads_begin, "pads_begin", lowest));
+  report.Merge(detail::CheckAtLeast(pads_end, "pads_end", lowest));
   if (!report.ok()) return report;
   if (count > detail::kMaxRank) {
     return detail::ResultRankExceeded(pads_begin.label_or("pads_begin"), count);

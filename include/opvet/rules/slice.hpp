@@ -13,7 +13,7 @@ struct SliceOptions {
 
 /// The shape of `x[starts[i]:ends[i]:steps[i]]` along each of `axes`. No `axes` means the leading
 /// ones, and no `steps` means 1. A negative index counts from the back, and any index is clamped,
-/// so `INT64_MAX` and `INT64_MIN` stand for the two ends. As in any `ShapeView`, `SIZE_MAX` is -1.
+/// so `INT64_MAX` and `INT64_MIN` stand for the two ends. `SIZE_MAX` is clamped too.
 Result<Shape> SliceShape(ShapeView x, ShapeView starts, ShapeView ends, IntView axes = {},
                          ShapeView steps = {}, SliceOptions options = {});
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <string>
 
 #include "opvet/rules/common.hpp"
 #include "opvet/rules/slice.hpp"
@@ -35,12 +36,20 @@ inline Dim SliceSize(const Dim& size, const Dim& start, const Dim& end, const Di
   return whole ? size : Dim();
 }
 
+/// `indices[i]`, where an unsigned index past `INT64_MAX` is as far as an index can be.
+inline Dim SliceIndex(const ShapeView& indices, int64_t i) {
+  const Dim index = EntryOf(indices, i);
+  return Overflows(index) ? Dim(kHighest<int64_t>) : index;
+}
+
 inline Report CheckSteps(const ShapeView& steps) {
   ElementErrors errors;
   for (int64_t i = 0; i < steps.rank(); ++i) {
-    if (steps.size(i) != 0) continue;
+    if (steps.size(i) != 0 && !Overflows(steps[i])) continue;
     errors.Add([&] {
-      return Expected(code::kOutOfRange, Indexed(steps.label_or("steps"), i), 0, "non-zero");
+      const std::string subject = Indexed(steps.label_or("steps"), i);
+      return steps.size(i) == 0 ? Expected(code::kOutOfRange, subject, 0, "non-zero")
+                                : ExplainUnreadable(subject, steps[i], {});
     });
   }
   return errors.Finish();
@@ -70,7 +79,7 @@ OPVET_INLINE Result<Shape> SliceShape(ShapeView x, ShapeView starts, ShapeView e
   Shape out(x);
   for (int64_t i = 0; i < count; ++i) {
     Dim& size = out[detail::ListedAxis(axes, i, x.rank())];
-    size = detail::SliceSize(size, detail::EntryOf(starts, i), detail::EntryOf(ends, i),
+    size = detail::SliceSize(size, detail::SliceIndex(starts, i), detail::SliceIndex(ends, i),
                              steps.rank() == 0 ? Dim(1) : detail::EntryOf(steps, i), options);
   }
   return out;

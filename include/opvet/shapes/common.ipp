@@ -40,7 +40,11 @@ OPVET_INLINE int64_t FindNegativeSize(const ShapeView& shape) {
 
 OPVET_INLINE Report ExplainMalformed(std::string_view subject, ShapeView shape) {
   if (shape.rank() > kMaxRank) return RankLimitExceeded(subject, shape.rank());
+  if (IsUnreadableShape(shape)) return Fail(code::kBadArgument, subject, shape[1].name());
   const int64_t axis = FindNegativeSize(shape);
+  if (Overflows(shape[axis])) {
+    return WrongSize(code::kOverflow, subject, shape, axis, "a size that fits int64");
+  }
   return WrongSize(code::kNegativeSize, subject, shape, axis, ">= 0")
       .WithHelp(Format("if {} stands for an unknown size, pass it as the shape's `dynamic` marker",
                        {shape[axis]}));

@@ -104,14 +104,20 @@ class JsonReader {
     return suggestion;
   }
 
+  /// The parser makes a double of an integer that 64 bits do not hold.
+  static bool IsJsonInteger(const Json& json) {
+    if (!json.is_number_float()) return json.is_number();
+    return json.get<double>() <= -0x1p63 || json.get<double>() >= 0x1p64;
+  }
+
   Dim ReadSize(const std::string& path, const Json& json) {
     if (json.is_string()) {
       if (const auto& name = json.get_ref<const std::string&>(); !name.empty()) return name;
       report.Merge(Expected(code::kEmptyName, path, "\"\"", "the name of a size"));
-    } else if (json.is_number_integer()) {
+    } else if (IsJsonInteger(json)) {
       const Scalar size = ViewJson(json).number();
-      if (!size.is_negative() && size.To<int64_t>()) return size.magnitude();
-      report.Merge(size.is_negative()
+      if (size.real() >= 0 && size.To<int64_t>()) return size.magnitude();
+      report.Merge(size.real() < 0
                        ? Expected(code::kNegativeSize, path, size, ">= 0")
                              .WithHelp("write a name or null for a size that varies")
                        : Expected(code::kOverflow, path, size, "a size that fits int64"));
