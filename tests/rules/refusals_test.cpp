@@ -163,4 +163,42 @@ TEST_CASE("SliceShape, PadShape and TileShape") {
   CHECK(Outcome(TileShape({2}, {-1})) == "error[out-of-range]: `repeats[0]` is -1, expected >= 0");
 }
 
+TEST_CASE("SIZE_MAX is clamped as a slice's index, and is an overflow elsewhere") {
+  const std::vector<uint64_t> most = {UINT64_MAX};
+  CHECK(Outcome(SliceShape({5}, {1}, most)) == "[4]");
+  CHECK(Outcome(SliceShape({"n"}, {0}, {UINT64_MAX})) == "[n]");
+  CHECK(Outcome(SliceShape({5}, most, {5})) == "[0]");
+  const auto overflow = [](const std::string& list) {
+    return "error[overflow]: `" + list + "[0]` is >=2^63, expected a size that fits int64";
+  };
+  CHECK(Outcome(SliceShape({5}, {0}, {5}, {}, most)) == overflow("steps"));
+  CHECK(Outcome(ReshapeShape({2, 3}, most)) == overflow("target"));
+  CHECK(Outcome(TileShape({2}, most)) == overflow("repeats"));
+  CHECK(Outcome(PadShape({2}, {0}, most, {}, {true})) == overflow("pads_end"));
+  CHECK(Outcome(SplitShapes({2}, 0, most).report()) == overflow("sizes"));
+}
+
+TEST_CASE("an empty axis is refused where PyTorch and ONNX Runtime both refuse it") {
+  PoolOptions global;
+  global.global = true;
+  PoolOptions padded;
+  padded.pads_begin = padded.pads_end = {1, 1};
+  const std::string empty =
+      "error[empty-tensor]: `x` [2, 3, 0, 7] has 0 at axis 2, expected > 0\n"
+      "  help: only the batch may be empty";
+  CHECK(Outcome(PoolShape({2, 3, 0, 7}, {}, global)) == empty);
+  CHECK(Outcome(PoolShape({2, 3, 0, 7}, {2, 2}, padded)) == empty);
+  ConvOptions same;
+  same.auto_pad = AutoPad::kSameUpper;
+  CHECK(Outcome(ConvShape({2, 3, 0, 7}, {4, 3, 3, 3}, same)) == empty);
+  CHECK(Outcome(ConvTransposeShape({2, 3, 0, 7}, {3, 4, 3, 3}, same)) == empty);
+  CHECK(Outcome(ConvTransposeShape({2, 3, 0, 7}, {3, 4, 1, 1})) == empty);
+  CHECK(Outcome(ConvTransposeShape({2, 3, 0, 7}, {3, 4, 3, 3})) ==
+        "[2, 4, 2, 9]");  // as ONNX Runtime
+  CHECK(PoolShape({2, 0, 4, 7}, {2, 2}).report()[0].code == "empty-tensor");
+  CHECK(Outcome(PoolShape({0, 3, 4, 7}, {}, global)) == "[0, 3, 1, 1]");
+  CHECK(Outcome(PoolShape({"n", 3, 0, 7}, {}, global)) == "[n, 3, 1, 1]");
+  CHECK(Outcome(ConvTransposeShape({0, 3, 0, 7}, {3, 4, 3, 3})) == "[0, 4, 2, 9]");
+}
+
 }  // namespace opvet::refusals_test

@@ -198,6 +198,8 @@ class Convolution {
     if (!CheckedMul(size - 1, window.stride, &spread) || !CheckedAdd(spread, base, &spread)) {
       return WindowOverflow(x_, axis);
     }
+    // PyTorch refuses any empty axis, but ONNX Runtime only one whose output is empty too.
+    if (spread < 1) OPVET_RETURN_IF_ERROR(CheckNotEmpty(x_, axis));
     if (spread < 1 && !window.same) {
       int64_t lowest = 1;
       if (base < 1 && !CheckedAdd(-base / window.stride, 2, &lowest)) {

@@ -63,6 +63,12 @@ OPVET_INLINE Result<Shape> PoolShape(ShapeView x, IntView kernel, const PoolOpti
   const int64_t count =
       options.global ? x.rank() - detail::kPlainAxes : static_cast<int64_t>(kernel.size());
   const int64_t first = options.channels_last ? 1 : 2;
+  for (int64_t axis = 1; axis < x.rank(); ++axis) {
+    // PyTorch's adaptive average, and so its global one, takes any number of channels.
+    const bool is_channels = axis < first || axis == first + count;
+    if (is_channels && (options.global || options.adaptive)) continue;
+    OPVET_RETURN_IF_ERROR(detail::CheckNotEmpty(x, axis));
+  }
   Shape out = x.has_rank() ? Shape(x) : Shape::OfRank(count + detail::kPlainAxes);
   for (int64_t i = 0; i < count; ++i) {
     Dim& size = out[first + i];

@@ -101,6 +101,13 @@ OPVET_COLD inline Report TooSmallForWindow(ShapeView x, int64_t axis, int64_t lo
           {window.kernel, window.stride, window.dilation, window.pad_begin, window.pad_end}));
 }
 
+/// Refuses a size of 0 at `axis` of `x`, unless the batch may be empty too.
+inline Report CheckNotEmpty(const ShapeView& x, int64_t axis) {
+  if (OPVET_LIKELY(x.size(axis) != 0) || x.size(0) <= 0) return {};
+  return WrongSize(code::kEmptyTensor, x.label_or("x"), x, axis, "> 0")
+      .WithHelp("only the batch may be empty");
+}
+
 /// Requires `a >= 0` and `b > 0`. A division costs as much as all the rest of a rule, and nearly
 /// every stride is 1 or 2.
 OPVET_ALWAYS_INLINE int64_t DivideByStride(int64_t a, int64_t b) {
@@ -149,7 +156,7 @@ OPVET_ALWAYS_INLINE Report SlideWindow(const ShapeView& x, int64_t axis, const W
   }
   if (size < 0 || (size == 0 && window.same)) {
     if (size == 0 || (overhang == 1 && window.stride == 1)) *out = x[axis];
-    return {};
+    return CheckNotEmpty(x, axis);
   }
   const int64_t slack = window.ceil_mode ? window.stride - 1 : 0;
   int64_t room = 0;

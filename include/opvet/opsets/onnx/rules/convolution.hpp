@@ -114,7 +114,13 @@ inline void ConvTranspose(OpSchema& op, int /*since*/) {
     const bool is_overpadded = DropWideOutputPadding(c, &options);
     const IntList sizes = ListAttr(c, "output_shape");
     if (!sizes.empty()) options.auto_pad = AutoPad::kSameUpper;  // pads follow from `output_shape`
-    c.SetShape(0, ConvTransposeShape(c.shape(0), ShapeView(w).Labelled("W"), c.shape(2), options));
+    Shape x(c.shape(0));
+    for (int64_t axis = kPlainAxes; axis < x.rank(); ++axis) {
+      // These pads are not "same", so an empty axis may yet have an output.
+      if (x[axis] == 0 && (is_overpadded || !sizes.empty())) x[axis] = Dim();
+    }
+    c.SetShape(0, ConvTransposeShape(ShapeView(x).Labelled("X"), ShapeView(w).Labelled("W"),
+                                     c.shape(2), options));
     Shape& out = c.output(0).shape;
     if (is_ambiguous || is_overpadded) ForgetSpatialSizes(&out);
     if (!c.ok() || sizes.empty() || !out.has_rank()) return;
