@@ -44,12 +44,22 @@ TEST_CASE("a Scalar holds a sign and 64 bits, and converts only without loss") {
 
 TEST_CASE("every dtype's name reads back, and the families are disjoint") {
   kAllTypes.ForEach([](DType dtype) { CHECK(detail::FindDType(ToString(dtype)) == dtype); });
-  CHECK(kAllTypes.size() == static_cast<size_t>(DType::kOpaqueHandle));
+  CHECK(kAllTypes.size() == static_cast<size_t>(DType::kOther) + 64);
   static_assert((kFloatingTypes & kIntegerTypes).empty() &&
                 kFloatingTypes.contains(DType::kFloat8E5M2));
   static_assert(BitWidth(DType::kUInt2) == 2 && BitWidth(DType::kComplex128) == 128);
   CHECK(detail::DescribeDTypes(kFloatingTypes | kIndexTypes) ==
         "a floating type or one of int32, int64");
+}
+
+TEST_CASE("kOther and the host's dtypes are in kAllTypes alone") {
+  constexpr DTypeSet kUnnamed = {DType::kOther, HostDType(0), HostDType(63)};
+  static_assert((kUnnamed & kAllTypes) == kUnnamed);
+  static_assert((kUnnamed & (kNumericTypes | kQuantizedTypes)).empty());
+  static_assert(HostDType(64) == DType::kOther && HostDType(-1) == DType::kOther);
+  static_assert(BitWidth(HostDType(1)) == 0);
+  CHECK(kUnnamed.ToString() == "{other, host0, host63}");
+  CHECK(detail::DescribeDTypes(detail::HostDTypes() | DType::kBool) == "a host's dtype or bool");
 }
 
 }  // namespace opvet::number_test

@@ -9,7 +9,8 @@
 
 namespace opvet {
 
-/// The element types of ONNX, PyTorch and DLPack. `kUnknown` passes every check.
+/// The element types of ONNX, PyTorch and DLPack. `kUnknown` is one that is not known yet, and
+/// passes every check. `kOther` is one that opvet has no name for.
 enum class DType : uint8_t {
   kUnknown,
   kBool,
@@ -66,9 +67,14 @@ enum class DType : uint8_t {
   kBits8,
   kBits16,
   kOpaqueHandle,
+  kOther,
 };
 
 namespace detail {
+
+// The host's dtypes take the highest values, so that `DType` can grow.
+inline constexpr size_t kHostDTypeCount = 64;
+inline constexpr size_t kFirstHostDType = 256 - kHostDTypeCount;
 
 enum class DTypeFamily : uint8_t {
   kOther,
@@ -143,21 +149,48 @@ inline constexpr DTypeInfo kDTypes[] = {
     {"bits8", 8, DTypeFamily::kOther},
     {"bits16", 16, DTypeFamily::kOther},
     {"handle", 0, DTypeFamily::kOther},
+    {"other", 0, DTypeFamily::kOther},
 };
-static_assert(std::size(kDTypes) == static_cast<size_t>(DType::kOpaqueHandle) + 1);
+static_assert(std::size(kDTypes) == static_cast<size_t>(DType::kOther) + 1);
 
-/// A value that is no enumerator counts as `kUnknown`.
+// clang-format off
+inline constexpr char kHostDTypeNames[kHostDTypeCount][7] = {
+    "host0",  "host1",  "host2",  "host3",  "host4",  "host5",  "host6",  "host7",
+    "host8",  "host9",  "host10", "host11", "host12", "host13", "host14", "host15",
+    "host16", "host17", "host18", "host19", "host20", "host21", "host22", "host23",
+    "host24", "host25", "host26", "host27", "host28", "host29", "host30", "host31",
+    "host32", "host33", "host34", "host35", "host36", "host37", "host38", "host39",
+    "host40", "host41", "host42", "host43", "host44", "host45", "host46", "host47",
+    "host48", "host49", "host50", "host51", "host52", "host53", "host54", "host55",
+    "host56", "host57", "host58", "host59", "host60", "host61", "host62", "host63",
+};
+// clang-format on
+
+/// A host's dtype counts as `kOther`, and any other value that is no enumerator as `kUnknown`.
 constexpr const DTypeInfo& InfoOf(DType dtype) {
   const auto index = static_cast<size_t>(dtype);
+  if (index >= kFirstHostDType) return kDTypes[static_cast<size_t>(DType::kOther)];
   return kDTypes[index < std::size(kDTypes) ? index : 0];
 }
 
 }  // namespace detail
 
-/// The name in NumPy's style: "float32".
-constexpr std::string_view ToString(DType dtype) { return detail::InfoOf(dtype).name; }
+/// One of the host's own dtypes, such as a ggml block; `kOther` unless `0 <= number < 64`.
+constexpr DType HostDType(detail::Integer number) {
+  const auto index = static_cast<uint64_t>(static_cast<int64_t>(number));
+  return index < detail::kHostDTypeCount ? static_cast<DType>(detail::kFirstHostDType + index)
+                                         : DType::kOther;
+}
 
-/// The bits of one element, or 0 if that is not fixed. A packed type such as `kQUInt4x2` has 8.
+/// The name in NumPy's style: "float32". That of `HostDType(3)` is "host3".
+constexpr std::string_view ToString(DType dtype) {
+  const auto index = static_cast<size_t>(dtype);
+  if (index < detail::kFirstHostDType) return detail::InfoOf(dtype).name;
+  return detail::kHostDTypeNames[index - detail::kFirstHostDType];
+}
+
+/// The bits of one element, or 0 if that is not fixed or not known. A packed type such as
+/// `kQUInt4x2` has 8.
 constexpr int BitWidth(DType dtype) { return detail::InfoOf(dtype).bits; }
 
 }  // namespace opvet

@@ -46,7 +46,7 @@ class DTypeSet {
   /// Calls `visit(DType)` for each member, in the order of `DType`.
   template <typename Visit>
   constexpr void ForEach(const Visit& visit) const {
-    for (size_t i = 0; i < std::size(detail::kDTypes); ++i) {
+    for (size_t i = 0; i < kWords * 64; ++i) {
       if (contains(static_cast<DType>(i))) visit(static_cast<DType>(i));
     }
   }
@@ -93,6 +93,12 @@ constexpr DTypeSet MembersOf(DTypeFamily family) {
   return members;
 }
 
+constexpr DTypeSet HostDTypes() {
+  DTypeSet members;
+  for (size_t i = 0; i < kHostDTypeCount; ++i) members.insert(HostDType(i));
+  return members;
+}
+
 }  // namespace detail
 
 /// The families, which grow with `DType`. An op that has a kernel for each dtype should list those.
@@ -104,8 +110,9 @@ inline constexpr DTypeSet kComplexTypes = detail::MembersOf(detail::DTypeFamily:
 inline constexpr DTypeSet kQuantizedTypes = detail::MembersOf(detail::DTypeFamily::kQuantized);
 inline constexpr DTypeSet kIndexTypes = {DType::kInt32, DType::kInt64};
 inline constexpr DTypeSet kNumericTypes = kIntegerTypes | kFloatingTypes | kComplexTypes;
-inline constexpr DTypeSet kAllTypes =
-    kNumericTypes | kQuantizedTypes | DType::kBool | detail::MembersOf(detail::DTypeFamily::kOther);
+inline constexpr DTypeSet kAllTypes = kNumericTypes | kQuantizedTypes | DType::kBool |
+                                      detail::MembersOf(detail::DTypeFamily::kOther) |
+                                      detail::HostDTypes();
 
 namespace detail {
 

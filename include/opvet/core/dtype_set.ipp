@@ -26,6 +26,7 @@ OPVET_INLINE std::string DescribeDTypes(DTypeSet dtypes) {
   add(kNumericTypes, "a numeric type");
   add(kFloatingTypes, "a floating type");
   add(kIntegerTypes, "an integer type");
+  add(HostDTypes(), "a host's dtype");
   const std::string braced = dtypes.ToString();
   add(DTypeSet(dtypes), (dtypes.size() > 1 ? "one of " : "") + braced.substr(1, braced.size() - 2));
   return out;

@@ -17,7 +17,8 @@ OPVET_COLD Report DTypeMismatch(std::string_view subject, DType dtype, DType exp
 }  // namespace detail
 
 /// Reads a dtype's name in any case and in the spellings of NumPy, PyTorch and ONNX: "Float16",
-/// "half", "fp16", "torch.float16", "tensor(float16)". "float" and "int" have 32 bits.
+/// "half", "fp16", "torch.float16", "tensor(float16)". "float" and "int" have 32 bits, but
+/// NumPy's names have NumPy's widths: "np.float_" has 64.
 inline Result<DType> ParseDType(std::string_view name) {
   if (const DType dtype = detail::FindDType(name); dtype != DType::kUnknown) return dtype;
   return detail::UnknownDType("dtype", name);

@@ -133,4 +133,27 @@ TEST_CASE("a JSON object is an attribute map") {
         "error[wrong-type]: pool: `attrs` is a list, expected an object");
 }
 
+TEST_CASE("an integer past 64 bits is not read as another") {
+  OpAttrChecker op;
+  op.AddAttrChecker<int64_t>("a");
+  const auto read = [&op](const std::string& number) {
+    return Outcome(op.Validate(nlohmann::json::parse("{\"a\": " + number + "}")));
+  };
+  CHECK(read("-9223372036854775808") == "ok");
+  CHECK(read("-9223372036854775809") ==
+        "error[lossy-conversion]: attribute `a` is -9.223372036854776e+18, expected an integer in "
+        "[-9223372036854775808, 9223372036854775807]");
+  CHECK(Outcome(ParseTensorSpec(R"({"shape": [18446744073709551616]})")) ==
+        "error[overflow]: `shape[0]` is 1.8446744073709552e+19, expected a size that fits int64");
+}
+
+TEST_CASE("dtypes that opvet has no name for are written and read back") {
+  constexpr std::string_view kText =
+      R"({"inputs": [{"name": "x", "shape": [2], "dtype": "host7"}], )"
+      R"("outputs": [{"name": "y", "shape": [2], "dtype": "other"}]})";
+  const ModelDesc model = ParseModelDesc(kText).OrThrow();
+  CHECK(model.inputs()[0].spec.dtype == HostDType(7));
+  CHECK(ToJson(model) == kText);
+}
+
 }  // namespace opvet::json_test

@@ -218,4 +218,30 @@ TEST_CASE("shape arithmetic is followed, with named sizes") {
                    "n = Shape <end = 1> (x) q = Slice(p, z, n) y = Add(x, q)", "float32 [S, 8]"}});
 }
 
+TEST_CASE("an empty axis is refused where ONNX Runtime refuses it") {
+  CheckNodes(17, {{"float[2,3,0,7] x", "y = GlobalMaxPool(x)",
+                   "error[empty-tensor]: node `#0` (GlobalMaxPool): input `X` [2, 3, 0, 7] has 0 "
+                   "at axis 2, expected > 0\n  help: only the batch may be empty"},
+                  {"float[2,3,0] x, float[3,4,1] w", "y = ConvTranspose(x, w)",
+                   "error[empty-tensor]: node `#0` (ConvTranspose): input `X` [2, 3, 0] has 0 at "
+                   "axis 2, expected > 0\n  help: only the batch may be empty"},
+                  {"float[2,3,0] x, float[3,4,3] w",
+                   "y = ConvTranspose <output_shape = [2]> (x, w)", "float32 [2, 4, 2]"},
+                  {"float[0,3,4,7] x", "y = GlobalMaxPool(x)", "float32 [0, 3, 1, 1]"}});
+}
+
+TEST_CASE("a data type of a newer IR version is kOther, and no error") {
+  onnx::ModelProto model =
+      support::ModelOf("g (float[2] x) => (float[2] y) { y = Add(x, w) }", 99, 99);
+  onnx::GraphProto& graph = *model.mutable_graph();
+  for (onnx::ValueInfoProto* value : {graph.mutable_input(0), graph.mutable_output(0)}) {
+    value->mutable_type()->mutable_tensor_type()->set_elem_type(99);
+  }
+  onnx::TensorProto& weight = *graph.add_initializer();
+  weight.set_name("w");
+  weight.set_data_type(99);
+  weight.set_raw_data("abc");
+  CHECK(support::Inferred(model) == "other [2]");
+}
+
 }  // namespace onnx_structure_test

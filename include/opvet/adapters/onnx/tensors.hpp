@@ -185,12 +185,13 @@ Report ReadTensor(std::string_view name, const TensorProto& tensor, bool is_newe
                   ValueSpec* spec) {
   spec->kind = ValueKind::kTensor;
   spec->dtype = ToDType(tensor.data_type());
+  if (spec->dtype == DType::kOther && (!is_newer || tensor.data_type() < 0)) {
+    spec->dtype = DType::kUnknown;
+  }
   OPVET_RETURN_IF_ERROR(CheckDims(name, tensor.dims()));
   spec->shape = Shape(tensor.dims());
-  if (spec->dtype == DType::kUnknown) {
-    return is_newer && tensor.data_type() > 0 ? Report()
-                                              : UnknownDataType(name, tensor.data_type());
-  }
+  if (spec->dtype == DType::kUnknown) return UnknownDataType(name, tensor.data_type());
+  if (spec->dtype == DType::kOther) return {};  // how its data is laid out is not known
   const DataSizes sizes = {static_cast<int64_t>(tensor.raw_data().size()),
                            tensor.float_data_size(),
                            tensor.double_data_size(),

@@ -35,7 +35,8 @@ class TypeReader {
     const auto& tensor = element.tensor_type();
     spec->dtype = ToDType(tensor.elem_type());
     Report report;
-    if (spec->dtype == DType::kUnknown && tensor.elem_type() != 0 && !is_newer_) {
+    if (spec->dtype == DType::kOther && (!is_newer_ || tensor.elem_type() < 0)) {
+      spec->dtype = DType::kUnknown;
       report = UnknownDataType(name, tensor.elem_type());
     }
     if (!tensor.has_shape()) return report;

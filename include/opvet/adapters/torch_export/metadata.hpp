@@ -96,7 +96,8 @@ inline DType ReadDType(const Field& field) {
   if (!number) return D::kUnknown;
   if (*number >= 1 && *number <= 13) return kFromOne[*number - 1];
   if (*number >= 28 && *number <= 35) return kFrom28[*number - 28];
-  if (!field.state().is_newer) field.Refuse(code::kBadMetadata, "a dtype: 1 to 13, or 28 to 35");
+  if (field.state().is_newer) return D::kOther;
+  field.Refuse(code::kBadMetadata, "a dtype: 1 to 13, or 28 to 35");
   return D::kUnknown;
 }
 

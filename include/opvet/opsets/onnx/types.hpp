@@ -55,11 +55,11 @@ inline void ForgetNames(Shape* shape) {
 
 }  // namespace detail
 
-/// The dtype of a `TensorProto.DataType`; `kUnknown` for UNDEFINED and for any other number.
+/// The dtype of a `TensorProto.DataType`; `kUnknown` for UNDEFINED, `kOther` for any other number.
 constexpr DType ToDType(int64_t data_type) {
-  return data_type > 0 && data_type < static_cast<int64_t>(std::size(detail::kDataTypes))
+  return data_type >= 0 && data_type < static_cast<int64_t>(std::size(detail::kDataTypes))
              ? detail::kDataTypes[data_type]
-             : DType::kUnknown;
+             : DType::kOther;
 }
 
 }  // namespace opvet::onnx

@@ -38,8 +38,9 @@ const Rule* FindIn(const Rule (&rules)[kCount], std::string_view op) {
 inline bool SetDTypeFrom(ShapeContext& c, std::string_view attr, size_t output = 0) {
   const std::optional<int64_t> number = c.attrs().Find<int64_t>(attr);
   if (!number) return true;
-  c.output(output).dtype = ToDType(*number);
-  return ToDType(*number) != DType::kUnknown ||
+  const DType dtype = ToDType(*number);
+  c.output(output).dtype = dtype == DType::kOther ? DType::kUnknown : dtype;
+  return c.output(output).dtype != DType::kUnknown ||
          c.Merge(Expected(code::kUnknownDType, attr, *number, "the number of an ONNX data type"));
 }
 
