@@ -156,4 +156,20 @@ TEST_CASE("Finish forgets nothing") {
   CHECK(Outcome(args.Finish()) == expected);
 }
 
+TEST_CASE("a layout is not judged without a stride for each axis") {
+  const HostTensor x{kF16, {2, 3}, {1}};
+  const std::string error =
+      "error[wrong-stride]: `x` [2, 3] has strides [1], expected one for each axis";
+  CHECK(Outcome(Validate("x", x, Contiguous())) == error);
+  CHECK(Outcome(Validate("x", x, StrideIs(-1, 1))) == error);
+  CHECK_FALSE((!Contiguous())(x));
+}
+
+TEST_CASE("a null string is an error as an argument") {
+  ArgChecker args("f");
+  CHECK_FALSE(args.Value("mode", static_cast<const char*>(nullptr), EqualTo("fast")));
+  CHECK(Outcome(args.Finish()) ==
+        R"(error[wrong-type]: f: argument `mode` is null, expected "fast")");
+}
+
 }  // namespace opvet::arg_checker_test

@@ -61,4 +61,48 @@ TEST_CASE("Reduce axes: [1] is accepted, none repeats, and an empty list means n
         "error[axis-out-of-range]: `axis` is 0, but a scalar has no axes");
 }
 
+TEST_CASE("An unsigned size past int64 is an overflow") {
+  const std::vector<uint64_t> sizes = {2, UINT64_MAX};
+  const std::string overflow =
+      "error[overflow]: `x` [2, >=2^63] has >=2^63 at axis 1, expected a size that fits int64";
+  CHECK(Outcome(ValidateShape("x", sizes)) == overflow);
+  CHECK(Outcome(ValidateShape("x", {2, uint64_t{1} << 63U})) == overflow);
+  CHECK(Outcome(Broadcast(ShapeView(sizes).Labelled("x"), {1})) == overflow);
+  CHECK(Outcome(DimBindings().Match("x", sizes, "a b")) == overflow);
+  CHECK(Shape(sizes).ToDims<int>(-1).report()[0].code == "overflow");
+  CHECK(Dim(UINT64_MAX) != Dim(-1));
+  CHECK(ShapeView(sizes, -1).ToString() == "[2, ?]");
+}
+
+TEST_CASE("ByteSize packs narrow types, and PyTorch's quantized ones row by row") {
+  CHECK(Outcome(ByteSize({DType::kInt4, {8}})) == "4");
+  CHECK(Outcome(ByteSize({DType::kQUInt4x2, {8}})) == "4");
+  CHECK(Outcome(ByteSize({DType::kQUInt4x2, {3, 3}})) == "6");
+  CHECK(Outcome(ByteSize({DType::kQUInt2x4, {5}})) == "2");
+  CHECK(Outcome(ByteSize({DType::kQUInt2x4, {}})) == "1");
+  CHECK(Outcome(ByteSize({DType::kQUInt4x2, {"n"}})) == "?");
+}
+
+TEST_CASE("A dtype that has no name passes only where it is allowed") {
+  CHECK(Outcome(ValidateDType("x", DType::kOther, kFloatingTypes)) ==
+        "error[dtype-not-allowed]: `x` has dtype other, expected a floating type");
+  CHECK(Outcome(CommonDType(HostDType(2), HostDType(3), kAllTypes)) ==
+        "error[dtype-mismatch]: `b` has dtype host3, expected host2 from `a`");
+  CHECK(Outcome(ValidateByteSize("x", {HostDType(2), {1024}}, 1)) ==
+        "error[dtype-not-allowed]: `x` has dtype host2, expected one of a known width, to count "
+        "its bytes");
+}
+
+TEST_CASE("NumPy's names have NumPy's widths") {
+  const std::pair<const char*, std::string> kNames[] = {
+      {"np.int_", "int64"},    {"numpy.float_", "float64"}, {"np.cfloat", "complex128"},
+      {"np.float", "float64"}, {"int_", "int64"},           {"intc", "int32"},
+      {"np.intp", "int64"},    {"longlong", "int64"},       {"byte", "int8"},
+      {"np.ubyte", "uint8"},   {"uint", "uint64"},          {"csingle", "complex64"},
+      {"int", "int32"},        {"float", "float32"},        {"torch.cfloat", "complex64"}};
+  for (const auto& [name, dtype] : kNames) CHECK(Outcome(ParseDType(name)) == dtype);
+  CHECK(Outcome(ParseDType("Byte")) ==
+        "error[unknown-dtype]: `dtype` is \"Byte\", expected the name of a dtype");
+}
+
 }  // namespace opvet::validators_test

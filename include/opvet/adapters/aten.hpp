@@ -10,8 +10,8 @@
 #include <optional>
 #include <string_view>
 #include <type_traits>
-#include <utility>
 
+#include "opvet/checkers/stored.hpp"
 #include "opvet/core/tensor.hpp"
 
 namespace opvet {
@@ -30,7 +30,7 @@ inline Shape ToShape(c10::SymIntArrayRef sizes) {
   return shape;
 }
 
-/// The dtype of a `ScalarType`; `kUnknown` for `Undefined` and for one that is newer than opvet.
+/// The dtype of a `ScalarType`; `kUnknown` for `Undefined`, `kOther` for one newer than opvet.
 constexpr DType ToDType(c10::ScalarType type) {
   using Type = c10::ScalarType;
   // clang-format off
@@ -81,7 +81,8 @@ constexpr DType ToDType(c10::ScalarType type) {
     case Type::Bits4x2:          return DType::kBits4x2;
     case Type::Bits8:            return DType::kBits8;
     case Type::Bits16:           return DType::kBits16;
-    default:                     return DType::kUnknown;
+    case Type::Undefined:        return DType::kUnknown;
+    default:                     return DType::kOther;
   }
   // clang-format on
 }
@@ -96,6 +97,16 @@ inline constexpr std::string_view kAtenDevices[] = {
     "fpga", "maia", "xla",    "vulkan", "metal",  "xpu",   "mps",
     "meta", "hpu",  "ve",     "lazy",   "ipu",    "mtia",  "privateuseone"};
 
+inline std::string_view AtenDeviceName(c10::DeviceType type) {
+  if (type == c10::DeviceType::PrivateUse1 && c10::is_privateuse1_backend_registered()) {
+    // A backend is named once for a process. A `FixedString` has no destructor to run at exit.
+    static const FixedString<64> name(c10::get_privateuse1_backend());
+    return name;
+  }
+  const auto index = static_cast<uint8_t>(type);
+  return index < std::size(kAtenDevices) ? kAtenDevices[index] : "unknown";
+}
+
 /// A tensor's sizes or strides: borrowed if all of them are numbers, and otherwise owned.
 class AtenDims {
  public:
@@ -104,8 +115,8 @@ class AtenDims {
     if (OPVET_UNLIKELY(!c10::asIntArrayRefSlowOpt(dims))) owned_.reset(Name(dims));
   }
 
-  /// `rank` copies of `dim`.
-  OPVET_ALWAYS_INLINE AtenDims(int64_t rank, const Dim& dim) : owned_(Repeat(rank, dim)) {}
+  /// `rank` unknown sizes; no list at all for `kUnknownRank`.
+  OPVET_ALWAYS_INLINE explicit AtenDims(int64_t rank) : owned_(OfRank(rank)) {}
 
   OPVET_ALWAYS_INLINE operator ShapeView() const {
     return OPVET_UNLIKELY(owned_) ? ShapeView(*owned_) : ShapeView(numbers_);
@@ -117,11 +128,7 @@ class AtenDims {
  private:
   OPVET_COLD static Shape* Name(c10::SymIntArrayRef dims) { return new Shape(aten::ToShape(dims)); }
 
-  OPVET_COLD static Shape* Repeat(int64_t rank, const Dim& dim) {
-    Shape shape;
-    while (shape.rank() < rank) shape.push_back(dim);
-    return new Shape(std::move(shape));
-  }
+  OPVET_COLD static Shape* OfRank(int64_t rank) { return new Shape(Shape::OfRank(rank)); }
 
   c10::IntArrayRef numbers_;
   std::unique_ptr<const Shape> owned_;
@@ -129,30 +136,34 @@ class AtenDims {
 
 }  // namespace detail
 
-/// An undefined tensor is absent. Symbolic sizes and strides are named, and a nested tensor's are
-/// unknown. A layout without strides, such as a sparse one, has strides of 0.
+/// An undefined tensor is absent. Symbolic sizes and strides are named, and a nested tensor's sizes
+/// are unknown. A sparse tensor has no strides, and nor has a nested one that is not contiguous.
 template <typename T>
 struct TensorSource<T, std::enable_if_t<std::is_base_of_v<at::TensorBase, T>>> {
   static bool defined(const T& tensor) { return tensor.defined(); }
   static DType dtype(const T& tensor) { return aten::ToDType(tensor.scalar_type()); }
 
   OPVET_ALWAYS_INLINE static detail::AtenDims dims(const T& tensor) {
-    if (OPVET_UNLIKELY(tensor.is_nested())) return {tensor.dim(), Dim::Unknown()};
+    if (OPVET_UNLIKELY(tensor.is_nested())) return detail::AtenDims(tensor.dim());
     return detail::AtenDims(tensor.sym_sizes());
   }
 
   OPVET_ALWAYS_INLINE static detail::AtenDims strides(const T& tensor) {
-    if (OPVET_UNLIKELY(tensor.is_nested())) return {tensor.dim(), Dim::Unknown()};
-    if (OPVET_UNLIKELY(tensor.layout() != c10::kStrided)) return {tensor.dim(), 0};
+    if (OPVET_UNLIKELY(tensor.is_nested() || tensor.layout() != c10::kStrided)) {
+      const bool is_row_major = tensor.is_nested() && tensor.is_contiguous();
+      return is_row_major ? detail::AtenDims(c10::SymIntArrayRef())
+                          : detail::AtenDims(kUnknownRank);
+    }
     return detail::AtenDims(tensor.sym_strides());
   }
 
   static Device device(const T& tensor) {
     const c10::Device device = tensor.device();
-    const auto type = static_cast<uint8_t>(device.type());
-    return {type < std::size(detail::kAtenDevices) ? detail::kAtenDevices[type] : "unknown",
-            device.index()};
+    return {detail::AtenDeviceName(device.type()), device.index()};
   }
+
+  /// `uint1` to `int7` take a byte for each element.
+  static bool is_padded(const T& /*tensor*/) { return true; }
 
   static const void* data(const T& tensor) {
     return HoldsItsValues(tensor) ? tensor.const_data_ptr() : nullptr;
@@ -166,14 +177,29 @@ struct TensorSource<T, std::enable_if_t<std::is_base_of_v<at::TensorBase, T>>> {
     return offset < length ? length - offset : 0;
   }
 
+  static detail::NoData why_no_data(const T& tensor) {
+    const c10::TensorImpl& impl = *tensor.unsafeGetTensorImpl();
+    if (impl.is_nested()) return {"nested", "call `unbind()`, and check each part"};
+    if (impl.is_python_dispatch())
+      return {"a Python subclass", "pass the plain tensor that it wraps"};
+    if (impl.key_set().has(c10::DispatchKey::Functionalize)) {
+      return {"a functional tensor",
+              "call `sync` and then `from_functional_tensor`, of `at::functionalization::impl`"};
+    }
+    if (impl.is_mkldnn()) return {"in MKL-DNN's layout", "call `to_dense()` first"};
+    if (impl.layout() != c10::kStrided) return {"sparse", "call `to_dense()` first"};
+    if (impl.is_neg()) return {"a negated view", "call `resolve_neg()` first"};
+    if (impl.is_conj()) return {"a conjugated view", "call `resolve_conj()` first"};
+    if (impl._is_zerotensor()) return {"a zero tensor without memory", "call `clone()` first"};
+    return {};
+  }
+
  private:
-  /// False if the memory is missing or does not hold the logical values: a lazy negation or
-  /// conjugation may be pending, and a Python subclass may interpret it in any way.
+  /// False if the memory is missing or does not hold the logical values.
   static bool HoldsItsValues(const T& tensor) {
     const c10::TensorImpl& impl = *tensor.unsafeGetTensorImpl();
-    return impl.has_storage() && !impl.is_python_dispatch() && !impl.is_nested() &&
-           !impl.has_symbolic_sizes_strides() && !impl.is_neg() && !impl.is_conj() &&
-           impl.storage_initialized();
+    return why_no_data(tensor).kind == nullptr && impl.has_storage() &&
+           !impl.has_symbolic_sizes_strides() && impl.storage_initialized();
   }
 };
 

@@ -56,7 +56,7 @@ constexpr bool IsFloat4Pair(DLDataType type) {
 constexpr bool HasLaneAxis(DLDataType type) { return type.lanes > 1 && !IsFloat4Pair(type); }
 
 constexpr DType FromDLPack(DLDataType type) {
-  if (type.lanes == 0) return DType::kUnknown;
+  if (type.lanes == 0) return DType::kOther;
   if (IsFloat4Pair(type)) return DType::kFloat4E2M1FNx2;
   for (const DLPackType& known : kDLPackTypes) {
     if (known.code == type.code && known.bits == type.bits) return known.dtype;
@@ -65,11 +65,8 @@ constexpr DType FromDLPack(DLDataType type) {
     const DType one_bit = type.code == kDLInt ? DType::kInt1 : DType::kUInt1;
     return static_cast<DType>(static_cast<int>(one_bit) + type.bits - 1);
   }
-  return type.code == kDLOpaqueHandle ? DType::kOpaqueHandle : DType::kUnknown;
+  return type.code == kDLOpaqueHandle ? DType::kOpaqueHandle : DType::kOther;
 }
-
-template <typename Managed>
-struct ManagedDLPackSource;
 
 }  // namespace detail
 
@@ -78,7 +75,9 @@ template <>
 struct TensorSource<DLTensor> {
   static Shape dims(const DLTensor& tensor) {
     if (tensor.ndim < 0 || (tensor.ndim > 0 && tensor.shape == nullptr)) {
-      return Shape::UnknownRank();
+      return detail::UnreadableShape(detail::Format(
+          tensor.ndim < 0 ? "has `ndim` {}, expected >= 0" : "has `ndim` {} and a null `shape`",
+          {tensor.ndim}));
     }
     Shape shape{ShapeView(IntView(tensor.shape, static_cast<size_t>(tensor.ndim)))};
     if (detail::HasLaneAxis(tensor.dtype)) shape.push_back(tensor.dtype.lanes);
@@ -88,7 +87,7 @@ struct TensorSource<DLTensor> {
   static DType dtype(const DLTensor& tensor) { return detail::FromDLPack(tensor.dtype); }
 
   static IntList strides(const DLTensor& tensor) {
-    if (tensor.strides == nullptr || tensor.ndim <= 0) return {};
+    if (tensor.strides == nullptr || tensor.shape == nullptr || tensor.ndim <= 0) return {};
     IntList list(IntView(tensor.strides, static_cast<size_t>(tensor.ndim)));
     if (!detail::HasLaneAxis(tensor.dtype)) return list;
     for (int64_t& stride : list) {
@@ -113,8 +112,10 @@ struct TensorSource<DLTensor> {
   }
 };
 
-template <typename Managed>
-struct detail::ManagedDLPackSource {
+/// Forwards to the `DLTensor` that it holds.
+template <>
+struct TensorSource<DLManagedTensor> {
+  using Managed = DLManagedTensor;
   using Plain = TensorSource<DLTensor>;
 
   static Shape dims(const Managed& managed) { return Plain::dims(managed.dl_tensor); }
@@ -124,16 +125,38 @@ struct detail::ManagedDLPackSource {
   static const void* data(const Managed& managed) { return Plain::data(managed.dl_tensor); }
 };
 
-/// Forwards to the `DLTensor` that it holds.
-template <>
-struct TensorSource<DLManagedTensor> : detail::ManagedDLPackSource<DLManagedTensor> {};
-
 #ifdef DLPACK_MAJOR_VERSION
-/// Under another major version the layout is not known, and the tensor counts as absent.
+/// Under another major version the layout is not known, so only the version is read, and the tensor
+/// is refused.
 template <>
-struct TensorSource<DLManagedTensorVersioned>
-    : detail::ManagedDLPackSource<DLManagedTensorVersioned> {
-  static bool defined(const DLManagedTensorVersioned& managed) {
+struct TensorSource<DLManagedTensorVersioned> {
+  using Managed = DLManagedTensorVersioned;
+  using Plain = TensorSource<DLTensor>;
+
+  static Shape dims(const Managed& managed) {
+    if (IsReadable(managed)) return Plain::dims(managed.dl_tensor);
+    return detail::UnreadableShape(detail::Format("has DLPack's major version {}, expected {}",
+                                                  {managed.version.major, DLPACK_MAJOR_VERSION}));
+  }
+  static DType dtype(const Managed& managed) {
+    return IsReadable(managed) ? Plain::dtype(managed.dl_tensor) : DType::kUnknown;
+  }
+  static IntList strides(const Managed& managed) {
+    return IsReadable(managed) ? Plain::strides(managed.dl_tensor) : IntList();
+  }
+  static Device device(const Managed& managed) {
+    return IsReadable(managed) ? Plain::device(managed.dl_tensor) : Device{"unknown"};
+  }
+  static const void* data(const Managed& managed) {
+    return IsReadable(managed) ? Plain::data(managed.dl_tensor) : nullptr;
+  }
+  static bool is_padded(const Managed& managed) {
+    constexpr uint64_t kPadded = 4;  // DLPACK_FLAG_BITMASK_IS_SUBBYTE_TYPE_PADDED, which 1.0 lacks
+    return IsReadable(managed) && (managed.flags & kPadded) != 0;
+  }
+
+ private:
+  static bool IsReadable(const Managed& managed) {
     return managed.version.major == DLPACK_MAJOR_VERSION;
   }
 };

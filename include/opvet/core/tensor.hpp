@@ -52,6 +52,7 @@ struct Device {
 ///     kDynamic     a constant: the size that stands for "unknown"
 ///     defined      false for an absent tensor
 ///     strides      a list of integers, in elements; empty or left out if row-major
+///     is_padded    true if an element narrower than a byte takes a whole one; packed if left out
 ///     device       a Device; the CPU if left out
 ///     data         the address of the first element
 ///     byte_length  how many bytes may be read from there
@@ -76,6 +77,14 @@ template <typename T>
 using StridesOf = decltype(TensorSource<T>::strides(std::declval<const T&>()));
 template <typename T>
 using HostDeviceOf = decltype(TensorSource<T>::device(std::declval<const T&>()));
+template <typename T>
+using IsPaddedOf = decltype(TensorSource<T>::is_padded(std::declval<const T&>()));
+
+/// What a `TensorSource`'s `why_no_data` says of a tensor whose memory is not its values.
+struct NoData {
+  const char* kind = nullptr;  ///< "sparse"; null if there is nothing to say
+  const char* remedy = nullptr;
+};
 
 template <typename Handle>
 using PointeeOf = Bare<decltype((void)static_cast<bool>(std::declval<const Handle&>()),
@@ -131,6 +140,16 @@ Device DeviceOf([[maybe_unused]] const T& tensor) {
   }
 }
 
+/// True if an element narrower than a byte takes a whole one.
+template <typename T>
+bool IsPadded([[maybe_unused]] const T& tensor) {
+  if constexpr (kValid<IsPaddedOf, T>) {
+    return TensorSource<T>::is_padded(tensor);
+  } else {
+    return false;
+  }
+}
+
 }  // namespace detail
 
 /// Borrows the dtype and shape of any tensor, or stands for an absent one.
@@ -147,12 +166,14 @@ class TensorRef {
   bool is_present() const { return present_; }
   DType dtype() const { return dtype_; }
   ShapeView shape() const { return copy_ ? ShapeView(*copy_) : view_; }
+  bool is_padded() const { return is_padded_; }
 
  private:
   template <typename T>
   void Read(const T& tensor) {
     using Dims = detail::DimsOf<T>;
     present_ = true;
+    is_padded_ = detail::IsPadded(tensor);
     dtype_ = TensorSource<T>::dtype(tensor);
     if constexpr (std::is_lvalue_reference_v<Dims> || std::is_same_v<Dims, ShapeView> ||
                   std::is_same_v<Dims, IntView>) {
@@ -165,6 +186,7 @@ class TensorRef {
   ShapeView view_ = ShapeView::UnknownRank();
   DType dtype_ = DType::kUnknown;
   bool present_ = false;
+  bool is_padded_ = false;
   detail::Maybe<Shape> copy_;  // of sizes that the host made on demand
 };
 

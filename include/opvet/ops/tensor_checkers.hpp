@@ -20,7 +20,18 @@ constexpr void RequireTensor() {
                 "opvet: this checker takes a tensor; specialise opvet::TensorSource for its type");
 }
 
-/// Calls `use(shape, strides)`; the strides are empty if the tensor is row-major.
+template <typename T>
+OPVET_ALWAYS_INLINE bool IsAbsent([[maybe_unused]] const T& tensor) {
+  RequireTensor<T>();
+  if constexpr (kValid<DefinedOf, T>) {
+    return !TensorSource<T>::defined(tensor);
+  } else {
+    return false;
+  }
+}
+
+/// Calls `use(shape, strides)`; the strides are empty if the tensor is row-major, and have no rank
+/// if its layout has none.
 template <typename T, typename Use>
 OPVET_ALWAYS_INLINE auto WithLayout([[maybe_unused]] const T& tensor, const Use& use) {
   RequireTensor<T>();
@@ -32,6 +43,23 @@ OPVET_ALWAYS_INLINE auto WithLayout([[maybe_unused]] const T& tensor, const Use&
   } else {
     return use(ViewDims<T>(TensorSource<T>::dims(tensor)), ShapeView());
   }
+}
+
+/// False if a layout cannot be judged: the shape is malformed, or the strides do not go with it.
+bool IsStrided(const ShapeView& shape, const ShapeView& strides);
+
+/// Requires `!IsStrided(shape, strides)`.
+OPVET_COLD Report NotStrided(std::string_view subject, ShapeView shape, ShapeView strides);
+
+/// The errors of a tensor that failed a checker of its layout. `explain(shape, strides)` gives
+/// those of one that is present and strided.
+template <typename T, typename Explain>
+Report ExplainLayout(std::string_view subject, const T& tensor, const Explain& explain) {
+  if (IsAbsent(tensor)) return Fault(code::kMissingTensor, subject, "is missing");
+  return WithLayout(tensor, [&](const ShapeView& shape, const ShapeView& strides) {
+    return IsStrided(shape, strides) ? explain(shape, strides)
+                                     : NotStrided(subject, shape, strides);
+  });
 }
 
 /// Unknown where no stride matters: along an axis of one element, and in an empty tensor.
@@ -47,6 +75,7 @@ struct StrideChecker : Builtin<StrideChecker<Inner>> {
 
   template <typename T>
   OPVET_ALWAYS_INLINE Verdict Judge(const T& tensor) const {
+    if (OPVET_UNLIKELY(IsAbsent(tensor))) return Verdict::kInvalid;
     const auto passes_as_given = [this](const ShapeView& shape,
                                         const ShapeView& strides) OPVET_INLINE_LAMBDA {
       const int64_t at = axis < 0 ? axis + shape.rank() : axis;
@@ -61,6 +90,7 @@ struct StrideChecker : Builtin<StrideChecker<Inner>> {
   template <typename T>
   OPVET_NOINLINE Verdict JudgeEffectiveStride(const T& tensor) const {
     return WithLayout(tensor, [this](const ShapeView& shape, const ShapeView& strides) {
+      if (!IsStrided(shape, strides)) return Verdict::kInvalid;
       if (!shape.has_rank()) return Verdict::kUnknown;
       if (!IsAxisOf(axis, shape.rank())) return Verdict::kInvalid;
       return detail::Judge(inner,
@@ -72,7 +102,7 @@ struct StrideChecker : Builtin<StrideChecker<Inner>> {
 
   template <typename T>
   Report Explain(std::string_view subject, const T& tensor) const {
-    return WithLayout(tensor, [&](const ShapeView& shape, const ShapeView& strides) {
+    return ExplainLayout(subject, tensor, [&](const ShapeView& shape, const ShapeView& strides) {
       if (!IsAxisOf(axis, shape.rank())) {
         return WrongRank(subject, shape, Format("one with an axis {}", {axis}));
       }
@@ -91,14 +121,14 @@ struct ContiguousChecker : Builtin<ContiguousChecker> {
 
   template <typename T>
   Verdict Judge(const T& tensor) const {
-    return WithLayout(tensor, IsRowMajor);
+    return IsAbsent(tensor) ? Verdict::kInvalid : WithLayout(tensor, IsRowMajor);
   }
 
   static std::string Describe() { return "contiguous"; }
 
   template <typename T>
   Report Explain(std::string_view subject, const T& tensor) const {
-    return WithLayout(tensor, [subject](const ShapeView& shape, const ShapeView& strides) {
+    return ExplainLayout(subject, tensor, [&](const ShapeView& shape, const ShapeView& strides) {
       return Mismatch(code::kWrongStride, subject, "{2} has strides {0}, expected {1}",
                       {strides, "a contiguous tensor", shape});
     });
@@ -110,6 +140,7 @@ struct DeviceChecker : Builtin<DeviceChecker> {
 
   template <typename T>
   Verdict Judge(const T& tensor) const {
+    if (OPVET_UNLIKELY(IsAbsent(tensor))) return Verdict::kInvalid;
     const Device actual = DeviceOf(tensor);
     return ToVerdict(actual.type == std::string_view(type) && (index < 0 || actual.index == index));
   }
@@ -118,6 +149,7 @@ struct DeviceChecker : Builtin<DeviceChecker> {
 
   template <typename T>
   Report Explain(std::string_view subject, const T& tensor) const {
+    if (IsAbsent(tensor)) return Fault(code::kMissingTensor, subject, "is missing");
     return Mismatch(code::kWrongDevice, subject, "is on {}, expected {}",
                     {DeviceOf(tensor), Device{type, index}});
   }
@@ -131,7 +163,8 @@ struct DeviceChecker : Builtin<DeviceChecker> {
 }  // namespace detail
 
 /// The stride at `axis`, in elements, equals a number or passes a checker. A stride that is never
-/// used, as along an axis of size 1, passes.
+/// used, as along an axis of size 1, passes. A tensor that has no strides, such as a sparse one,
+/// fails.
 template <typename Stride>
 constexpr auto StrideIs(detail::Integer axis, Stride stride) {
   if constexpr (detail::kIsChecker<Stride>) {
@@ -146,7 +179,9 @@ constexpr auto Contiguous() { return detail::ContiguousChecker(); }
 
 /// On this device; on any of its type if it has no index.
 constexpr auto OnDevice(Device device) { return detail::DeviceChecker(device); }
-constexpr auto OnDevice(const char* type) { return OnDevice(Device{type}); }
+constexpr auto OnDevice(const char* type) {
+  return OnDevice(Device{type == nullptr ? "null" : type});
+}
 
 }  // namespace opvet
 

@@ -38,10 +38,12 @@ Result<Dim> CountBytes(std::string_view subject, const TensorRef& tensor);
 /// overflows are always errors.
 Report ValidateShape(std::string_view subject, ShapeView shape, const ShapeLimits& limits = {});
 
-/// The bytes of a dense tensor, with types narrower than a byte packed. Not known for strings.
+/// The bytes of a dense tensor. Types narrower than a byte are packed, unless the host pads them.
+/// Not known for a dtype without a `BitWidth`, such as strings.
 inline Result<Dim> ByteSize(const TensorRef& tensor) { return detail::CountBytes("shape", tensor); }
 
-/// Refuses a tensor that certainly takes more than `limit` bytes.
+/// Refuses a tensor that certainly takes more than `limit` bytes, and one whose dtype has no
+/// `BitWidth` to count them by.
 Report ValidateByteSize(std::string_view subject, const TensorRef& tensor, detail::Integer limit);
 
 }  // namespace opvet

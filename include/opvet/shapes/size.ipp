@@ -28,11 +28,23 @@ inline Report CheckSize(std::string_view subject, const ShapeView& shape, int64_
   return {};
 }
 
+/// PyTorch packs `per_byte` quantized elements in a byte, and starts each row at a new one.
+inline Dim CountRowBytes(const ShapeView& shape, int64_t count, int64_t per_byte) {
+  const int64_t row = shape.rank() == 0 ? 1 : shape.size(shape.rank() - 1);
+  return count / row * ((row - 1) / per_byte + 1);
+}
+
 OPVET_INLINE Result<Dim> CountBytes(std::string_view subject, const TensorRef& tensor) {
   if (!tensor.is_present()) return Fault(code::kMissingTensor, subject, "is missing");
   OPVET_ASSIGN_OR_RETURN(Dim count, ElementCount(tensor.shape().Labelled(subject)));
-  const int64_t bits = BitWidth(tensor.dtype());
-  if (count == 0 || bits == 8) return count;
+  if (count == 0) return count;
+  const DType dtype = tensor.dtype();
+  if (dtype == DType::kQUInt4x2 || dtype == DType::kQUInt2x4) {
+    if (!count.is_known()) return Dim();
+    return CountRowBytes(tensor.shape(), count.size(), dtype == DType::kQUInt4x2 ? 2 : 4);
+  }
+  const int64_t bits = BitWidth(dtype);
+  if (bits == 8 || (bits > 0 && bits < 8 && tensor.is_padded())) return count;
   if (bits == 0 || !count.is_known()) return Dim();
   // Eight elements fill `bits` bytes; counting bits instead could overflow where bytes do not.
   int64_t bytes = 0;
@@ -70,6 +82,10 @@ OPVET_INLINE Report ValidateShape(std::string_view subject, ShapeView shape,
 OPVET_INLINE Report ValidateByteSize(std::string_view subject, const TensorRef& tensor,
                                      detail::Integer limit) {
   OPVET_ASSIGN_OR_RETURN(const Dim bytes, detail::CountBytes(subject, tensor));
+  if (bytes != 0 && tensor.dtype() != DType::kUnknown && BitWidth(tensor.dtype()) == 0) {
+    return detail::Mismatch(detail::code::kDTypeNotAllowed, subject, "has dtype {}, expected {}",
+                            {tensor.dtype(), "one of a known width, to count its bytes"});
+  }
   const int64_t highest = limit;
   if (!bytes.is_known() || bytes.size() <= highest) return {};
   return detail::Mismatch(

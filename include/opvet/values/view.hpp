@@ -21,6 +21,8 @@ template <typename T>
 using DataOf = decltype(TensorSource<T>::data(std::declval<const T&>()));
 template <typename T>
 using ByteLengthOf = decltype(TensorSource<T>::byte_length(std::declval<const T&>()));
+template <typename T>
+using WhyNoDataOf = decltype(TensorSource<T>::why_no_data(std::declval<const T&>()));
 
 }  // namespace detail
 
@@ -60,6 +62,8 @@ class TensorView {
   Device device() const { return device_; }
 
  private:
+  friend struct TensorSource<TensorView>;
+
   template <typename T>
   void Read(const T& tensor) {
     using Source = TensorSource<T>;
@@ -71,6 +75,10 @@ class TensorView {
       strides_ = IntList(IntView(Source::strides(tensor)));
     }
     if constexpr (detail::kValid<detail::ByteLengthOf, T>) Limit(Source::byte_length(tensor));
+    if constexpr (detail::kValid<detail::WhyNoDataOf, T>) {
+      if (data_ == nullptr) no_data_ = Source::why_no_data(tensor);
+    }
+    is_padded_ = detail::IsPadded(tensor);
     device_ = detail::DeviceOf(tensor);
     dtype_ = Source::dtype(tensor);
     present_ = true;
@@ -90,8 +98,10 @@ class TensorView {
   IntList strides_;
   std::optional<size_t> byte_length_;
   Device device_;
+  detail::NoData no_data_;
   DType dtype_ = DType::kUnknown;
   bool present_ = false;
+  bool is_padded_ = false;
 };
 
 template <>
@@ -103,6 +113,8 @@ struct TensorSource<TensorView> {
   static Device device(const TensorView& view) { return view.device(); }
   static const void* data(const TensorView& view) { return view.data(); }
   static std::optional<size_t> byte_length(const TensorView& view) { return view.byte_length(); }
+  static bool is_padded(const TensorView& view) { return view.is_padded_; }
+  static detail::NoData why_no_data(const TensorView& view) { return view.no_data_; }
 };
 
 namespace detail {

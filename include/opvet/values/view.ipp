@@ -42,6 +42,13 @@ inline Report CheckExtent(std::string_view subject, const TensorView& tensor, in
 OPVET_INLINE Report CheckReadable(std::string_view subject, const TensorView& tensor) {
   if (!tensor.is_present()) return Fault(code::kMissingTensor, subject, "is missing");
   const Shape& shape = tensor.shape();
+  if (OPVET_UNLIKELY(IsUnreadableShape(shape))) return ExplainMalformed(subject, shape);
+  if (const NoData why = TensorSource<TensorView>::why_no_data(tensor);
+      why.kind != nullptr && Product(shape) != Dim(0)) {
+    return Fault(code::kNullData, subject, "{} is {}, so its values cannot be read in place",
+                 {shape, why.kind})
+        .WithHelp(why.remedy);
+  }
   Report report;
   if (tensor.device().type != "cpu") {
     report =

@@ -20,6 +20,13 @@ std::string Contents(const TensorView& tensor) {
   return store.Read("x")->spec.ToString() + " " + detail::Show(store.Read("x")->values);
 }
 
+template <typename T>
+std::string AsArgument(const T& tensor) {
+  ArgChecker args("f");
+  args.OptionalTensor("x", tensor, DType::kFloat32, "...");
+  return Outcome(args.Finish());
+}
+
 TEST_CASE_FIXTURE(Host, "A DLTensor is accepted wherever a tensor is") {
   CHECK(Outcome(ByteSize(tensor)) == "16");
   CHECK(ComputeStatistics(tensor)->mean == 1.5);
@@ -58,11 +65,32 @@ TEST_CASE_FIXTURE(Host, "A malformed DLTensor is refused") {
   tensor.data = nullptr;
   tensor.byte_offset = 8;
   CHECK(Contents(tensor) == "error[null-data]: `x` [2, 2] has a null pointer for its data");
-  const std::string shapeless = "error[dynamic-size]: `x` has shape [...], expected known sizes";
   tensor.shape = nullptr;
-  CHECK(Contents(tensor) == shapeless);
+  CHECK(Contents(tensor) == "error[bad-argument]: `x` has `ndim` 2 and a null `shape`");
   tensor.ndim = -1;
-  CHECK(Contents(tensor) == shapeless);
+  const std::string error = "error[bad-argument]: `x` has `ndim` -1, expected >= 0";
+  CHECK(Contents(tensor) == error);
+  CHECK(Outcome(Validate("x", tensor, Contiguous())) == error);
+  CHECK(Outcome(Validate("x", tensor, StrideIs(-1, 1))) == error);
+  CHECK(AsArgument(tensor) == "error[bad-argument]: f: argument `x` has `ndim` -1, expected >= 0");
+  OpSchema op("f");
+  op.AddInput("x", kAllTypes);
+  CHECK(Outcome(op.Validate({tensor}).report()) ==
+        "error[bad-argument]: f: input `x` has `ndim` -1, expected >= 0");
+}
+
+TEST_CASE_FIXTURE(Host, "A type that opvet has no name for is not any other") {
+  tensor.dtype = {kDLFloat, 128, 1};
+  CHECK(AsArgument(tensor) ==
+        "error[dtype-not-allowed]: f: argument `x` has dtype other, expected float32");
+}
+
+TEST_CASE("An absent tensor has no layout and no device") {
+  for (const Report& report :
+       {Validate("x", TensorView(), Contiguous()), Validate("x", TensorView(), StrideIs(0, 1)),
+        Validate("x", TensorView(), OnDevice("cpu"))}) {
+    CHECK(Outcome(report) == "error[missing-tensor]: `x` is missing");
+  }
 }
 
 TEST_CASE_FIXTURE(Host, "Memory off the CPU is refused, and never read") {
@@ -93,15 +121,15 @@ TEST_CASE("DLPack's types have their dtypes") {
   for (const uint8_t bits : std::initializer_list<uint8_t>{1, 2, 4, 7, 8, 16, 32, 64}) {
     CHECK(NameOf(kDLInt, bits) == fmt::format("int{}", +bits));
     CHECK(NameOf(kDLUInt, bits) == fmt::format("uint{}", +bits));
-    CHECK(NameOf(kDLFloat, bits) == (bits < 16 ? "unknown" : fmt::format("float{}", +bits)));
+    CHECK(NameOf(kDLFloat, bits) == (bits < 16 ? "other" : fmt::format("float{}", +bits)));
   }
   CHECK(NameOf(kDLBfloat, 16) == "bfloat16");
   CHECK(NameOf(kDLComplex, 128) == "complex128");
   CHECK(NameOf(kDLOpaqueHandle, 64) == "handle");
   CHECK(NameOf(6, 8) == "bool");  // whatever the header's version
   CHECK(NameOf(17, 4, 2) == "float4_e2m1fn_x2");
-  CHECK(NameOf(kDLFloat, 32, 0) == "unknown");
-  CHECK(NameOf(200, 8) == "unknown");
+  CHECK(NameOf(kDLFloat, 32, 0) == "other");
+  CHECK(NameOf(200, 8) == "other");
 }
 
 #ifdef DLPACK_MAJOR_VERSION
@@ -109,7 +137,19 @@ TEST_CASE_FIXTURE(Host, "A versioned tensor is read only under the header's majo
   DLManagedTensorVersioned managed{{DLPACK_MAJOR_VERSION, 99}, nullptr, nullptr, 0, tensor};
   CHECK(Contents(&managed) == "int32 [2, 2] [0, 1, 2, 3]");
   ++managed.version.major;
-  CHECK(Contents(&managed) == "error[missing-tensor]: `x` is missing");
+  CHECK(Contents(&managed) == "error[bad-argument]: `x` has DLPack's major version 2, expected 1");
+  CHECK(AsArgument(&managed) ==
+        "error[bad-argument]: f: argument `x` has DLPack's major version 2, expected 1");
+}
+
+TEST_CASE_FIXTURE(Host, "Narrow types are packed unless a flag says that they are padded") {
+  shape[1] = 4;
+  tensor.dtype = {17, 4, 1};
+  DLManagedTensorVersioned managed{{DLPACK_MAJOR_VERSION, 1}, nullptr, nullptr, 0, tensor};
+  CHECK(Outcome(ByteSize(managed)) == "4");
+  managed.flags = 4;
+  CHECK(Outcome(ByteSize(managed)) == "8");
+  CHECK(Outcome(ByteSize(TensorView(managed))) == "8");
 }
 #endif
 
