@@ -64,6 +64,8 @@ class TensorView {
  private:
   friend struct TensorSource<TensorView>;
 
+  void Read(const TensorView& view) { *this = view; }
+
   template <typename T>
   void Read(const T& tensor) {
     using Source = TensorSource<T>;
@@ -72,7 +74,9 @@ class TensorView {
     if constexpr (detail::kValid<detail::DataOf, T>) data_ = Source::data(tensor);
     shape_.Append(detail::ViewDims<T>(Source::dims(tensor)));
     if constexpr (detail::kValid<detail::StridesOf, T>) {
-      strides_ = IntList(IntView(Source::strides(tensor)));
+      const auto& strides = Source::strides(tensor);
+      strides_ = IntList(IntView(strides));
+      is_strided_ = ShapeView(strides).has_rank();
     }
     if constexpr (detail::kValid<detail::ByteLengthOf, T>) Limit(Source::byte_length(tensor));
     if constexpr (detail::kValid<detail::WhyNoDataOf, T>) {
@@ -101,6 +105,7 @@ class TensorView {
   detail::NoData no_data_;
   DType dtype_ = DType::kUnknown;
   bool present_ = false;
+  bool is_strided_ = true;
   bool is_padded_ = false;
 };
 
@@ -109,7 +114,9 @@ struct TensorSource<TensorView> {
   static bool defined(const TensorView& view) { return view.is_present(); }
   static const Shape& dims(const TensorView& view) { return view.shape(); }
   static DType dtype(const TensorView& view) { return view.dtype(); }
-  static IntView strides(const TensorView& view) { return view.strides(); }
+  static ShapeView strides(const TensorView& view) {
+    return view.is_strided_ ? ShapeView(view.strides()) : ShapeView::UnknownRank();
+  }
   static Device device(const TensorView& view) { return view.device(); }
   static const void* data(const TensorView& view) { return view.data(); }
   static std::optional<size_t> byte_length(const TensorView& view) { return view.byte_length(); }

@@ -77,6 +77,7 @@ TEST_CASE("Contiguous agrees with is_contiguous") {
       "error[wrong-stride]: `x` [1, 1] has no strides, expected one for each axis";
   CHECK(Outcome(opvet::Validate("x", sparse, opvet::Contiguous())) == error);
   CHECK(Outcome(opvet::Validate("x", sparse, opvet::StrideIs(-1, 1))) == error);
+  CHECK(Outcome(opvet::Validate("x", opvet::TensorView(sparse), opvet::Contiguous())) == error);
   const at::Tensor nested = at::_nested_tensor_from_tensor_list({x, x});
   CHECK(Outcome(opvet::Validate("x", nested, opvet::Contiguous())) == "ok");
   CHECK(Outcome(opvet::Validate("x", nested.transpose(1, 2), opvet::Contiguous())) ==

@@ -68,6 +68,7 @@ TEST_CASE_FIXTURE(Host, "A malformed DLTensor is refused") {
   tensor.shape = nullptr;
   CHECK(Contents(tensor) == "error[bad-argument]: `x` has `ndim` 2 and a null `shape`");
   tensor.ndim = -1;
+  tensor.dtype.code = kDLFloat;
   const std::string error = "error[bad-argument]: `x` has `ndim` -1, expected >= 0";
   CHECK(Contents(tensor) == error);
   CHECK(Outcome(Validate("x", tensor, Contiguous())) == error);

@@ -35,8 +35,7 @@ TEST_CASE("features and labels") {
             "elements, expected 1, one for each key"},
            {"float[N,2] x", "y = ai.onnx.ml.Normalizer <norm = \"L3\"> (x)",
             "error[not-in-enum]: node `#0` (Normalizer): attribute `norm` is \"L3\", expected one "
-            "of \"MAX\", \"L1\", \"L2\"\n"
-            "  help: did you mean \"L1\"?"},
+            "of \"MAX\", \"L1\", \"L2\""},
            {"int64[N] x", "y = ai.onnx.ml.OneHotEncoder <cats_int64s = [1, 2, 3]> (x)",
             "float32 [N, 3]"},
            {"float[N,3] x", "y = ai.onnx.ml.Scaler <scale = [1.0, 2.0], offset = [0.0, 0.0]> (x)",
