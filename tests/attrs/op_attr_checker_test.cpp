@@ -262,7 +262,7 @@ TEST_CASE("the fast path agrees with the checkers that it stands for") {
   const double reals[] = {-1,  0, -0.0, 1e-320, 1e-50,    -1e-50,   0.1, 0.1F,
                           0.3, 1, 2,    2.5,    16777217, HUGE_VAL, NAN};
   const auto pick = [&] { return reals[random() % (std::size(reals) - 1)]; };
-  const auto agree = [](auto value, auto checker) {
+  const auto agree = [](auto value, const auto& checker) {
     OpAttrChecker op;
     op.AddAttrChecker<decltype(value)>("a").Must(checker);
     CHECK(op.Validate({{"a", value}}).ok() == checker(value));

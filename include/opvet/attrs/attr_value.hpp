@@ -20,7 +20,7 @@ class AttrValue : public AttrView {
   AttrValue() : AttrView(List(nullptr, 0, nullptr)) {}
 
   template <typename T, detail::Requires<!std::is_base_of_v<AttrView, T>> = 0>
-  AttrValue(T value) {
+  AttrValue(T value) {  // NOLINT(performance-unnecessary-value-param): the last branch moves it
     if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, DType> || detail::kIsAbsence<T>) {
       View(AttrView(value));
     } else if constexpr (detail::kIsString<T> && !std::is_same_v<T, std::string>) {
@@ -30,6 +30,7 @@ class AttrValue : public AttrView {
       Own(IntList(value));
     } else if constexpr (detail::kAttrType<T>.is_list && !detail::kIsStandardAttr<T>) {
       std::vector<Element<detail::ElementOf<T>>> items;  // as `value` may be a view
+      // NOLINTNEXTLINE(performance-inefficient-vector-operation): not every range knows its size
       for (auto&& item : value) items.emplace_back(item);
       Own(std::move(items));
     } else {

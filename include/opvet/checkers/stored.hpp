@@ -63,8 +63,19 @@ using Stored = decltype(Store(std::declval<const T&>()));
 template <typename Range>
 auto StoreElements(const Range& range) {
   std::vector<Stored<ElementOf<Range>>> elements;
+  // NOLINTNEXTLINE(performance-inefficient-vector-operation): not every range knows its size
   for (const auto& element : range) elements.push_back(Store(element));
   return elements;
+}
+
+/// Whether a plain copy of a `T` owns its data: it is no range, or an array of such values.
+template <typename T>
+constexpr bool OwnsItsData() {
+  if constexpr (kIsRange<T>) {
+    return kValid<TupleSizeOf, T> && std::is_same_v<Stored<ElementOf<T>>, ElementOf<T>>;
+  } else {
+    return true;
+  }
 }
 
 template <typename T>
@@ -79,10 +90,7 @@ constexpr auto Store(const T& value) {
     return Shape(value);
   } else if constexpr (std::is_same_v<T, IntList> || std::is_same_v<T, IntView>) {
     return IntList(value);
-  } else if constexpr (!kIsRange<T>) {
-    return value;
-  } else if constexpr (kValid<TupleSizeOf, T> &&
-                       std::is_same_v<Stored<ElementOf<T>>, ElementOf<T>>) {
+  } else if constexpr (OwnsItsData<T>()) {
     return value;
   } else {
     return StoreElements(value);

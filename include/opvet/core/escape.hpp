@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "opvet/core/config.hpp"
+
 namespace opvet::detail {
 
 inline constexpr size_t kMaxValueBytes = 64;

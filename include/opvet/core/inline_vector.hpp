@@ -43,7 +43,10 @@ class InlineVector {
   InlineVector(const InlineVector& other) : InlineVector() { append(other.data_, other.size_); }
   InlineVector(InlineVector&& other) noexcept { Take(other); }
 
-  InlineVector& operator=(const InlineVector& other) { return *this = InlineVector(other); }
+  InlineVector& operator=(const InlineVector& other) {
+    if (this != &other) *this = InlineVector(other);
+    return *this;
+  }
   InlineVector& operator=(InlineVector&& other) noexcept {
     if (this != &other) {
       clear();
