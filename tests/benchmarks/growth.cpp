@@ -40,6 +40,17 @@ void Ports(int count) {
       .OrThrow();
 }
 
+/// Each pattern waits for the next, so that the last size settles them all.
+void Alternatives(int count) {
+  opvet::DimBindings dims;
+  for (int i = 0; i < count; ++i) {
+    const std::string a = Name("n", i);
+    const std::string b = Name("n", i + 1);
+    dims.Match("x", {8, 2, 3}, fmt::format("batch {0} {1} | batch {1} {0}", a, b)).OrThrow();
+  }
+  dims.Bind(Name("n", count), 2).OrThrow();
+}
+
 void AddLinear(const std::string& name, void (*work)(int)) {
   for (const int count : {2'000, 20'000})
     bench::Add(Name((name + ", ").c_str(), count), [=] { work(count); });
@@ -52,4 +63,5 @@ void bench::Declare() {
   AddLinear("Normalize with aliases", NormalizeAliases);
   AddLinear("rules before their attributes", RulesBeforeAttributes);
   AddLinear("ports", Ports);
+  AddLinear("patterns with alternatives", Alternatives);
 }

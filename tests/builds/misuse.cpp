@@ -1,6 +1,7 @@
 // Code that must not compile. Each statement gives one error, which holds the text of its comment.
 #include <array>
 #include <deque>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -134,6 +135,11 @@ void Misuse(opvet::OpAttrChecker& op, opvet::AttributeMap& attrs, ReadOnlyMap& r
 
   // opvet: this checker takes a tensor; specialise opvet::TensorSource for its type
   args.Value("n", 1, opvet::Contiguous());
+
+  // opvet: Where may keep its checker, which must be copyable
+  args.Where("n",
+             opvet::Satisfies([limit = std::make_unique<int>(4)](int64_t n) { return n < *limit; },
+                              "small"));
 
   // opvet: Sizes gives integers; use Get for a Dim
   args.Sizes<float>("n");

@@ -59,7 +59,7 @@ TEST_CASE("a model's text stays text on a terminal and in JSON") {
   CHECK(
       report[0].ToJson() ==
       R"({"code": "c", "severity": "error", "node": "", "op": "", "role": "", "subject": "a\u001b[2J\n{}%s", )"
-      R"("message": "\u202e \u009b \ufffd caf)"
+      R"("value": "", "message": "\u202e \u009b \ufffd caf)"
       "\xc3\xa9"
       R"( \"\\", "expected": "", "actual": "", "help": "\u000d"})");
   CHECK(detail::MarkdownText("<b>|[x](y)\n") == R"(\<b\>\|\[x\](y)\n)");

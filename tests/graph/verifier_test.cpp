@@ -119,8 +119,9 @@ TEST_CASE("a failed node causes no error downstream, and independent faults are 
   graph.AddNode("last", "add", {"x", "x"}, {"z"});
   graph.AddOutput("z", {DType::kInt8});
   CHECK(Verified(graph) ==
-        "error[not-broadcastable]: node `bad` (add): input `b` [4] has 4 at axis 0, expected 1 or "
-        "3 from `a` [n, 3]\n"
+        "error[not-broadcastable]: node `bad` (add): input `b` (`wide`) [4] has 4 at axis 0, "
+        "expected 1 or "
+        "3 from `a` (`x`) [n, 3]\n"
         "error[unknown-op]: node `typo` (ad): op `ad` is not known\n  help: did you mean `add`?\n"
         "error[out-of-range]: node `outs` (add): attribute `alpha` is 0, expected > 0\n"
         "error[wrong-output-count]: node `outs` (add): has 2 outputs, expected 1\n"
@@ -153,8 +154,9 @@ TEST_CASE("in a branch that may never run, only a shape fault is a warning") {
   body.AddOutput("u");
   CHECK(Verified(graph) ==
         "error[out-of-range]: node `attrs` (add): attribute `alpha` is 0, expected > 0\n"
-        "warning[not-broadcastable]: node `shapes` (add): input `b` [4] has 4 at axis 0, expected "
-        "1 or 3 from `a` [n, 3]");
+        "warning[not-broadcastable]: node `shapes` (add): input `b` (`wide`) [4] has 4 at axis 0, "
+        "expected "
+        "1 or 3 from `a` (`arg`) [n, 3]");
 }
 
 TEST_CASE("within a subgraph a wrongly declared shape is a warning, and a wrong dtype an error") {

@@ -11,8 +11,8 @@ TEST_CASE("Independent faults come together") {
 }
 
 TEST_CASE("One cause gives one error") {
-  CHECK(Outcome(ConcatShape({{2, 3}, {2, 4}, {2, 4}}, 0)) ==
-        "error[dim-mismatch]: `shapes[1]` [2, 4] has 4 at axis 1, expected 3 from `shapes[0]` [2, "
+  CHECK(Outcome(ConcatShape({{2, 3}, {2, 3}, {2, 4}, {2, 4}}, 0)) ==
+        "error[dim-mismatch]: `shapes[2]` [2, 4] has 4 at axis 1, expected 3 from `shapes[0]` [2, "
         "3]");
   CHECK(Outcome(TransposeShape({2, 3}, {0, 1, 2})) ==
         "error[wrong-length]: `perm` [0, 1, 2] has 3 elements, expected 2, one for each axis of "

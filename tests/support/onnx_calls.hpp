@@ -93,6 +93,10 @@ inline std::string DescribeCall(const opvet::Result<opvet::SpecList>& result) {
     text += std::string(d.code) + "]: " + (d.subject.empty() ? "" : '`' + d.subject + "` ");
     text += d.message + (d.help.empty() ? "" : "\nhelp: " + d.help);
   }
+  // The values' names are this harness's own.
+  for (size_t at = text.find(" (`"); at != std::string::npos; at = text.find(" (`", at)) {
+    text.erase(at, text.find(')', at) + 1 - at);
+  }
   return text;
 }
 
@@ -128,7 +132,7 @@ inline void CheckCalls(std::initializer_list<CallRow> rows) {
     INFO(std::string(row.call));
     const OnnxCall call(row.call);
     const opvet::Result<opvet::SpecList> result = call.Validate();
-    CHECK(DescribeCall(result) == row.outcome);
+    CHECK(DescribeCall(result) == std::string(row.outcome));
     if (result.ok() && result.report().empty()) CheckWithLessKnown(call, *result);
   }
 }

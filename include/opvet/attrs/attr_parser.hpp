@@ -40,7 +40,7 @@ class AttrParser : public OpAttrChecker {
     Struct parsed{};
     for (const Field& field : fields_) {
       const AttrView value = pass.ViewAt(field.attr);
-      if (pass.IsDeferred(field.attr)) {
+      if (pass.IsDeferredAt(field.attr)) {
         report.Merge(detail::WrongType(*pass.Spelling(field.attr), value,
                                        pass.table().attrs[field.attr].type)
                          .WithRole("attribute"));

@@ -44,6 +44,12 @@ class AttrPass : public AttrValues {
     for (State& state : states_) state = State::kAbsent;
     if constexpr (kValid<ForEachOf, Host>) {
       AttrSource<Host>::ForEach(host, *this);
+      if (has_unknown_) {
+        // Only now is it known which attributes are absent.
+        NearMisses near_misses(*this);
+        AttrSource<Host>::ForEach(host, near_misses);
+        return FinishGeneral().Merge(near_misses.Finish());
+      }
     } else if constexpr (kValid<FindOf, Host>) {
       for (const AttrName& name : table_.names) {
         const AttrType wanted = name.attr == kNotFound ? AttrType() : table_.attrs[name.attr].type;
@@ -73,10 +79,18 @@ class AttrPass : public AttrValues {
     return options_.explicit_only && table_.explicit_count < all ? table_.explicit_count : all;
   }
   const AttrTable& table() const { return table_; }
+  using AttrValues::NoteMistake;
   using AttrValues::ViewAt;
 
-  bool HasDeferred() const { return has_deferred_; }
-  bool IsDeferred(uint32_t attr) const { return states_[attr] == State::kDeferred; }
+  bool IsDeferredAt(uint32_t attr) const { return states_[attr] == State::kDeferred; }
+
+  /// Whether a required attribute is a placeholder, so that no rule can count on it.
+  bool LacksRequired() const { return lacks_required_; }
+
+  /// Whether a rule was skipped or cut off for a deferred value.
+  bool IsIncomplete() const { return is_incomplete_; }
+
+  RuleCut& cut() const { return cut_; }
 
   /// Whether the host made any value on demand, which then dies with this object.
   bool OwnsValues() const { return !kept_.empty(); }
@@ -87,6 +101,23 @@ class AttrPass : public AttrValues {
   }
 
  private:
+  /// Warns of each entry that `AllowUnknown()` let pass, but that looks like an absent attribute.
+  class NearMisses {
+   public:
+    explicit NearMisses(const AttrPass& pass) : pass_(pass) {}
+
+    void operator()(std::string_view name, const AttrView& value);
+
+    Report Finish() const;
+
+   private:
+    const AttrPass& pass_;
+    HeapVector<std::string> names_;
+  };
+
+  /// The absent attribute that an unknown name most likely meant.
+  Suggestion SuggestAbsent(std::string_view name) const;
+
   /// Records a name that is undeclared, removed or repeated.
   void RejectName(std::string_view name, AttrKind kind);
 
@@ -100,16 +131,17 @@ class AttrPass : public AttrValues {
 
   OPVET_COLD std::string HelpWithUnknown(std::string_view name);
 
-  bool CanRun(const AttrRule& rule) const;
+  bool CanRun(const AttrRule& rule);
 
   /// Also fills in the op's name.
-  void RunRules(Report* report) const;
+  void RunRules(Report* report);
 
   AttrCheckOptions options_;
-
-  bool has_deferred_ = false;
-
+  bool has_unknown_ = false;  // that `AllowUnknown()` let pass
+  bool lacks_required_ = false;
+  bool is_incomplete_ = false;
   KeyedList<std::string> rejected_names_;
+
   HeapVector<AttrValue> kept_;
 };
 

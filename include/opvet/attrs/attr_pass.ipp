@@ -20,13 +20,42 @@ OPVET_INLINE void AttrPass::operator()(std::string_view name, const AttrView& va
 
 OPVET_INLINE void AttrPass::RejectName(std::string_view name, AttrKind kind) {
   if (table_.FindName(name) == kNotFound) {
-    for (const std::string& prefix : table_.unknown_prefixes) {
-      if (name.substr(0, prefix.size()) == prefix) return;
+    if (table_.HasUnknownPrefix(name)) return;
+    if (table_.allows_unknown) {
+      has_unknown_ = true;
+      return;
     }
   } else if (kind == AttrKind::kUnset) {
     return;
   }
   rejected_names_.Add(Shorten(name, kMaxNameBytes));
+}
+
+OPVET_INLINE void AttrPass::NearMisses::operator()(std::string_view name, const AttrView& value) {
+  const AttrTable& table = pass_.table_;
+  if (value.kind() == AttrKind::kUnset || table.FindName(name) != kNotFound) return;
+  if (table.HasUnknownPrefix(name) || names_.size() == kMaxDiagnostics) return;
+  if (!pass_.SuggestAbsent(name).best().empty()) names_.emplace_back(name);
+}
+
+OPVET_INLINE Report AttrPass::NearMisses::Finish() const {
+  Report report;
+  if (names_.empty()) return report;
+  for (const size_t position : SortedOrder(names_)) {
+    report.Merge(Warn(code::kUnknownAttribute, names_[position],
+                      "is not an attribute of this op, and has no effect")
+                     .WithHelp(pass_.SuggestAbsent(names_[position]).Help()));
+  }
+  return std::move(report).WithRole("attribute").WithOp(pass_.table_.op);
+}
+
+OPVET_INLINE Suggestion AttrPass::SuggestAbsent(std::string_view name) const {
+  Suggestion suggestion(name);
+  for (const AttrName& known : table_.names) {
+    if (known.attr == kNotFound || states_[known.attr] != State::kAbsent) continue;
+    suggestion.Consider(known.text);
+  }
+  return suggestion;
 }
 
 OPVET_INLINE Report AttrPass::FinishScan(uint64_t pending) {
@@ -61,7 +90,7 @@ OPVET_INLINE Report AttrPass::CheckPending(uint32_t attr) {
   const bool is_deferred = !Fits(given.value, table_.attrs[attr].type, table_.conversion);
   Report report = table_.CheckValue(attr, given);
   states_[attr] = report.ok() ? (is_deferred ? State::kDeferred : State::kPassed) : State::kFailed;
-  has_deferred_ = has_deferred_ || is_deferred;
+  if (IsPlaceholder(attr) && table_.attrs[attr].required) lacks_required_ = true;
   return report;
 }
 
@@ -106,22 +135,29 @@ OPVET_INLINE std::string AttrPass::HelpWithUnknown(std::string_view name) {
          Join(table_.attrs, [](const AttrDecl& decl) { return '`' + decl.name + '`'; });
 }
 
-OPVET_INLINE bool AttrPass::CanRun(const AttrRule& rule) const {
+OPVET_INLINE bool AttrPass::CanRun(const AttrRule& rule) {
   for (const std::string& name : rule.names) {
     const uint32_t attr = table_.FindAttr(name);
+    if (attr >= count()) return false;
+    if (states_[attr] == State::kDeferred) {
+      if (!rule.reads_values && !IsPlaceholder(attr)) continue;
+      is_incomplete_ = true;
+      return false;
+    }
     const bool may_be_absent = states_[attr] == State::kAbsent && !table_.attrs[attr].required;
-    const bool is_tensor =
-        states_[attr] == State::kDeferred && ViewAt(attr).kind() != AttrKind::kDeferred;
-    const bool is_usable = states_[attr] == State::kPassed || (is_tensor && !rule.reads_values);
-    if (attr >= count() || !(is_usable || may_be_absent)) return false;
+    if (states_[attr] != State::kPassed && !may_be_absent) return false;
   }
   return true;
 }
 
-OPVET_INLINE void AttrPass::RunRules(Report* report) const {
+OPVET_INLINE void AttrPass::RunRules(Report* report) {
   for (const AttrRule& rule : table_.rules) {
     if (!CanRun(rule)) continue;
     Report found = rule.check(*this);
+    if (OPVET_UNLIKELY(std::exchange(cut_.cause, RuleCut::kNone) != RuleCut::kNone)) {
+      found = std::exchange(cut_.mistakes, {});
+      is_incomplete_ = true;
+    }
     ReportEditor::ForEach(found, [this](Diagnostic& d) {
       const std::string_view name = std::string_view(d.subject).substr(0, d.subject.find('['));
       if (d.role.empty() && table_.FindName(name) != kNotFound) d.role = "attribute";

@@ -95,7 +95,7 @@ struct Alternatives<std::variant<Ts...>, std::index_sequence<kIndices...>> {
     size_t best = kNone;
     int best_score = 0;
     for (size_t i = 0; i < kNone; ++i) {
-      if (!kWritable[i] || !Fits(value, kTypes[i])) continue;
+      if (!kWritable[i] || !Fits(value, kTypes[i], Conversion::kExact)) continue;
       // A float may round, and a Scalar holds anything, so each loses a tie.
       const bool inferior =
           kTypes[i].kind == AttrKind::kFloat || kTypes[i].kind == AttrKind::kScalar;

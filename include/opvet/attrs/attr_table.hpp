@@ -125,6 +125,8 @@ struct AttrTable {
 
   OPVET_COLD Suggestion Suggest(std::string_view name) const;
 
+  bool HasUnknownPrefix(std::string_view name) const;
+
   std::string op;
   HeapVector<AttrDecl> attrs;
   HeapVector<IntegerAttr> integers;
@@ -135,6 +137,7 @@ struct AttrTable {
   uint64_t required = 0;  // a bit for each attribute, if `can_scan`
   size_t explicit_count = kHighest<size_t>;
   Conversion conversion = Conversion::kLossless;
+  bool allows_unknown = false;
 
   bool can_scan = true;
 

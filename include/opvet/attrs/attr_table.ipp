@@ -11,6 +11,20 @@ OPVET_INLINE Report MissingAttr(std::string_view name, const AttrType& type) {
   return Mismatch(code::kMissingAttribute, name, "is missing, expected {1}", {"", type});
 }
 
+/// Only an optional attribute may refer to no tensor, and no element of a list.
+inline Report FindNullTensors(const AttrDecl& decl, std::string_view name, const AttrView& value) {
+  const auto refuse = [](std::string_view subject) {
+    return Fault(code::kMissingTensor, subject, "refers to no tensor");
+  };
+  if (!value.is_list())
+    return decl.required && !value.tensor().is_present() ? refuse(name) : Report();
+  ElementErrors errors;
+  for (size_t i = 0; i < value.size(); ++i) {
+    if (!value[i].tensor().is_present()) errors.Add([&] { return refuse(Indexed(name, i)); });
+  }
+  return errors.Finish();
+}
+
 OPVET_INLINE uint32_t AttrTable::Declare(std::string_view name, std::string_view doc,
                                          const AttrType& type,
                                          AttrValue (*convert)(const AttrView&)) {
@@ -37,6 +51,7 @@ OPVET_INLINE void AttrTable::SetDefault(uint32_t attr, const AttrView& value) {
   AttrDecl& decl = attrs[attr];
   SetOptional(attr);
   if (decl.has_default()) return Mistake(decl.name, "has two defaults");
+  if (value.kind() == AttrKind::kUnset && decl.type.kind == AttrKind::kOpaque) return;  // null
   if (!Fits(value, decl.type)) {
     return BadDefault(ExplainMisfit(decl.name, value, decl.type, Conversion::kLossless));
   }
@@ -77,7 +92,8 @@ OPVET_INLINE Report AttrTable::CheckValue(uint32_t attr, const GivenAttr& given)
   const std::string& name = names[given.name].text;
   Report report;
   if (OPVET_LIKELY(Fits(value, decl.type, conversion))) {
-    report.Merge(decl.CheckConstraints(name, value));
+    if (decl.type.kind == AttrKind::kTensor) report = FindNullTensors(decl, name, value);
+    if (report.ok()) report.Merge(decl.CheckConstraints(name, value));
   } else if (value.kind() != AttrKind::kDeferred) {
     report = decl.check_misfit(name, value, decl.type, conversion);
   }
@@ -108,6 +124,12 @@ OPVET_INLINE Report AttrTable::DefinitionErrors() const {
                      .WithHelp(help));
   }
   return std::move(report).WithOp(op).WithRole("attribute");
+}
+
+OPVET_INLINE bool AttrTable::HasUnknownPrefix(std::string_view name) const {
+  return std::any_of(
+      unknown_prefixes.begin(), unknown_prefixes.end(),
+      [name](const std::string& prefix) { return name.substr(0, prefix.size()) == prefix; });
 }
 
 OPVET_INLINE Suggestion AttrTable::Suggest(std::string_view name) const {

@@ -69,7 +69,7 @@ class AttrView {
   AttrView() = default;
 
   /// Views a number, string, `DType`, `Scalar`, tensor, indexable list, or any other object, which
-  /// is then opaque.
+  /// is then opaque. A null pointer to such an object is unset.
   template <typename T, detail::Requires<!std::is_base_of_v<AttrView, T>> = 0>
   OPVET_ALWAYS_INLINE explicit AttrView([[maybe_unused]] const T& value)
       : kind_(detail::kAttrType<T>.kind), is_list_(detail::kAttrType<T>.is_list) {
@@ -85,6 +85,12 @@ class AttrView {
     } else if constexpr (!detail::kIsAbsence<T>) {
       object_ = static_cast<const void*>(&value);
       host_type_ = &detail::kHostType<T>;
+      if constexpr (detail::kAttrType<T>.kind == AttrKind::kOpaque &&
+                    detail::kValid<detail::PointeeOf, T>) {
+        if (!value) kind_ = AttrKind::kUnset;
+      } else if constexpr (std::is_pointer_v<T> && !detail::kIsTensor<T>) {
+        if (value == nullptr) kind_ = AttrKind::kUnset;  // `void*`
+      }
     }
   }
 
@@ -113,8 +119,10 @@ class AttrView {
   AttrType type() const {
     if (kind_ != AttrKind::kTensor && kind_ != AttrKind::kOpaque) return {kind_, is_list_};
     if (!is_list_) return {kind_, false, host_type_->name};
-    return size_ == 0 ? AttrType{AttrKind::kMixed, true}
-                      : AttrType{kind_, true, at_(object_, 0).type().name};
+    for (const AttrView element : *this) {
+      if (element.kind_ == kind_) return {kind_, true, element.host_type_->name};
+    }
+    return {AttrKind::kMixed, true};
   }
 
   /// The elements of a list; none of anything else.

@@ -38,7 +38,7 @@ class AttrWriter {
       if (fill_default && decl.has_default()) Set(decl.name, ForHost<Host>(decl.default_value));
       return;
     }
-    if (pass.IsDeferred(attr)) return;
+    if (pass.IsDeferredAt(attr)) return;
     const AttrView value = pass.ViewAt(attr);
     const bool renames = kValid<EraseOf, Host> && *spelling != decl.name;
     if (renames) erased_.Add(*spelling);

@@ -2,20 +2,22 @@
 
 #include <cstddef>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 
-#include "opvet/attrs/attr_reader.hpp"
 #include "opvet/attrs/attr_source.hpp"
 #include "opvet/attrs/attr_value.hpp"
+#include "opvet/attrs/convert.hpp"
 #include "opvet/core/inline_vector.hpp"
 #include "opvet/core/keyed_list.hpp"
 
 namespace opvet {
 
-/// Attributes by name, for a host that has no map of its own. It has `Has`, `Find` and `GetOr`.
-class AttributeMap : public detail::AttrReader<AttributeMap> {
+/// Attributes by name, for a host that has no map of its own.
+class AttributeMap {
  public:
   /// A name and its value, as in `{"groups", 2}`.
   struct Entry {
@@ -44,6 +46,34 @@ class AttributeMap : public detail::AttrReader<AttributeMap> {
   AttrView View(std::string_view name) const {
     const Entry* entry = entries_.Find(name);
     return entry == nullptr ? AttrView() : static_cast<const AttrView&>(entry->value);
+  }
+
+  /// Whether the attribute has a value.
+  bool Has(std::string_view name) const { return View(name).kind() != AttrKind::kUnset; }
+
+  /// The value, if there is one and it converts to `T` without loss.
+  template <typename T>
+  std::optional<T> Find(std::string_view name) const& {
+    return As<T>(View(name));
+  }
+  template <typename T>
+  std::optional<T> Find(std::string_view name) const&& {
+    detail::RequireOwning<T>();
+    return Find<T>(name);
+  }
+
+  /// `Find`, or else `fallback`, whose type is the one asked for. A literal gives a `std::string`.
+  template <typename T>
+  OPVET_ALWAYS_INLINE auto GetOr(std::string_view name, T fallback) const& {
+    using Value = std::conditional_t<std::is_same_v<T, const char*>, std::string, T>;
+    const AttrView view = View(name);
+    if (detail::Fits(view, detail::kAttrType<Value>)) return Value(detail::Convert<Value>(view));
+    return Value(std::move(fallback));
+  }
+  template <typename T>
+  auto GetOr(std::string_view name, T fallback) const&& {
+    detail::RequireOwning<decltype(GetOr(name, fallback))>();
+    return GetOr(name, std::move(fallback));
   }
 
   /// The entries in the order that they were added. Valid until one is added or erased.

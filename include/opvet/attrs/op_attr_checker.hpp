@@ -74,7 +74,12 @@ class OpAttrChecker {
   OpAttrChecker& Removed(std::string_view name, std::string_view help);
 
   /// Undeclared attributes pass: all of them, or those whose names start with `prefix`.
-  OpAttrChecker& AllowUnknown() { return AllowUnknownPrefix(""); }
+  OpAttrChecker& AllowUnknown() {
+    table_->allows_unknown = true;
+    return *this;
+  }
+
+  /// Lets those with this prefix pass, in silence.
   OpAttrChecker& AllowUnknownPrefix(std::string_view prefix) {
     table_->unknown_prefixes.emplace_back(prefix);
     return *this;

@@ -25,14 +25,15 @@ inline std::string Printable(std::string_view text) { return detail::Escape(text
 struct Diagnostic {
   std::string code;  ///< stable, and listed in docs/errors.md
   Severity severity = Severity::kError;
-  std::string node;      ///< the graph node
-  std::string op;        ///< the operator
-  std::string role;      ///< what the subject is: "attribute", "input", ...
-  std::string subject;   ///< the bare path of what is wrong: "strides[1]"
-  std::string message;   ///< continues the subject: "is 0, expected > 0"
-  std::string expected;  ///< "> 0"
-  std::string actual;    ///< "0"
-  std::string help;      ///< the remedy
+  std::string node;        ///< the graph node
+  std::string op;          ///< the operator
+  std::string role;        ///< what the subject is: "attribute", "input", ...
+  std::string subject;     ///< the bare path of what is wrong: "strides[1]"
+  std::string message;     ///< continues the subject: "is 0, expected > 0"
+  std::string expected;    ///< "> 0"
+  std::string actual;      ///< "0"
+  std::string help;        ///< the remedy
+  std::string value = {};  ///< the user's own name for the subject, such as a graph's value
 
   /// One line, and a second for the help. Safe to print on a terminal.
   std::string ToString() const;

@@ -13,6 +13,7 @@ OPVET_INLINE std::string Diagnostic::ToString() const {
   }
   if (!subject.empty()) {
     line += detail::Format(role.empty() ? "`{1}` " : "{0} `{1}` ", {role, subject});
+    if (!value.empty() && value != subject) line += detail::Format("(`{}`) ", {value});
   }
   line = detail::Escape(line + message);
   return help.empty() ? line : line + "\n  help: " + detail::Escape(help);
@@ -20,11 +21,11 @@ OPVET_INLINE std::string Diagnostic::ToString() const {
 
 OPVET_INLINE std::string Diagnostic::ToJson() const {
   std::string out;
-  const auto add = [&out](const char* key, std::string_view value) {
+  const auto add = [&out](const char* key, std::string_view text) {
     out.append(out.empty() ? "{\"" : ", \"")
         .append(key)
         .append("\": ")
-        .append(detail::JsonString(value));
+        .append(detail::JsonString(text));
   };
   add("code", code);
   add("severity", opvet::ToString(severity));
@@ -32,6 +33,7 @@ OPVET_INLINE std::string Diagnostic::ToJson() const {
   add("op", op);
   add("role", role);
   add("subject", subject);
+  add("value", value);
   add("message", message);
   add("expected", expected);
   add("actual", actual);

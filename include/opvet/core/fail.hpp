@@ -1,6 +1,7 @@
 // Makes reports. Every function here is cold, so a check's failing branch is one call.
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -37,6 +38,12 @@ struct ReportEditor {
     if (report.empty()) return;
     for (Diagnostic& diagnostic : report.state_->kept) diagnostic.severity = Severity::kWarning;
     report.state_->warnings += std::exchange(report.state_->errors, 0);
+  }
+
+  /// Says how many there were, kept or not. Requires a report that is not empty.
+  static void SetCounts(Report& report, size_t errors, size_t warnings) {
+    report.state_->errors = errors;
+    report.state_->warnings = warnings;
   }
 
   /// Whether one more error would only be counted, so that costly help can be left out.

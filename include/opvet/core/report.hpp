@@ -118,7 +118,7 @@ class OPVET_NODISCARD Report {
     const auto bound = [](size_t limit, auto*... texts) {
       ((texts->size() > limit ? Cut(texts, limit) : void()), ...);
     };
-    bound(detail::kMaxNameBytes, &d->code, &d->node, &d->op, &d->role, &d->subject);
+    bound(detail::kMaxNameBytes, &d->code, &d->node, &d->op, &d->role, &d->subject, &d->value);
     bound(detail::kMaxMessageBytes, &d->message, &d->expected, &d->actual, &d->help);
   }
 

@@ -51,6 +51,7 @@ struct Device {
 ///     dtype        a DType
 ///     kDynamic     a constant: the size that stands for "unknown"
 ///     defined      false for an absent tensor
+///     name         a string: what the user calls it, for errors
 ///     strides      a list of integers, in elements; empty or left out if row-major
 ///     is_padded    true if an element narrower than a byte takes a whole one; packed if left out
 ///     device       a Device; the CPU if left out
@@ -73,6 +74,8 @@ template <typename T>
 using DynamicMarkerOf = decltype(TensorSource<T>::kDynamic);
 template <typename T>
 using DefinedOf = decltype(TensorSource<T>::defined(std::declval<const T&>()));
+template <typename T>
+using HostNameOf = decltype(TensorSource<T>::name(std::declval<const T&>()));
 template <typename T>
 using StridesOf = decltype(TensorSource<T>::strides(std::declval<const T&>()));
 template <typename T>

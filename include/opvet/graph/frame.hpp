@@ -90,6 +90,11 @@ class Frame {
   }
 
   OPVET_COLD void Locate(Report report) {
+    ReportEditor::ForEach(report, [](Diagnostic& d) {
+      const bool is_value = d.role == "value" || d.role == "constant" ||
+                            d.code == code::kUndefinedValue || d.code == code::kUseBeforeDefinition;
+      if (is_value) d.value = d.subject;
+    });
     if (node_ != nullptr) {
       report.WithNode(Label(position_)).WithOp(node_->op);
     } else if (std::string path = Path(); !path.empty()) {

@@ -13,19 +13,9 @@
 #include "opvet/graph/codes.hpp"
 #include "opvet/graph/graph.hpp"
 #include "opvet/graph/reconcile.hpp"
+#include "opvet/graph/subgraphs.hpp"
 
 namespace opvet::detail {
-
-/// Calls `visit(node)` for the nodes of a graph and of its subgraphs, down to the nesting limit.
-template <typename Visit>
-void ForEachNode(const Graph& graph, const Visit& visit, int depth = 0) {
-  for (const Node& node : graph.nodes()) {
-    visit(node);
-    for (const Node::Subgraph& subgraph : node.subgraphs) {
-      if (depth < kMaxNesting) ForEachNode(*subgraph.graph, visit, depth + 1);
-    }
-  }
-}
 
 /// Whether the two are of one type and equal, NaN included. A host's object equals only itself.
 inline bool SameAttr(const AttrView& a, const AttrView& b) {

@@ -73,8 +73,7 @@ class GraphWalk : public Frame {
     if (place_.is_first_walk) Blame(std::move(report.Merge(checker.Check(verdict.schema))));
 
     SpecList outputs;
-    walked_subgraphs_.clear();
-    walked_subgraphs_.resize(node.subgraphs.size(), false);
+    subgraphs_ = SubgraphsOf(node);
     if (function != kNotFound && !verdict.is_refused) {
       CallFunction(function, inputs, &outputs);
     } else if (verdict.schema != nullptr) {
@@ -82,10 +81,9 @@ class GraphWalk : public Frame {
     } else if (!verdict.is_refused && place_.is_first_walk) {
       NoteUnchecked();
     }
-    for (size_t i = 0; i < node.subgraphs.size(); ++i) {
-      if (!walked_subgraphs_[i]) {
-        static_cast<void>(WalkSubgraph(node.subgraphs[i], nullptr, Runs::kMaybe));
-      }
+    for (Subgraph& subgraph : subgraphs_) {
+      if (subgraph.graph != nullptr)
+        static_cast<void>(WalkSubgraph(&subgraph, nullptr, Runs::kMaybe));
     }
     for (size_t i = 0; i < node.outputs.size(); ++i) {
       if (i >= outputs.size()) {
@@ -127,15 +125,21 @@ class GraphWalk : public Frame {
         this, [](void* walk, std::string_view name, const SpecList& arguments, Runs runs) {
           return static_cast<GraphWalk*>(walk)->CheckSubgraph(name, arguments, runs);
         }};
+    const InputNames names{&node_->inputs, [](const void* list, size_t index) {
+                             return (*static_cast<const ValueNames*>(list))[index];
+                           }};
     AttributeMap storage;
-    Blame(schema.Apply({operands, &node_->outputs, &check_subgraph, place_.runs},
-                       ResolveAttrs(&storage), outputs));
+    bool is_complete = true;
+    Blame(
+        schema.Apply({operands, names, &node_->outputs, &check_subgraph, place_.runs, &is_complete},
+                     ResolveAttrs(&storage), outputs));
+    if (!is_complete && place_.is_first_walk) NoteUnchecked();
   }
 
   // Subgraphs and functions.
 
   bool CanDescend() {
-    if (place_.depth < kMaxNesting) return true;
+    if (place_.depth < kMaxNesting && !shared_.is_too_deep) return true;
     if (!std::exchange(shared_.is_too_deep, true)) {
       Blame(Fault(code::kLimitExceeded, "", "subgraphs and functions nest more than {} deep",
                   {kMaxNesting}));
@@ -144,34 +148,33 @@ class GraphWalk : public Frame {
   }
 
   std::optional<SpecList> CheckSubgraph(std::string_view name, const SpecList& inputs, Runs runs) {
-    for (size_t i = 0; i < node_->subgraphs.size(); ++i) {
-      const Node::Subgraph& subgraph = node_->subgraphs[i];
-      if (subgraph.name != name || walked_subgraphs_[i]) continue;
+    for (Subgraph& subgraph : subgraphs_) {
+      if (subgraph.name != name || subgraph.graph == nullptr) continue;
       if (const size_t count = subgraph.graph->inputs().size(); count != inputs.size()) {
         Blame(WrongCount(code::kWrongInputCount, "input", count, inputs.size(), name)
                   .WithRole("subgraph"));
         return std::nullopt;
       }
-      walked_subgraphs_[i] = true;
+
       Arguments arguments;
       for (const ValueSpec& input : inputs) arguments.emplace_back().emplace(input);
-      return WalkSubgraph(subgraph, &arguments, runs);
+      return WalkSubgraph(&subgraph, &arguments, runs);
     }
     return std::nullopt;
   }
 
-  std::optional<SpecList> WalkSubgraph(const Node::Subgraph& subgraph, const Arguments* arguments,
-                                       Runs runs) {
+  std::optional<SpecList> WalkSubgraph(Subgraph* subgraph, const Arguments* arguments, Runs runs) {
+    const Graph& graph = *std::exchange(subgraph->graph, nullptr);
     if (!CanDescend()) return std::nullopt;
     const Placement placement{this,
-                              subgraph.name,
+                              subgraph->name,
                               shared_.rules.has_closed_scopes ? nullptr : &scope_,
                               place_.caller_attrs,
                               runs == Runs::kMaybe ? runs : place_.runs,
                               place_.depth + 1,
                               place_.is_first_walk};
     SpecList outputs;
-    for (ValueSpec& output : GraphWalk(&shared_, *subgraph.graph, placement).Run(arguments)) {
+    for (ValueSpec& output : GraphWalk(&shared_, graph, placement).Run(arguments)) {
       outputs.push_back(std::move(output));
     }
     return outputs;
@@ -244,7 +247,7 @@ class GraphWalk : public Frame {
     return &shared_.functions.Remember(std::move(signature), std::move(outputs));
   }
 
-  HeapVector<bool> walked_subgraphs_;
+  Subgraphs subgraphs_;  // of the current node; null once walked
 };
 
 }  // namespace opvet::detail

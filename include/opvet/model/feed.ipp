@@ -26,6 +26,9 @@ OPVET_INLINE void Feed::Take(std::string_view name, const TensorRef& tensor) {
 
 OPVET_INLINE Report Feed::Check(DimBindings* dims) {
   Report unexpected = unexpected_.empty() ? Report() : ExplainUnexpected();
+  BindingStore& store = dims->store_;
+  const ShapeId first_shape = store.next_shape();
+  Dissents dissents;
   for (size_t i = 0; i < given_.size(); ++i) {
     const ModelEntry& entry = EntryAt(i);
     if (!given_[i]) {
@@ -36,9 +39,14 @@ OPVET_INLINE Report Feed::Check(DimBindings* dims) {
       const DTypeSet allowed = DTypeSet{entry.spec.dtype, entry.amp_dtype} - DType::kUnknown;
       report_.Merge(ValidateDType(entry.name, given_[i]->dtype, allowed));
     }
-    report_.Merge(
-        Matcher(&dims->store_).MatchShape(entry.name, given_[i]->shape, entry.spec.shape));
+    Matcher(&store, &report_, &dissents).MatchShape(entry.name, given_[i]->shape, entry.spec.shape);
   }
+  // The inputs have passed, so no outputs outvote them.
+  const auto is_settled = [&](const Dissent& dissent) {
+    const Binding& binding = store.At(dissent.topic);
+    return binding.is_settled() || binding.origin < first_shape;
+  };
+  Overrule(dissents, is_settled, &report_);
   return std::move(report_.Merge(std::move(unexpected))).WithRole(role_);
 }
 

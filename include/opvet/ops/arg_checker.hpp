@@ -24,6 +24,7 @@ class ArgChecker final : public detail::CallChecks {
 
   /// Declares a name for a dtype that several tensors share, which must be one of `allowed`.
   OPVET_ALWAYS_INLINE void TypeVar(std::string_view name, const DTypeSet& allowed) {
+    if (OPVET_UNLIKELY(!variables_.empty() || allowed.empty())) CheckTypeVar(name, allowed.empty());
     const detail::PooledName kept = pool().Keep(name);
     new (variables_.extend(1)) Variable{allowed, kept, {}};
   }
@@ -58,13 +59,6 @@ class ArgChecker final : public detail::CallChecks {
   /// These tensors, which were checked before, are on one device; all of them, if none is named.
   bool SameDevice(std::initializer_list<std::string_view> names = {});
 
-  /// A named size; unknown if no tensor settled it. A name that is in no pattern so far is a
-  /// mistake.
-  OPVET_ALWAYS_INLINE Dim Get(std::string_view name) {
-    const int64_t size = KnownSize(name);
-    return OPVET_LIKELY(size >= 0) ? Dim(size) : GetGeneral(name);
-  }
-
   /// The named sizes as `T`s. One that is not known or does not fit is an error, and gives 0.
   template <typename T, typename... Names>
   OPVET_ALWAYS_INLINE std::array<T, sizeof...(Names)> Sizes(const Names&... names) {
@@ -73,9 +67,9 @@ class ArgChecker final : public detail::CallChecks {
                                 detail::Saturate(detail::kHighest<T>)))...};
   }
 
-  /// All that was found so far.
+  /// All that was found, taking it that no more checks will come.
   OPVET_ALWAYS_INLINE Report Finish() const {
-    return OPVET_LIKELY(report_.empty()) ? Report() : LocatedReport();
+    return OPVET_LIKELY(report_.empty() && !store().has_waitlist()) ? Report() : FinishGeneral();
   }
 
  private:
@@ -91,9 +85,18 @@ class ArgChecker final : public detail::CallChecks {
     bool is_present;
   };
 
-  OPVET_COLD Report LocatedReport() const;
+  /// What the user calls an argument.
+  struct Alias {
+    detail::PooledName name;
+    detail::PooledName value;
+  };
 
-  detail::NamePool& pool() { return dims_.store_.names(); }
+  Report FinishGeneral() const;
+
+  void CheckTypeVar(std::string_view name, bool allows_nothing);
+
+  detail::NamePool& pool() { return store().names(); }
+  const detail::NamePool& pool() const { return store().names(); }
 
   template <typename T, typename P, typename... Checkers>
   OPVET_ALWAYS_INLINE bool CheckTensor(std::string_view name, const T& tensor,
@@ -101,6 +104,9 @@ class ArgChecker final : public detail::CallChecks {
                                        const Checkers&... checkers) {
     const auto& dims = TensorSource<T>::dims(tensor);
     const detail::PooledName kept = AddArgument(name, detail::DeviceOf(tensor), true);
+    if constexpr (detail::kValid<detail::HostNameOf, T>) {
+      aliases_.push_back({kept, pool().KeepUnpacked(TensorSource<T>::name(tensor))});
+    }
     const DType dtype = TensorSource<T>::dtype(tensor);
     bool passed = rule.is_variable
                       ? Unify(rule.variable, dtype)
@@ -128,8 +134,6 @@ class ArgChecker final : public detail::CallChecks {
   }
   bool UnifyGeneral(std::string_view wanted, DType dtype);
 
-  bool MatchGeneral(detail::PooledName name, const ShapeView& shape, std::string_view pattern);
-
   static constexpr std::string_view TextOf(const Pattern& pattern) { return pattern.text(); }
 
   template <typename Text, detail::Requires<detail::kIsString<Text>> = 0>
@@ -151,8 +155,6 @@ class ArgChecker final : public detail::CallChecks {
            MatchGeneral(kept, ShapeView::UnknownRank(), TextOf(pattern));
   }
 
-  Dim GetGeneral(std::string_view name);
-
   const Argument* FindArgument(std::string_view name);
 
   OPVET_ALWAYS_INLINE int64_t Size(std::string_view name, int64_t lowest, int64_t highest) {
@@ -165,6 +167,7 @@ class ArgChecker final : public detail::CallChecks {
   detail::PooledName op_;
   detail::RawVector<Variable, 8> variables_;
   detail::RawVector<Argument, 24> arguments_;
+  detail::RawVector<Alias, 24> aliases_;
 };
 
 }  // namespace opvet

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <utility>
 
 #include "opvet/ops/arg_checker.hpp"
-#include "opvet/shapes/binding_errors.hpp"
+#include "opvet/ops/port_values.hpp"
 
 namespace opvet {
 
@@ -39,30 +40,45 @@ OPVET_INLINE bool ArgChecker::SameDevice(std::initializer_list<std::string_view>
   return passed;
 }
 
-OPVET_INLINE Report ArgChecker::LocatedReport() const {
-  return report_.WithOp(dims_.store_.names().TextOf(op_)).WithRole("argument");
+OPVET_NOINLINE OPVET_INLINE Report ArgChecker::FinishGeneral() const {
+  Report report = Report(report_).Merge(CheckLeftovers());
+  if (report.empty()) return report;
+  const auto is_settled = [this](const detail::Dissent& dissent) {
+    return dissent.kind == detail::Dissent::kType ? variables_[dissent.topic].bound.is_confirmed
+                                                  : store().At(dissent.topic).is_settled();
+  };
+  detail::Overrule(dissents_, is_settled, &report);
+  detail::KeyedList<detail::PortValue> values;
+  for (const Alias& alias : aliases_) {
+    if (alias.value.size == 0) continue;
+    values.Add(detail::PortValue{pool().TextOf(alias.name), pool().TextOf(alias.value)});
+  }
+  detail::NameValues(values, &report);
+  return std::move(report).WithOp(pool().TextOf(op_)).WithRole("argument");
+}
+
+OPVET_NOINLINE OPVET_INLINE void ArgChecker::CheckTypeVar(std::string_view name,
+                                                          bool allows_nothing) {
+  const char* mistake = allows_nothing ? "allows no dtype" : nullptr;
+  for (const Variable& variable : variables_) {
+    if (pool().Equals(variable.name, name)) mistake = "is declared twice";
+  }
+  if (mistake == nullptr) return;
+  Merge(detail::Fault(detail::code::kBadDefinition, name, mistake).WithRole("type variable"));
 }
 
 OPVET_INLINE bool ArgChecker::UnifyGeneral(std::string_view wanted, DType dtype) {
   const auto name_of = [this](size_t argument) { return pool().TextOf(arguments_[argument].name); };
-  for (Variable& variable : variables_) {
+  for (size_t i = 0; i < variables_.size(); ++i) {
+    Variable& variable = variables_[i];
     if (!pool().Equals(variable.name, wanted)) continue;
     return Unify(&variable, dtype) ||
-           Merge(variable.bound.Explain(name_of(arguments_.size() - 1), variable.allowed,
-                                        ValueKind::kTensor, dtype, name_of(variable.bound.origin)));
+           variable.bound.Reject(i, name_of(arguments_.size() - 1), variable.allowed,
+                                 ValueKind::kTensor, dtype, name_of(variable.bound.origin),
+                                 &report_, &dissents_);
   }
   return Merge(detail::Fault(detail::code::kBadDefinition, name_of(arguments_.size() - 1),
                              "has the type variable `{}`, which is not declared", {wanted}));
-}
-
-OPVET_INLINE bool ArgChecker::MatchGeneral(detail::PooledName name, const ShapeView& shape,
-                                           std::string_view pattern) {
-  return Merge(dims_.MatchGeneral(name, shape, pattern));
-}
-
-OPVET_INLINE Dim ArgChecker::GetGeneral(std::string_view name) {
-  if (dims_.store_.Find(name) == nullptr) Merge(detail::NotASize(dims_.store_, name));
-  return dims_.Get(name);
 }
 
 OPVET_INLINE const ArgChecker::Argument* ArgChecker::FindArgument(std::string_view name) {
@@ -76,9 +92,11 @@ OPVET_INLINE const ArgChecker::Argument* ArgChecker::FindArgument(std::string_vi
 
 OPVET_INLINE int64_t ArgChecker::SizeGeneral(std::string_view name, int64_t lowest,
                                              int64_t highest) {
-  if (!Where(name, AtMost(highest)) || !Where(name, AtLeast(lowest))) return 0;
+  if (!Merge(CheckIsSize(name))) return 0;
   const Dim size = Get(name);
-  if (size.is_known()) return size.size();
+  if (size.is_known()) {
+    return Where(name, AtMost(highest)) && Where(name, AtLeast(lowest)) ? size.size() : 0;
+  }
   // After an error, an unknown size is a consequence of that error.
   if (ok()) {
     Merge(

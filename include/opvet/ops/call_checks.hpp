@@ -27,7 +27,8 @@ class CallChecks {
     return OPVET_LIKELY(report.empty()) || AddErrors(std::move(report));
   }
 
-  /// Checks a named size; the error names the tensor and the axis.
+  /// Checks a named size; the error names the tensor and the axis. If the size is not known yet,
+  /// this passes, and a copy of the checker waits for it.
   template <typename C>
   OPVET_ALWAYS_INLINE bool Where([[maybe_unused]] std::string_view name,
                                  [[maybe_unused]] const C& checker) {
@@ -61,13 +62,14 @@ class CallChecks {
 
   /// Makes a value a name in patterns.
   OPVET_ALWAYS_INLINE bool Bind(std::string_view name, const Dim& size) {
-    return BindPacked(PackName(name), size.size()) || Merge(dims_.Bind(name, size));
+    return BindPacked(PackName(name), size.size()) || BindGeneral(name, size);
   }
 
-  /// A named size; unknown if nothing bound it.
+  /// A named size; unknown if nothing has bound it yet. A name that no pattern or `Bind` has
+  /// mentioned so far is a mistake.
   OPVET_ALWAYS_INLINE Dim Get(std::string_view name) const {
     const int64_t size = KnownSize(name);
-    return OPVET_LIKELY(size >= 0) ? Dim(size) : dims_.Get(name);
+    return OPVET_LIKELY(size >= 0) ? Dim(size) : GetGeneral(name);
   }
 
   /// All that is bound so far.
@@ -87,22 +89,51 @@ class CallChecks {
     return name != 0 && size >= 0 && dims_.store_.BindPacked(name, size, kNotFound, 0);
   }
 
-  OPVET_COLD bool AddErrors(Report&& report) {
+  OPVET_COLD bool AddErrors(Report&& report) const {
     const bool passed = report.ok();
     report_.Merge(std::move(report));
     return passed;
   }
 
+  bool MatchGeneral(PooledName label, const ShapeView& shape, std::string_view pattern);
+
+  OPVET_ALWAYS_INLINE bool Match(std::string_view subject, const ShapeView& shape,
+                                 const Pattern& pattern) {
+    const PooledName label = store().names().Keep(subject);
+    return dims_.MatchPlain(label, shape, pattern) || MatchGeneral(label, shape, pattern.text());
+  }
+
+  /// The error, unless `name` is a size that something has mentioned.
+  Report CheckIsSize(std::string_view name) const;
+
+  /// The faults of the checks that still wait, for when no more can come.
+  OPVET_ALWAYS_INLINE Report CheckLeftovers() const {
+    return OPVET_LIKELY(!store().has_waitlist()) ? Report() : CheckWaitlist();
+  }
+
+  BindingStore& store() { return dims_.store_; }
+  const BindingStore& store() const { return dims_.store_; }
+
   DimBindings dims_;
-  Report report_;
+  mutable Report report_;  // a read may be a mistake
+  Dissents dissents_;
 
  private:
   template <typename C>
   OPVET_NOINLINE bool WhereGeneral(std::string_view name, const C& checker) {
-    return Merge(dims_.Where(name, checker));
+    return Await(name, SizeCheck(checker));
   }
+
+  bool Await(std::string_view name, const SizeCheck& check);
+  bool BindGeneral(std::string_view name, const Dim& size);
+  Dim GetGeneral(std::string_view name) const;
+  Report CheckWaitlist() const;
 };
 
 }  // namespace adl_barrier
 
 }  // namespace opvet::detail
+
+#ifndef OPVET_COMPILED
+#include "opvet/ops/call_checks.ipp"
+#endif

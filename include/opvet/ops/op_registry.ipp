@@ -24,10 +24,12 @@ OPVET_INLINE const OpSchema* SchemaSlot::Get() const {
 }  // namespace detail
 
 OPVET_INLINE Report OpRegistry::Add(OpSchema schema, std::string_view domain, int64_t since) {
-  OPVET_RETURN_IF_ERROR(schema.ValidateDefinition());
+  Report report = schema.ValidateDefinition();
+  if (!report.ok()) return report;
   const std::string name = schema.name();
-  return Insert(domain, name,
-                {since, std::make_shared<const detail::SchemaSlot>(std::move(schema)), {}});
+  auto slot = std::make_shared<const detail::SchemaSlot>(std::move(schema));
+  Report refusal = Insert(domain, name, {since, std::move(slot), {}});
+  return std::move(refusal.ok() ? report : refusal);
 }
 
 OPVET_INLINE Report OpRegistry::AddLazy(std::string_view domain, std::string_view name,
@@ -41,16 +43,17 @@ OPVET_INLINE Report OpRegistry::Narrow(std::string_view domain, std::string_view
   Op* op = ops_.Find(std::pair(name, domain));
   if (op == nullptr) return ExplainMissing(domain, name, kLatestVersion, true);
   detail::HeapVector<Version> versions = op->versions;
+  Report report;
   for (Version& version : versions) {
     if (!version.slot) continue;
     OpSchema schema = *version.slot->Get();
     edit(schema);
-    OPVET_RETURN_IF_ERROR(schema.ValidateDefinition());
+    if (!report.Merge(schema.ValidateDefinition()).ok()) return report;
     version.slot = std::make_shared<const detail::SchemaSlot>(std::move(schema));
   }
   superseded_.push_back(op->versions);
   op->versions = std::move(versions);
-  return {};
+  return report;
 }
 
 OPVET_INLINE Result<const OpSchema*> OpRegistry::Find(std::string_view domain,

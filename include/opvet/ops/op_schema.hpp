@@ -29,6 +29,12 @@ struct RuleAnswer<Rule, std::void_t<std::invoke_result_t<const Rule&, ShapeConte
   using Type = std::invoke_result_t<const Rule&, ShapeContext&>;
 };
 
+/// An input that a range made on demand.
+struct InputCopy {
+  Maybe<ValueSpec> spec;  ///< empty if it is absent
+  std::string name;
+};
+
 /// One of the inputs in a braced list: any tensor, a `ValueSpec`, or `std::nullopt`.
 class InputRef {
  public:
@@ -36,10 +42,26 @@ class InputRef {
   InputRef(const ValueSpec& spec) : tensor_(std::nullopt), spec_(&spec) {}
 
   template <typename T, Requires<kIsTensor<T> || kIsAbsence<T>> = 0>
-  InputRef(const T& tensor) : tensor_(tensor) {}
+  InputRef(const T& handle) : tensor_(handle) {
+    using Tensor = Bare<decltype(*FindTensor(handle))>;
+    if constexpr (kValid<HostNameOf, Tensor>) {
+      named_ = FindTensor(handle);
+      name_of_ = [](const void* tensor) {
+        return std::string(TensorSource<Tensor>::name(*static_cast<const Tensor*>(tensor)));
+      };
+    }
+  }
 
-  /// Empty if the input is absent.
-  Maybe<ValueSpec> Copy() const;
+  explicit InputRef(const InputCopy& copy)
+      : tensor_(std::nullopt),
+        spec_(copy.spec ? &*copy.spec : nullptr),
+        named_(&copy.name),
+        name_of_([](const void* name) { return *static_cast<const std::string*>(name); }) {}
+
+  InputCopy Copy() const;
+
+  /// What the user calls it, if anything.
+  std::string name() const { return named_ != nullptr ? name_of_(named_) : std::string(); }
 
   OPVET_ALWAYS_INLINE Operand operand() const {
     return spec_ != nullptr ? Operand(*spec_) : Operand(tensor_);
@@ -48,6 +70,8 @@ class InputRef {
  private:
   TensorRef tensor_;
   const ValueSpec* spec_ = nullptr;
+  const void* named_ = nullptr;
+  std::string (*name_of_)(const void*) = nullptr;
 };
 
 }  // namespace detail
@@ -201,10 +225,9 @@ class OpSchema {
       for (const auto& input : inputs) refs.emplace_back(input);
       return ValidateRefs(refs, attrs);
     } else {
-      detail::InlineVector<detail::Maybe<ValueSpec>, 8> copies;
+      detail::InlineVector<detail::InputCopy, 8> copies;
       for (const auto& input : inputs) copies.push_back(detail::InputRef(input).Copy());
-      for (const auto& copy : copies)
-        copy ? refs.emplace_back(*copy) : refs.emplace_back(std::nullopt);
+      for (const detail::InputCopy& copy : copies) refs.emplace_back(copy);
       return ValidateRefs(refs, attrs);
     }
   }
@@ -223,7 +246,11 @@ class OpSchema {
     detail::Operands operands;
     for (const detail::InputRef& ref : refs) operands.emplace_result([&] { return ref.operand(); });
     Result<SpecList> result(std::in_place);
-    result.Merge(Apply({operands}, attrs, &*result));
+    const detail::InputNames names{
+        refs.begin(), [](const void* first, size_t index) {
+          return static_cast<const detail::InputRef*>(first)[index].name();
+        }};
+    result.Merge(Apply({operands, names}, attrs, &*result));
     return result;
   }
 

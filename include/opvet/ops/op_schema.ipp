@@ -73,9 +73,12 @@ OPVET_INLINE Report OpSchema::CheckPorts(const detail::Call& call, const detail:
                      !attrs.table().is_valid())) {
     return ValidateDefinition();
   }
-  detail::CheckCall(signature_, rules_, call, attrs, outputs, &report);
-  if (OPVET_UNLIKELY(!report.empty()))
+  const bool is_complete = detail::CheckCall(signature_, rules_, call, attrs, outputs, &report);
+  if (call.is_complete != nullptr) *call.is_complete = is_complete;
+  if (OPVET_UNLIKELY(!report.empty())) {
     detail::FillRoles(signature_, attrs.table(), &report.WithOp(name()));
+    detail::NameValues(signature_, call, &report);
+  }
   return report;
 }
 
@@ -128,10 +131,11 @@ OPVET_INLINE OpSchema::PortOptions OpSchema::AddPort(detail::Ports* ports, std::
 
 namespace detail {
 
-OPVET_INLINE Maybe<ValueSpec> InputRef::Copy() const {
-  if (spec_ != nullptr) return Maybe<ValueSpec>(std::in_place, *spec_);
-  return tensor_.is_present() ? Maybe<ValueSpec>(std::in_place, tensor_.dtype(), tensor_.shape())
-                              : Maybe<ValueSpec>();
+OPVET_INLINE InputCopy InputRef::Copy() const {
+  InputCopy copy{{}, name()};
+  if (spec_ != nullptr) copy.spec.emplace(*spec_);
+  if (tensor_.is_present()) copy.spec.emplace(tensor_.dtype(), tensor_.shape());
+  return copy;
 }
 
 }  // namespace detail

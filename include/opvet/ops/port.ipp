@@ -1,7 +1,7 @@
 #pragma once
 
 #include "opvet/ops/port.hpp"
-#include "opvet/shapes/matcher.hpp"
+#include "opvet/shapes/pattern_syntax.hpp"
 
 namespace opvet::detail {
 
@@ -35,9 +35,10 @@ OPVET_INLINE std::string Ports::DescribeCount() const {
 }
 
 OPVET_INLINE Report FindUnboundNames(const OpSignature& signature, const AttrNames& attrs) {
-  BindingStore inputs;
+  KeyedList<std::string_view> inputs;
   for (const Port& port : signature.inputs.list) {
-    if (port.pattern) DeclareNames(&inputs, port.pattern->text);
+    if (!port.pattern) continue;
+    ForEachName(port.pattern->text, [&](std::string_view name) { inputs.Add(name); });
   }
   Report report;
   for (const Port& port : signature.outputs.list) {

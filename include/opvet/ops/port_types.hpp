@@ -32,26 +32,39 @@ inline Report CheckOutputNames(const Ports& ports, const ValueNames& names) {
 /// The type variables of one call.
 class PortTypes {
  public:
-  explicit PortTypes(const OpSignature& signature) : signature_(signature) {
+  /// Adds errors to `report`.
+  PortTypes(const OpSignature& signature, Report* report)
+      : signature_(signature), report_(*report) {
     for (size_t i = 0; i < signature.variables.size(); ++i) bound_.emplace_back();
   }
 
-  /// Checks the input at `index`, and binds its variable.
-  OPVET_ALWAYS_INLINE Report CheckInput(size_t index, const Port& port, const Operand& input) {
+  /// Checks the input at `index`, and binds its variable. False if it is missing or of the wrong
+  /// kind. A wrong dtype stops nothing, so that it is reported together with a wrong shape.
+  OPVET_ALWAYS_INLINE bool CheckInput(size_t index, const Port& port, const Operand& input) {
     if (OPVET_UNLIKELY(!input.is_present)) return CheckAbsence(index, port);
     TypeBinding alone;
-    return Unify(signature_.inputs, index, port, input,
-                 port.is_heterogeneous ? &alone : &bound_[port.variable]);
+    TypeBinding& bound = port.is_heterogeneous ? alone : bound_[port.variable];
+    return Unify(port, input.kind, input.dtype, index, &bound) ||
+           Reject(signature_.inputs, index, input.kind, input.dtype, bound);
   }
 
-  /// A rule may take an output's dtype from an attribute.
-  OPVET_ALWAYS_INLINE Report CheckOutputs(const SpecList& outputs) const {
-    Report report;
+  /// Call this once the inputs are checked.
+  OPVET_ALWAYS_INLINE void Overrule() {
+    if (OPVET_LIKELY(dissents_.empty())) return;
+    const auto is_settled = [this](const Dissent& d) { return bound_[d.topic].is_confirmed; };
+    detail::Overrule(dissents_, is_settled, &report_);
+  }
+
+  /// A rule may take an output's dtype from an attribute, or wrap an input in a container.
+  OPVET_ALWAYS_INLINE void CheckOutputs(const SpecList& outputs) {
     for (size_t i = 0; i < outputs.size(); ++i) {
-      TypeBinding alone;
-      report.Merge(Unify(signature_.outputs, i, signature_.outputs.at(i), outputs[i], &alone));
+      const Port& port = signature_.outputs.at(i);
+      const ValueSpec& output = outputs[i];
+      TypeBinding bound = bound_[port.variable];
+      if (port.is_heterogeneous || bound.kind != output.kind) bound = {};
+      if (Unify(port, output.kind, output.dtype, i, &bound)) continue;
+      Reject(signature_.outputs, i, output.kind, output.dtype, bound);
     }
-    return report;
   }
 
   /// Gives an output the kind and the dtype that the inputs imply.
@@ -65,37 +78,43 @@ class PortTypes {
   }
 
  private:
-  Report CheckAbsence(size_t index, const Port& port) const {
-    if (port.is_variadic ? port.is_heterogeneous : port.min_count() == 0) return {};
-    return Fault(code::kMissingTensor, signature_.inputs.NameAt(index), "is missing");
+  bool CheckAbsence(size_t index, const Port& port) {
+    if (port.is_variadic ? port.is_heterogeneous : port.min_count() == 0) return true;
+    report_.Merge(Fault(code::kMissingTensor, signature_.inputs.NameAt(index), "is missing"));
+    return false;
   }
 
-  template <typename Value>
-  OPVET_ALWAYS_INLINE Report Unify(const Ports& ports, size_t index, const Port& port,
-                                   const Value& value, TypeBinding* bound) const {
-    const DTypeSet* allowed = signature_.variables[port.variable].Allowed(value.kind);
-    if (OPVET_LIKELY(allowed != nullptr &&
-                     bound->Unify(*allowed, value.kind, value.dtype, index)) ||
-        value.kind == ValueKind::kUnknown)
-      return {};
-    return Explain(ports, index, value.kind, value.dtype, *bound);
+  OPVET_ALWAYS_INLINE bool Unify(const Port& port, ValueKind kind, DType dtype, size_t index,
+                                 TypeBinding* bound) const {
+    const DTypeSet* allowed = signature_.variables[port.variable].Allowed(kind);
+    return OPVET_LIKELY(allowed != nullptr && bound->Unify(*allowed, kind, dtype, index)) ||
+           kind == ValueKind::kUnknown;
   }
 
-  OPVET_COLD Report Explain(const Ports& ports, size_t index, ValueKind kind, DType dtype,
-                            const TypeBinding& bound) const {
-    const TypeVariable& variable = signature_.variables[ports.at(index).variable];
+  /// Adds why `Unify` failed. True if only the dtype is wrong.
+  OPVET_COLD bool Reject(const Ports& ports, size_t index, ValueKind kind, DType dtype,
+                         const TypeBinding& bound) {
+    const size_t position = ports.at(index).variable;
+    const TypeVariable& variable = signature_.variables[position];
     if (const DTypeSet* allowed = variable.Allowed(kind)) {
-      return bound.Explain(ports.NameAt(index), *allowed, kind, dtype, ports.NameAt(bound.origin));
+      const std::string origin =
+          bound.kind == ValueKind::kUnknown ? "" : signature_.inputs.NameAt(bound.origin);
+      bound.Reject(position, ports.NameAt(index), *allowed, kind, dtype, origin, &report_,
+                   &dissents_);
+      return bound.AdmitsKind(kind) || !Admits(*allowed, dtype);
     }
     std::string kinds = variable.tensors.empty() ? "" : "a tensor";
     for (const auto& container : variable.containers) {
       kinds += Format(kinds.empty() ? "{}" : " or {}", {container.kind});
     }
-    return Expected(code::kWrongValueKind, ports.NameAt(index), kind, kinds);
+    report_.Merge(Expected(code::kWrongValueKind, ports.NameAt(index), kind, kinds));
+    return false;
   }
 
   const OpSignature& signature_;
+  Report& report_;
   InlineVector<TypeBinding, 16> bound_;
+  Dissents dissents_;
 };
 
 }  // namespace opvet::detail

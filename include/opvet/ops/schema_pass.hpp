@@ -4,11 +4,13 @@
 #include <algorithm>
 #include <cstddef>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <utility>
 
 #include "opvet/attrs/attr_pass.hpp"
 #include "opvet/ops/port_types.hpp"
+#include "opvet/ops/port_values.hpp"
 #include "opvet/ops/shape_context.hpp"
 
 namespace opvet::detail {
@@ -18,7 +20,7 @@ class ShapePass : public ShapeContext {
  public:
   OPVET_ALWAYS_INLINE ShapePass(const OpSignature& signature, const Call& call,
                                 const AttrPass& attrs, SpecList* outputs)
-      : ShapeContext(signature, call, attrs, outputs) {
+      : ShapeContext(signature, call, attrs, outputs), cut_(attrs.cut()) {
     for (const auto [attr, packed_name] : attrs.table().integers) {
       const AttrView& value = attrs.ViewAt(attr);
       const Dim size = Fits(value, kAttrType<int64_t>) ? Dim(Convert<int64_t>(value)) : Dim();
@@ -33,6 +35,11 @@ class ShapePass : public ShapeContext {
     } else if (OPVET_UNLIKELY(!IsWellFormed(shape))) {
       Merge(ExplainMalformed(input_name(index), shape));
     }
+  }
+
+  /// For an input that is left out or refused, whose names others may still use.
+  void SkipInput(const Port& port) {
+    if (port.pattern) CallChecks::Match("", ShapeView::UnknownRank(), port.pattern->pattern);
   }
 
   /// Makes the outputs as their type variables and patterns give them.
@@ -51,24 +58,81 @@ class ShapePass : public ShapeContext {
     outputs_.resize(count, *last_output_);
   }
 
-  /// A rule may take a size from a constant, which can be negative.
-  OPVET_ALWAYS_INLINE void CheckOutputShapes() {
-    for (size_t i = 0; i < output_count(); ++i) {
-      if (OPVET_LIKELY(IsWellFormed(outputs_[i].shape))) continue;
-      Merge(ExplainMalformed(signature_.outputs.NameAt(i), outputs_[i].shape));
+  /// Runs each while all has passed. False if one was cut off by a deferred attribute.
+  OPVET_ALWAYS_INLINE bool RunRules(const HeapVector<ShapeRule>& rules) {
+    cut_.listener = this;
+    cut_.notify = [](void* pass) { static_cast<ShapePass*>(pass)->TakeSnapshot(); };
+    bool is_complete = true;
+    for (const ShapeRule& rule : rules) {
+      if (!ok()) break;
+      rule(*this);
+      if (OPVET_LIKELY(!snapshot_)) continue;
+      // A later rule may rely on what this one would have refused.
+      const bool may_go_on = ok();
+      Rewind();
+      is_complete = false;
+      if (!may_go_on) break;
     }
+    return is_complete;
+  }
+
+  /// What the rules gave the outputs must agree with their patterns, and completes them.
+  OPVET_ALWAYS_INLINE void FinishOutputs() {
+    bool has_pattern = false;
+    for (size_t i = 0; i < output_count(); ++i) {
+      // A rule may take a size from a constant, which can be negative.
+      if (OPVET_UNLIKELY(!IsWellFormed(outputs_[i].shape))) {
+        Merge(ExplainMalformed(signature_.outputs.NameAt(i), outputs_[i].shape));
+      } else if (HasPattern(i)) {
+        has_pattern = true;
+        MatchOutput(i);
+      }
+    }
+    for (size_t i = 0; has_pattern && ok() && i < output_count(); ++i) {
+      if (HasPattern(i)) Complete(i);
+    }
+  }
+
+  /// For when no more checks can come.
+  OPVET_ALWAYS_INLINE void CheckWaiting() {
+    if (OPVET_LIKELY(!store().has_waitlist())) return;
+    MentionOutputs();
+    Merge(CheckLeftovers());
   }
 
   /// In a subgraph that may never run, faults of shapes are only warnings.
   Report TakeReport() {
-    if (OPVET_UNLIKELY(call_.runs == Runs::kMaybe) &&
-        std::all_of(report_.begin(), report_.end(), IsOfShapes)) {
+    if (OPVET_LIKELY(report_.empty())) return {};
+    const auto is_settled = [this](const Dissent& d) { return store().At(d.topic).is_settled(); };
+    Overrule(dissents_, is_settled, &report_);
+    if (call_.runs == Runs::kMaybe && std::all_of(report_.begin(), report_.end(), IsOfShapes)) {
       ReportEditor::Demote(report_);
     }
     return std::move(report_);
   }
 
  private:
+  /// All that a rule can change, as it was when the rule was cut off.
+  struct Snapshot {
+    DimBindings dims;
+    Report report;
+    Dissents dissents;
+    SpecList outputs;
+  };
+
+  OPVET_COLD void TakeSnapshot() {
+    snapshot_.emplace(Snapshot{dims_, report_, dissents_, outputs_});
+  }
+
+  OPVET_COLD void Rewind() {
+    dims_ = std::move(snapshot_->dims);
+    report_ = std::move(snapshot_->report).Merge(std::exchange(cut_.mistakes, {}));
+    dissents_ = std::move(snapshot_->dissents);
+    outputs_ = std::move(snapshot_->outputs);
+    snapshot_.reset();
+    cut_.cause = RuleCut::kNone;
+  }
+
   /// A wrong type or count is wrong whether or not the node runs.
   static bool IsOfShapes(const Diagnostic& diagnostic) {
     for (const std::string_view other :
@@ -85,45 +149,80 @@ class ShapePass : public ShapeContext {
     if (shape.ok()) output->shape = std::move(*shape);
     Merge(std::move(shape).report());
   }
+
+  bool HasPattern(size_t output) const {
+    return signature_.outputs.at(output).pattern && has_output(output);
+  }
+
+  void MatchOutput(size_t index) {
+    const std::string name = signature_.outputs.NameAt(index);
+    const size_t dissent_count = dissents_.size();
+    if (CallChecks::Match(name, outputs_[index].shape,
+                          signature_.outputs.at(index).pattern->pattern))
+      return;
+    while (dissents_.size() > dissent_count) dissents_.pop_back();  // an output outvotes nothing
+    ReportEditor::ForEach(report_, [&name](Diagnostic& d) {
+      if (d.subject != name || (d.code != code::kRankMismatch && d.code != code::kDimMismatch))
+        return;
+      d.code = code::kBadDefinition;
+      d.help = "the shape rule contradicts the output's pattern";
+    });
+  }
+
+  void Complete(size_t index) {
+    ValueSpec declared;
+    Evaluate(signature_.outputs.at(index), &declared);
+    Shape& shape = outputs_[index].shape;
+    if (!shape.has_rank()) shape = declared.shape;
+    for (int64_t axis = 0; axis < declared.shape.rank(); ++axis) {
+      shape[axis] = Refine(shape[axis], declared.shape[axis]);
+    }
+  }
+
+  RuleCut& cut_;
+  Maybe<Snapshot> snapshot_;
 };
 
 /// Adds to `report`, which holds the faults of the attributes. `outputs` stays empty if they could
-/// not be worked out.
-inline void CheckCall(const OpSignature& signature, const HeapVector<ShapeRule>& rules,
+/// not be worked out. False if a deferred attribute kept a rule from checking the call.
+inline bool CheckCall(const OpSignature& signature, const HeapVector<ShapeRule>& rules,
                       const Call& call, const AttrPass& attrs, SpecList* outputs, Report* report) {
   const ValueNames* names = call.output_names;
   const bool has_its_inputs = signature.inputs.Admits(call.inputs.size());
-  if (OPVET_UNLIKELY(!has_its_inputs))
+  if (OPVET_UNLIKELY(!has_its_inputs)) {
     report->Merge(WrongInputCount(signature.inputs, call.inputs.size()));
+  }
   if (names != nullptr) report->Merge(CheckOutputNames(signature.outputs, *names));
-  if (OPVET_UNLIKELY(!has_its_inputs)) return;
-  bool can_run_rules = report->ok() && !attrs.HasDeferred();
+  if (OPVET_UNLIKELY(!has_its_inputs)) return true;
+  bool can_run_rules = report->ok() && !rules.empty();
 
-  PortTypes types(signature);
+  PortTypes types(signature, report);
   ShapePass shapes(signature, call, attrs, outputs);
   for (size_t i = 0; i < call.inputs.size(); ++i) {
     const Port& port = signature.inputs.at(i);
-    Report fault = types.CheckInput(i, port, call.inputs[i]);
-    // A wrong dtype stops nothing, so that it is reported together with a wrong shape.
-    const std::string_view cause = OPVET_LIKELY(fault.empty()) ? std::string_view() : fault[0].code;
-    if (cause == code::kMissingTensor || cause == code::kWrongValueKind) can_run_rules = false;
-    if (cause != code::kWrongValueKind) shapes.MatchInput(i, port, call.inputs[i].shape);
-    report->Merge(std::move(fault));
+    if (OPVET_LIKELY(types.CheckInput(i, port, call.inputs[i]))) {
+      shapes.MatchInput(i, port, call.inputs[i].shape);
+    } else {
+      shapes.SkipInput(port);
+      can_run_rules = false;
+    }
   }
   for (size_t i = call.inputs.size(); i < signature.inputs.list.size(); ++i) {
-    if (const auto& pattern = signature.inputs.list[i].pattern) shapes.Match(i, pattern->pattern);
+    shapes.SkipInput(signature.inputs.list[i]);
   }
-  if (shapes.ok() && (names == nullptr || signature.outputs.Admits(names->size())))
+  types.Overrule();
+  if (shapes.ok() && (names == nullptr || signature.outputs.Admits(names->size()))) {
     shapes.StartOutputs(types);
-  for (const ShapeRule& rule : rules) {
-    if (can_run_rules && shapes.ok()) rule(shapes);
   }
-  if (shapes.ok() && report->ok() && !rules.empty()) {
-    report->Merge(types.CheckOutputs(*outputs));
-    shapes.CheckOutputShapes();
+  const bool is_complete = !can_run_rules || (!attrs.LacksRequired() && shapes.RunRules(rules));
+  if (can_run_rules && shapes.ok() && report->ok()) {
+    types.CheckOutputs(*outputs);
+    shapes.FinishOutputs();
   }
+  shapes.CheckWaiting();
   if (OPVET_UNLIKELY(!shapes.ok() || !report->ok())) outputs->clear();
   report->Merge(shapes.TakeReport());
+  return is_complete && !attrs.IsIncomplete();
 }
 
 /// Says which subjects are inputs, outputs and attributes.
@@ -136,6 +235,22 @@ OPVET_COLD inline void FillRoles(const OpSignature& signature, const AttrTable& 
     if (signature.inputs.list.Find(name) != nullptr) d.role = "input";
     if (signature.outputs.list.Find(name) != nullptr) d.role = "output";
   });
+}
+
+/// Adds what the user calls the values of a call.
+OPVET_COLD inline void NameValues(const OpSignature& signature, const Call& call, Report* report) {
+  KeyedList<PortValue> values;
+  const auto add = [&values](const Ports& ports, size_t index, std::string value) {
+    if (value.empty() || (index >= ports.list.size() && !ports.is_variadic())) return;
+    values.Add(PortValue{ports.NameAt(index), std::move(value)});
+  };
+  for (size_t i = 0; i < call.inputs.size(); ++i) {
+    add(signature.inputs, i, call.input_names.at(call.input_names.list, i));
+  }
+  for (size_t i = 0; call.output_names != nullptr && i < call.output_names->size(); ++i) {
+    add(signature.outputs, i, (*call.output_names)[i]);
+  }
+  NameValues(values, report);
 }
 
 }  // namespace opvet::detail

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <utility>
 
-#include "opvet/attrs/attr_values.hpp"
+#include "opvet/attrs/attr_pass.hpp"
 #include "opvet/core/shape_list.hpp"
 #include "opvet/ops/call_checks.hpp"
 #include "opvet/ops/port.hpp"
@@ -56,12 +56,20 @@ struct SubgraphCheck {
                                  Runs runs);
 };
 
+/// What the user calls the inputs, which is only asked after an error. A name may be empty.
+struct InputNames {
+  const void* list;
+  std::string (*at)(const void* list, size_t index);
+};
+
 /// One use of a schema. A graph knows more than a direct call does.
 struct Call {
   const Operands& inputs;
+  InputNames input_names;
   const ValueNames* output_names = nullptr;  ///< an empty one is left out
   const SubgraphCheck* check_subgraph = nullptr;
   Runs runs = Runs::kAlways;
+  bool* is_complete = nullptr;  ///< set to whether every rule could check the call
 };
 
 OPVET_COLD Report WrongCount(std::string_view code, std::string_view noun, size_t count,
@@ -70,12 +78,21 @@ OPVET_COLD Report WrongCount(std::string_view code, std::string_view noun, size_
 }  // namespace detail
 
 /// What a schema's shape rule reads and writes. The rule runs once the attributes, the arity and
-/// the patterns have passed. Inputs count by position; one that is absent or past the end has
-/// nothing known. It also has `Where`, `Value`, `Require`, `Bind`, `Get`, `dims`, `Merge` and `ok`.
+/// the patterns have passed. Inputs count by position, and one that is absent has nothing known.
+/// Only `has_input` and `has_output` may ask about a port that the schema does not declare. It also
+/// has `Where`, `Value`, `Require`, `Bind`, `dims`, `Merge` and `ok`.
 class ShapeContext : public detail::CallChecks {
  public:
   /// As given, or else their defaults.
   const AttrValues& attrs() const { return attrs_; }
+
+  /// A named size; unknown if nothing has bound it yet. A name that no pattern, attribute or `Bind`
+  /// mentions is a mistake.
+  OPVET_ALWAYS_INLINE Dim Get(std::string_view name) const {
+    const int64_t size = KnownSize(name);
+    if (OPVET_LIKELY(size >= 0)) return size;
+    return IsInOutput(name) ? dims_.Get(name) : CallChecks::Get(name);
+  }
 
   /// Skipped inputs count too.
   size_t input_count() const { return call_.inputs.size(); }
@@ -83,15 +100,15 @@ class ShapeContext : public detail::CallChecks {
     return index < input_count() && call_.inputs[index].is_present;
   }
   DType dtype(size_t index) const {
-    return has_input(index) ? call_.inputs[index].dtype : DType::kUnknown;
+    return ReadInput(index) ? call_.inputs[index].dtype : DType::kUnknown;
   }
   ValueKind kind(size_t index) const {
-    return has_input(index) ? call_.inputs[index].kind : ValueKind::kUnknown;
+    return ReadInput(index) ? call_.inputs[index].kind : ValueKind::kUnknown;
   }
 
   /// Labelled with the input's name, so that the functions of `rules/` blame it by that.
   OPVET_ALWAYS_INLINE ShapeView shape(size_t index) const {
-    if (!has_input(index)) return ShapeView::UnknownRank();
+    if (!ReadInput(index)) return ShapeView::UnknownRank();
     return call_.inputs[index].shape.Labelled(signature_.inputs.at(index).name);
   }
 
@@ -105,7 +122,7 @@ class ShapeContext : public detail::CallChecks {
 
   /// An input's elements, if they are known.
   const Constant& constant(size_t index) const {
-    return has_input(index) && call_.inputs[index].constant != nullptr
+    return ReadInput(index) && call_.inputs[index].constant != nullptr
                ? *call_.inputs[index].constant
                : unknown_;
   }
@@ -115,6 +132,9 @@ class ShapeContext : public detail::CallChecks {
 
   /// "x", or "inputs[2]" for one of a variadic input.
   std::string input_name(size_t index) const;
+
+  /// What the user calls the value that is given there; empty if it has no name.
+  std::string value_name(size_t index) const;
 
   /// Matches an input's shape. An absent input passes.
   bool Match(size_t index, const Pattern& pattern);
@@ -128,14 +148,15 @@ class ShapeContext : public detail::CallChecks {
            (call_.output_names == nullptr || !(*call_.output_names)[index].empty());
   }
 
-  /// It starts as its type variable and pattern give it. Past the end, what is written is dropped.
+  /// It starts as its type variable and pattern give it. What is written to one that the call
+  /// lacks is dropped.
   ValueSpec& output(size_t index) {
-    return index < output_count() ? outputs_[index] : spare_.emplace();
+    return WriteOutput(index) ? outputs_[index] : spare_.emplace();
   }
 
   /// Sets an output's shape to what a function of `rules/` worked out, or adds its errors.
   bool SetShape(size_t index, Result<Shape>&& shape) {
-    if (OPVET_LIKELY(shape.ok() && index < output_count())) {
+    if (OPVET_LIKELY(WriteOutput(index) && shape.ok())) {
       outputs_[index].shape = std::move(*shape);
     }
     return Merge(std::move(shape).report());
@@ -149,7 +170,7 @@ class ShapeContext : public detail::CallChecks {
     return SetShape(index, Result<Shape>(std::move(shape)));
   }
 
-  /// Sets an output's shape to what a pattern stands for.
+  /// Sets an output's shape to what a pattern stands for. Its names are read as by `Get`.
   bool SetPattern(size_t index, const Pattern& pattern);
 
   /// Says how many outputs there are, where the last is variadic. A graph's node must have as many.
@@ -162,17 +183,34 @@ class ShapeContext : public detail::CallChecks {
 
  protected:
   ShapeContext(const detail::OpSignature& signature, const detail::Call& call,
-               const AttrValues& attrs, SpecList* outputs)
+               const detail::AttrPass& attrs, SpecList* outputs)
       : signature_(signature), call_(call), attrs_(attrs), outputs_(*outputs) {}
   OPVET_ALWAYS_INLINE ~ShapeContext() = default;
 
+  /// So that a `Where` may name a size that only an output has.
+  void MentionOutputs();
+
   const detail::OpSignature& signature_;
   const detail::Call& call_;
-  const AttrValues& attrs_;
+  const detail::AttrPass& attrs_;
   SpecList& outputs_;
   detail::Maybe<ValueSpec> last_output_;  // what one more of a variadic output starts as
 
  private:
+  // Whether the call has the port. If not even the schema has it, that is a mistake.
+  OPVET_ALWAYS_INLINE bool ReadInput(size_t index) const {
+    return OPVET_LIKELY(index < input_count()) ? call_.inputs[index].is_present
+                                               : CheckDeclared(signature_.inputs, index);
+  }
+  bool WriteOutput(size_t index) const {
+    return OPVET_LIKELY(index < output_count()) || CheckDeclared(signature_.outputs, index);
+  }
+
+  /// Always false.
+  bool CheckDeclared(const detail::Ports& ports, size_t index) const;
+
+  bool IsInOutput(std::string_view name) const;
+
   detail::Maybe<ValueSpec> spare_;
   Constant unknown_;
 };

@@ -6,6 +6,7 @@
 
 #include "opvet/rules/common.hpp"
 #include "opvet/rules/concat.hpp"
+#include "opvet/shapes/odd_one_out.hpp"
 
 namespace opvet {
 namespace detail {
@@ -48,44 +49,82 @@ inline Result<size_t> CheckJoined(const ShapeListView& shapes) {
   return size_t{0};
 }
 
-/// Refines `common`, which starts as `shapes[first]`, by the later shapes. They must agree with it
-/// in rank, and at each axis that is not `exempt(axis)`.
+/// Makes the shapes of a list agree, and blames those that are in the minority.
+class ShapeUnifier {
+ public:
+  explicit ShapeUnifier(const ShapeListView& shapes) : shapes_(shapes) {}
+
+  /// Gives the shape whose rank counts: `first`, which has one, unless the others outvote it.
+  size_t UnifyRanks(size_t first) {
+    const auto rank_of = [this](size_t i) { return shapes_[i].rank(); };
+    return Unify(first, rank_of, [this](size_t wrong, size_t origin) {
+      return WrongRank(shapes_.label(wrong), shapes_[wrong], shapes_[origin].rank());
+    });
+  }
+
+  /// Gives the size at `axis` of those of this rank.
+  Dim UnifySizes(int64_t rank, int64_t axis) {
+    const auto size_of = [&](size_t i) {
+      return shapes_[i].rank() == rank && !IsBlamed(i) ? shapes_[i].size(axis) : -1;
+    };
+    Dim named;
+    size_t first = 0;
+    for (; first < shapes_.size() && size_of(first) < 0; ++first) {
+      if (shapes_[first].rank() == rank) named = Refine(named, shapes_[first][axis]);
+    }
+    if (first == shapes_.size()) return named;
+    return size_of(Unify(first, size_of, [&](size_t wrong, size_t origin) {
+      return WrongSize(code::kDimMismatch, shapes_.label(wrong), shapes_[wrong], axis,
+                       shapes_[origin][axis]);
+    }));
+  }
+
+  Report Finish() { return errors_.Finish(); }
+
+ private:
+  bool IsBlamed(size_t i) const { return !blamed_.empty() && blamed_[i]; }
+
+  /// Compares each `value_of(i)` that is not negative with that of `origin`.
+  template <typename ValueOf, typename Explain>
+  size_t Unify(size_t origin, const ValueOf& value_of, const Explain& explain) {
+    int64_t expected = value_of(origin);
+    size_t i = origin + 1;
+    while (i < shapes_.size() && (value_of(i) == expected || value_of(i) < 0)) ++i;
+    if (OPVET_LIKELY(i == shapes_.size())) return origin;
+
+    blamed_.resize(shapes_.size(), false);
+    if (const HeapVector<size_t> faction = Outvoters(shapes_.size(), origin, value_of);
+        !faction.empty()) {
+      errors_.Add([&] { return CiteShapes(explain(origin, faction[0]), shapes_, faction); });
+      blamed_[std::exchange(origin, faction[0])] = true;
+      expected = value_of(origin);
+    }
+    // A run of the same wrong value is one conflict.
+    for (int64_t last = expected; i < shapes_.size(); ++i) {
+      const int64_t value = value_of(i);
+      if (value < 0 || value == expected) continue;
+      blamed_[i] = true;
+      if (std::exchange(last, value) == value) continue;
+      errors_.Add([&] { return CiteShapes(explain(i, origin), shapes_, {origin}); });
+    }
+    return origin;
+  }
+
+  const ShapeListView& shapes_;
+  HeapVector<bool> blamed_;  // each shape gets one error at most; empty until one does
+  ElementErrors errors_;
+};
+
+/// Sets `common` to the shape that they all have, except at an axis that is `exempt(axis, rank)`.
 template <typename Exempt>
 Report UnifyShapes(const ShapeListView& shapes, size_t first, const Exempt& exempt, Shape* common) {
-  const int64_t rank = common->rank();
-  InlineVector<size_t, kInlineRank> origins;
-  if (rank > 0) origins.resize(static_cast<size_t>(rank), first);
-  ElementErrors errors;
-  // Report a run of identical mismatches once: the first shape may well be the wrong one.
-  constexpr int64_t kInRank = -1;
-  std::pair<int64_t, int64_t> blamed = {kInRank, rank};
-  const auto blame = [&](std::pair<int64_t, int64_t> fault, const auto& explain) {
-    if (std::exchange(blamed, fault) != fault) errors.Add(explain);
-  };
-  for (size_t i = first + 1; i < shapes.size(); ++i) {
-    const ShapeView shape = shapes[i];
-    if (shape.has_rank() && shape.rank() != rank) {
-      blame({kInRank, shape.rank()}, [&] {
-        return WrongRankFrom(shapes.label(i), shape, rank, shapes.label(first), shapes[first]);
-      });
-      continue;
-    }
-    for (int64_t axis = 0; axis < shape.rank(); ++axis) {
-      Dim& size = (*common)[axis];
-      if (exempt(axis)) continue;
-      if (!size.is_known()) {
-        size = Refine(size, shape[axis]);
-        origins[axis] = i;
-      } else if (Conflict(size, shape[axis])) {
-        blame({axis, shape.size(axis)}, [&] {
-          return WrongSizeFrom(code::kDimMismatch, shapes.label(i), shape, axis, size,
-                               shapes.label(origins[axis]), shapes[origins[axis]]);
-        });
-        break;
-      }
-    }
+  ShapeUnifier unifier(shapes);
+  if (shapes[first].has_rank()) first = unifier.UnifyRanks(first);
+  *common = Shape(shapes[first]);
+  for (int64_t axis = 0; axis < common->rank(); ++axis) {
+    if (!exempt(axis, common->rank())) (*common)[axis] = unifier.UnifySizes(common->rank(), axis);
   }
-  return errors.Finish();
+  return unifier.Finish();
 }
 
 OPVET_COLD inline Report WrongSplit(ShapeView x, int64_t axis, ShapeView sizes,
@@ -100,12 +139,13 @@ OPVET_COLD inline Report WrongSplit(ShapeView x, int64_t axis, ShapeView sizes,
 
 OPVET_INLINE Result<Shape> ConcatShape(ShapeListView shapes, detail::Integer axis) {
   OPVET_ASSIGN_OR_RETURN(const size_t first, detail::CheckJoined(shapes));
-  Shape out(shapes[first]);
-  const Result<int64_t> joined = NormalizeAxis(axis, out.rank());
-  const auto exempt = [&joined](int64_t other) { return !joined.ok() || other == *joined; };
-  Report report = detail::UnifyShapes(shapes, first, exempt, &out);
+  const auto exempt = [axis](int64_t other, int64_t rank) {
+    return !detail::IsAxisOf(axis, rank) || other == (axis < 0 ? axis + rank : int64_t{axis});
+  };
+  Shape out;
   // Do not report the axis while the shapes disagree, as the rank may be wrong.
-  if (!report.ok()) return report;
+  OPVET_RETURN_IF_ERROR(detail::UnifyShapes(shapes, first, exempt, &out));
+  const Result<int64_t> joined = NormalizeAxis(axis, out.rank());
   if (!joined.ok()) return joined.report();
   if (!out.has_rank()) return out;
 
@@ -122,11 +162,11 @@ OPVET_INLINE Result<Shape> ConcatShape(ShapeListView shapes, detail::Integer axi
 
 OPVET_INLINE Result<Shape> StackShape(ShapeListView shapes, detail::Integer axis) {
   OPVET_ASSIGN_OR_RETURN(const size_t first, detail::CheckJoined(shapes));
-  Shape common(shapes[first]);
+  Shape common;
+  const auto exempt = [](int64_t /*axis*/, int64_t /*rank*/) { return false; };
+  Report report = detail::UnifyShapes(shapes, first, exempt, &common);
   const int64_t rank = common.has_rank() ? common.rank() + 1 : kUnknownRank;
   if (rank > detail::kMaxRank) return detail::ResultRankExceeded(shapes.label(first), rank);
-  Report report =
-      detail::UnifyShapes(shapes, first, [](int64_t /*axis*/) { return false; }, &common);
   const Result<int64_t> added = NormalizeAxis(axis, rank);
   if (!report.Merge(added.report()).ok()) return report;
   if (!common.has_rank()) return common;

@@ -13,16 +13,31 @@
 
 namespace opvet::detail {
 
+/// "`x` [batch, 784]".
+OPVET_COLD inline std::string DescribeShape(const BindingStore& store, ShapeId record) {
+  return Format("`{}` {}", {store.LabelOf(record), store.ShapeOf(record)});
+}
+
 /// " from `x` [batch, 784]", or nothing if no shape bound it.
 OPVET_COLD inline std::string DescribeOrigin(const BindingStore& store, const Binding& binding) {
-  if (binding.origin == kNotFound) return "";
-  return Format(" from `{}` {}", {store.LabelOf(binding.origin), store.ShapeOf(binding.origin)});
+  const Waitlist::Candidates* candidates = store.CandidatesOf(binding);
+  const ShapeId origin = candidates != nullptr ? candidates->origin : binding.origin;
+  return origin == kNotFound ? "" : " from " + DescribeShape(store, origin);
+}
+
+/// "784", "7 or 64".
+OPVET_COLD inline std::string DescribeSize(const BindingStore& store, const Binding& binding) {
+  const Waitlist::Candidates* candidates = store.CandidatesOf(binding);
+  if (candidates == nullptr) return binding.size.ToString();
+  std::string sizes;
+  for (const int64_t size : candidates->sizes) sizes += (sizes.empty() ? "" : " or ") + Show(size);
+  return sizes;
 }
 
 /// "`in` = 784", "`*batch` = [2, 3]".
 OPVET_COLD inline std::string DescribeBinding(const BindingStore& store, const Binding& binding) {
   const std::string name = store.names().TextOf(binding.name);
-  if (!binding.is_group()) return Format("`{}` = {}", {name, binding.size});
+  if (!binding.is_group()) return Format("`{}` = {}", {name, DescribeSize(store, binding)});
   return Format("`*{}` = {}", {name, store.ShapeOf(binding.group)});
 }
 
@@ -32,7 +47,9 @@ OPVET_COLD inline std::string DescribeNames(const BindingStore& store, std::stri
   std::string out;
   ForEachName(text, [&](std::string_view name) {
     const Binding* binding = store.Find(name);
-    if (binding == nullptr || !(groups ? binding->is_group() : binding->size.is_known())) return;
+    if (binding == nullptr) return;
+    const bool has_size = binding->size.is_known() || store.CandidatesOf(*binding) != nullptr;
+    if (!(groups ? binding->is_group() : has_size)) return;
     const std::string words = DescribeBinding(store, *binding) + DescribeOrigin(store, *binding);
     if (out.find(words) == std::string::npos) out += out.empty() ? words : "; " + words;
   });
@@ -80,13 +97,38 @@ OPVET_COLD inline Report LocateSize(const BindingStore& store, std::string_view 
       {binding.size, found[0].expected, store.ShapeOf(binding.origin), name, binding.axis});
 }
 
+/// Requires a name that is bound to a number.
+inline Report CheckSize(const BindingStore& store, const Binding& binding, const SizeCheck& check) {
+  if (check.Passes(binding.size.size())) return {};
+  const std::string name = store.names().TextOf(binding.name);
+  return LocateSize(store, name, check.Explain(name, binding.size.size()));
+}
+
+/// Fails if none of the sizes that are left to a name would pass.
+OPVET_COLD inline Report CheckCandidates(const BindingStore& store, const Binding& binding,
+                                         const SizeCheck& check) {
+  const Waitlist::Candidates* candidates = store.CandidatesOf(binding);
+  if (candidates == nullptr) return {};
+  Report found;
+  for (const int64_t size : candidates->sizes) {
+    if (check.Passes(size)) return {};
+    found = check.Explain("", size);
+  }
+  return Mismatch(found[0].code, store.LabelOf(candidates->origin),
+                  "{2} makes `{3}` = {0}, expected {1}",
+                  {DescribeSize(store, binding), found[0].expected,
+                   store.ShapeOf(candidates->origin), store.names().TextOf(binding.name)});
+}
+
+/// For a name that is a group, or that nothing has mentioned.
 OPVET_COLD inline Report NotASize(const BindingStore& store, std::string_view name) {
-  if (store.Find(name) != nullptr) {
+  if (store.FindMentioned(name) != nullptr) {
     return Fault(code::kBadPattern, name, "names both one size and several axes");
   }
   HeapVector<std::string> names;
-  store.ForEachBinding(
-      [&](const Binding& binding) { names.push_back(store.names().TextOf(binding.name)); });
+  store.ForEachBinding([&](const Binding& binding) {
+    if (binding.uses != 0) names.push_back(store.names().TextOf(binding.name));
+  });
   Suggestion suggestion(name);
   for (const std::string& known : names) suggestion.Consider(known);
   return Fault(code::kBadDefinition, name, "is in no pattern so far").WithHelp(suggestion.Help());

@@ -6,37 +6,49 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "opvet/core/keyed_list.hpp"
+#include "opvet/core/maybe.hpp"
 #include "opvet/core/shape.hpp"
 #include "opvet/shapes/name_pool.hpp"
 #include "opvet/shapes/slot_array.hpp"
+#include "opvet/shapes/waitlist.hpp"
 
 namespace opvet::detail {
 
-/// The position of a shape that a `BindingStore` recorded.
-using ShapeId = uint32_t;
-
 /// One name in the patterns, which stands for a size or for a group of axes.
 struct Binding {
-  static constexpr int32_t kSolved = -1;
+  static constexpr int16_t kSolved = -1;
 
-  OPVET_ALWAYS_INLINE Binding(uint64_t key, PooledName text) : id(key), name(text) {}
+  enum Use : uint8_t { kAsSize = 1, kAsGroup = 2 };
+
+  OPVET_ALWAYS_INLINE Binding(uint64_t key, PooledName text, uint8_t used)
+      : id(key), name(text), uses(used) {}
   OPVET_ALWAYS_INLINE Binding(uint64_t packed, int64_t value, ShapeId shape, int64_t shape_axis)
       : id(packed),
         name{packed},
         size(value),
         origin(shape),
-        axis(static_cast<int32_t>(shape_axis)) {}
+        axis(static_cast<int16_t>(shape_axis)) {}
 
   uint64_t key() const { return id; }
   bool is_group() const { return group != kNotFound; }
   bool is_unbound() const { return !is_group() && size == Dim::Unknown(); }
+  bool has_clash() const { return uses == (kAsSize | kAsGroup); }
+
+  /// Whether it rests on more than the word of one shape.
+  bool is_settled() const { return is_confirmed || origin == kNotFound; }
+
+  /// Notes that a shape agrees with it.
+  OPVET_ALWAYS_INLINE void Confirm(ShapeId shape) {
+    if (shape != origin) is_confirmed = true;
+  }
 
   void Set(Dim value, ShapeId shape, int64_t shape_axis) {
     size = std::move(value);
     origin = shape;
-    axis = static_cast<int32_t>(shape_axis);
+    axis = static_cast<int16_t>(shape_axis);
   }
 
   uint64_t id;  ///< unique to the name
@@ -44,14 +56,10 @@ struct Binding {
   Dim size;
   ShapeId group = kNotFound;   ///< the sizes of a `*name`
   ShapeId origin = kNotFound;  ///< the shape that bound it, unless `Bind` did
-  int32_t axis = 0;            ///< in that shape, or `kSolved` if arithmetic gave it
-};
-
-/// Arithmetic in a pattern that waits for its names to be bound.
-struct WaitingTerm {
-  PooledName text;
-  ShapeId shape;
-  int64_t axis;
+  int16_t axis = 0;            ///< in that shape, or `kSolved` if arithmetic gave it
+  uint8_t uses = kAsSize;      ///< none if only a `Where` has named it so far
+  bool is_confirmed = false;
+  bool is_lost = false;  ///< a group whose shape was absent, unknown, ambiguous or refused
 };
 
 class BindingStore {
@@ -62,6 +70,19 @@ class BindingStore {
   // A pointer or a reference to a binding is valid until the next name is declared.
 
   const Binding* Find(std::string_view name) const { return FindId(IdOf(name)); }
+
+  /// Null unless a pattern or a `Bind` has mentioned the name.
+  const Binding* FindMentioned(std::string_view name) const {
+    const Binding* binding = Find(name);
+    return binding != nullptr && binding->uses != 0 ? binding : nullptr;
+  }
+
+  /// Requires the id of a binding.
+  const Binding& At(uint64_t id) const { return *FindId(id); }
+  Binding& At(uint64_t id) { return const_cast<Binding&>(*FindId(id)); }
+
+  /// Whether the name certainly has another size.
+  bool RulesOut(const Binding& binding, const Dim& size) const;
 
   /// The binding of `name`, which starts unbound.
   Binding& Declare(std::string_view name);
@@ -74,20 +95,24 @@ class BindingStore {
     return OPVET_LIKELY(binding != nullptr) ? binding->size.size() : -1;
   }
 
-  OPVET_ALWAYS_INLINE void DeclarePacked(uint64_t name) {
-    if (FindId(name) == nullptr) Add(name, PooledName{name});
-  }
-
-  /// Binds the name to `size >= 0`, or compares its value. Returns false to fall back to the
-  /// general path.
-  OPVET_ALWAYS_INLINE bool BindPacked(uint64_t name, int64_t size, ShapeId shape, int64_t axis) {
-    if (const Binding* bound = FindId(name)) return OPVET_LIKELY(bound->size.size() == size);
-    Add(name, size, shape, axis);
+  /// Mentions the name as a size. Returns false to fall back to the general path.
+  OPVET_ALWAYS_INLINE bool MentionPacked(uint64_t name) {
+    if (const Binding* known = FindId(name)) return OPVET_LIKELY(known->uses == Binding::kAsSize);
+    Add(name, PooledName{name}, Binding::kAsSize);
     return true;
   }
 
-  /// Puts back a copy of a binding that was taken earlier.
-  void Restore(const Binding& earlier) { const_cast<Binding&>(*FindId(earlier.id)) = earlier; }
+  /// Binds the name to `size >= 0`, or compares its value. Returns false to fall back to the
+  /// general path, as it does for any name that something waits for.
+  OPVET_ALWAYS_INLINE bool BindPacked(uint64_t name, int64_t size, ShapeId shape, int64_t axis) {
+    if (const Binding* bound = FindId(name)) {
+      if (OPVET_UNLIKELY(bound->size.size() != size)) return false;
+      const_cast<Binding*>(bound)->Confirm(shape);
+    } else {
+      Add(name, size, shape, axis);
+    }
+    return true;
+  }
 
   template <typename Visit>
   void ForEachBinding(const Visit& visit) const {
@@ -107,6 +132,9 @@ class BindingStore {
     return numbers_.extend(static_cast<size_t>(rank));
   }
 
+  /// Drops the shapes from `first` on, whose ids are then given out again.
+  void ForgetFrom(ShapeId first);
+
   std::string LabelOf(ShapeId shape) const { return names_.TextOf(shapes_[shape].label); }
 
   /// Valid until the next shape is recorded.
@@ -115,7 +143,15 @@ class BindingStore {
   /// Requires a shape that `Record` made.
   Dim& SizeAt(ShapeId shape, int64_t axis) { return dims_[shapes_[shape].first + axis]; }
 
-  RawVector<WaitingTerm, 8>& waiting() { return waiting_; }
+  /// False until something has to wait.
+  bool has_waitlist() const { return static_cast<bool>(waitlist_); }
+  Waitlist& waitlist() { return waitlist_ ? *waitlist_ : waitlist_.emplace(); }
+  const Waitlist& waitlist() const { return *waitlist_; }
+
+  /// Null unless the name is unbound, and alternatives have left it only some sizes.
+  const Waitlist::Candidates* CandidatesOf(const Binding& binding) const {
+    return waitlist_ && !binding.size.is_known() ? waitlist_->FindCandidates(binding.id) : nullptr;
+  }
 
  private:
   struct RecordedShape {
@@ -161,7 +197,7 @@ class BindingStore {
   RawVector<RecordedShape, 32> shapes_;
   RawVector<int64_t, 96> numbers_;
   InlineVector<Dim, 96> dims_;
-  RawVector<WaitingTerm, 8> waiting_;
+  Maybe<Waitlist> waitlist_;
 };
 
 }  // namespace opvet::detail

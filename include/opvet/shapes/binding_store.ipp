@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "opvet/shapes/binding_store.hpp"
 
 namespace opvet::detail {
@@ -11,7 +13,16 @@ OPVET_NOINLINE OPVET_INLINE const Binding* BindingStore::FindCollided(uint64_t i
 OPVET_INLINE Binding& BindingStore::Declare(std::string_view name) {
   const uint64_t id = IdOf(name);
   const Binding* binding = FindId(id);
-  return binding != nullptr ? const_cast<Binding&>(*binding) : Add(id, names_.Keep(name));
+  return binding != nullptr ? const_cast<Binding&>(*binding)
+                            : Add(id, names_.Keep(name), uint8_t{0});
+}
+
+OPVET_INLINE bool BindingStore::RulesOut(const Binding& binding, const Dim& size) const {
+  if (!size.is_known()) return false;
+  if (binding.size.is_known()) return binding.size.size() != size.size();
+  const Waitlist::Candidates* candidates = CandidatesOf(binding);
+  return candidates != nullptr &&
+         std::count(candidates->sizes.begin(), candidates->sizes.end(), size.size()) == 0;
 }
 
 OPVET_INLINE ShapeId BindingStore::Record(PooledName label, const ShapeView& shape) {
@@ -19,6 +30,13 @@ OPVET_INLINE ShapeId BindingStore::Record(PooledName label, const ShapeView& sha
   for (Dim size : shape) dims_.push_back(std::move(size));
   shapes_.push_back({label, first, static_cast<uint16_t>(shape.rank()), false});
   return next_shape() - 1;
+}
+
+OPVET_NOINLINE OPVET_INLINE void BindingStore::ForgetFrom(ShapeId first) {
+  for (; next_shape() > first; shapes_.pop_back()) {
+    const RecordedShape& last = shapes_.back();
+    last.is_numeric ? numbers_.truncate(last.first) : dims_.resize(last.first);
+  }
 }
 
 OPVET_INLINE ShapeView BindingStore::ShapeOf(ShapeId shape) const {

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <utility>
 
 #include "opvet/shapes/broadcast.hpp"
+#include "opvet/shapes/odd_one_out.hpp"
 
 namespace opvet {
 namespace detail {
@@ -48,6 +50,40 @@ Result<Shape> BroadcastChecked(ShapeListView shapes, const Label& label) {
   return {has_rank ? std::move(out) : Shape::UnknownRank(), std::move(report)};
 }
 
+/// The error of the shape at `*outvoted`, if others outvote it at the axis `back` from the end.
+OPVET_COLD inline Report FindOutvoted(const ShapeListView& shapes, int64_t back, size_t* outvoted) {
+  const auto vote = [&](size_t i) {
+    const int64_t size = shapes[i].rank() < back ? -1 : shapes[i].size(shapes[i].rank() - back);
+    return size == 1 ? -1 : size;
+  };
+  size_t origin = 0;
+  while (origin < shapes.size() && vote(origin) < 0) ++origin;
+  const HeapVector<size_t> faction = Outvoters(shapes.size(), origin, vote);
+  if (faction.empty()) return {};
+  *outvoted = origin;
+  return CiteShapes(WrongSize(code::kNotBroadcastable, shapes.label(origin), shapes[origin],
+                              shapes[origin].rank() - back, Format("1 or {}", {vote(faction[0])})),
+                    shapes, faction);
+}
+
+/// The errors of shapes that do not broadcast, with the blame on one that the others outvote.
+/// `errors` are those that compare each with the earlier ones.
+OPVET_COLD inline Report BlameOddShape(const ShapeListView& shapes, const Report& errors) {
+  int64_t rank = 0;
+  for (const ShapeView shape : shapes) rank = shape.rank() > rank ? shape.rank() : rank;
+  for (int64_t back = 1; back <= rank; ++back) {
+    size_t outvoted = 0;
+    Report report = FindOutvoted(shapes, back, &outvoted);
+    if (report.ok()) continue;
+    HeapVector<ShapeView> others;
+    for (const ShapeView shape : shapes)
+      others.push_back(others.size() == outvoted ? ShapeView() : shape);
+    const auto label = [&shapes](size_t index) { return shapes.label(index); };
+    return std::move(report).Merge(BroadcastChecked(ShapeListView(others), label).report());
+  }
+  return errors;
+}
+
 OPVET_INLINE void BroadcastAnyPair(ShapeView a, ShapeView b, Result<Shape>* result) {
   Report report = CheckShape(a, "a");
   if (!report.Merge(CheckShape(b, "b")).ok()) return result->Merge(std::move(report));
@@ -59,7 +95,11 @@ OPVET_INLINE void BroadcastAnyPair(ShapeView a, ShapeView b, Result<Shape>* resu
 
 OPVET_INLINE Result<Shape> BroadcastAll(ShapeListView shapes) {
   OPVET_RETURN_IF_ERROR(detail::CheckShapes(shapes));
-  return detail::BroadcastChecked(shapes, [shapes](size_t index) { return shapes.label(index); });
+  Result<Shape> result =
+      detail::BroadcastChecked(shapes, [shapes](size_t index) { return shapes.label(index); });
+  if (OPVET_UNLIKELY(result.report().error_count() > 1))
+    result = detail::BlameOddShape(shapes, result.report());
+  return result;
 }
 
 OPVET_INLINE Result<Shape> BroadcastTo(ShapeView x, ShapeView target) {

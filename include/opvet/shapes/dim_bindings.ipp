@@ -3,6 +3,9 @@
 #include <utility>
 
 #include "opvet/core/sorted_order.hpp"
+#include "opvet/shapes/arithmetic.hpp"
+#include "opvet/shapes/binding_errors.hpp"
+#include "opvet/shapes/common.hpp"
 #include "opvet/shapes/dim_bindings.hpp"
 #include "opvet/shapes/matcher.hpp"
 
@@ -11,11 +14,13 @@ namespace opvet {
 OPVET_INLINE Report DimBindings::Match(std::string_view subject, ShapeView shape,
                                        const Pattern& pattern) {
   const detail::PooledName kept = store_.names().Keep(subject);
-  return MatchPlain(kept, shape, pattern) ? Report() : MatchGeneral(kept, shape, pattern.text());
+  return MatchPlain(kept, shape, pattern) ? Report() : MatchAlone(kept, shape, pattern.text());
 }
 
 OPVET_INLINE Report DimBindings::Bind(std::string_view name, const Dim& size) {
-  return detail::Matcher(&store_).Bind(name, size);
+  Report report;
+  detail::Matcher(&store_, &report).Bind(name, size);
+  return report;
 }
 
 OPVET_INLINE Dim DimBindings::Get(std::string_view name) const {
@@ -52,21 +57,40 @@ OPVET_NOINLINE OPVET_INLINE bool DimBindings::MatchPlainText(detail::PooledName 
   return plain.Read(pattern) && MatchPlain(subject, shape, plain);
 }
 
-OPVET_INLINE Report DimBindings::MatchGeneral(detail::PooledName subject, const ShapeView& shape,
-                                              std::string_view pattern) {
+OPVET_INLINE void DimBindings::MatchGeneral(detail::PooledName subject, const ShapeView& shape,
+                                            std::string_view pattern, Report* report,
+                                            detail::Dissents* dissents) {
   if (const detail::SyntaxError error = detail::CheckSyntax(pattern)) {
-    return detail::ExplainSyntax(store_.names().TextOf(subject), pattern, error);
+    report->Merge(detail::ExplainSyntax(store_.names().TextOf(subject), pattern, error));
+  } else {
+    detail::Matcher(&store_, report, dissents).Match(subject, shape, pattern);
   }
-  return detail::Matcher(&store_).Match(subject, shape, pattern);
 }
 
-OPVET_INLINE Report DimBindings::CheckIsSize(std::string_view name) const {
-  const detail::Binding* binding = store_.Find(name);
-  return binding == nullptr || binding->is_group() ? detail::NotASize(store_, name) : Report();
+OPVET_INLINE Report DimBindings::MatchAlone(detail::PooledName subject, const ShapeView& shape,
+                                            std::string_view pattern) {
+  const size_t earlier = store_.has_waitlist() ? store_.waitlist().waiters().size() : 0;
+  Report report;
+  MatchGeneral(subject, shape, pattern, &report, nullptr);
+  if (store_.has_waitlist() && store_.waitlist().waiters().size() > earlier) {
+    report.Merge(detail::Matcher::CheckGroups(store_, store_.waitlist().waiters()[earlier]));
+  }
+  return report;
 }
 
-OPVET_INLINE Report DimBindings::Locate(std::string_view name, const Report& found) const {
-  return detail::LocateSize(store_, name, found);
+OPVET_INLINE Report DimBindings::CheckNow(std::string_view name,
+                                          const detail::SizeCheck& check) const {
+  const detail::Binding* binding = store_.FindMentioned(name);
+  if (binding == nullptr || binding->uses != detail::Binding::kAsSize) {
+    return detail::NotASize(store_, name);
+  }
+  return binding->size.is_known() ? detail::CheckSize(store_, *binding, check)
+                                  : detail::CheckCandidates(store_, *binding, check);
+}
+
+OPVET_INLINE void DimBindings::Await(std::string_view name, const detail::SizeCheck& check,
+                                     Report* report) {
+  detail::Matcher(&store_, report).Where(name, check);
 }
 
 OPVET_INLINE Report DimBindings::Append(std::string_view subject, const detail::Term& term,
@@ -85,6 +109,10 @@ OPVET_INLINE Report DimBindings::Append(std::string_view subject, const detail::
       return detail::ExplainArithmetic(store_, subject, term.text, arithmetic.failure());
     }
     if (const std::optional<int64_t> value = arithmetic.value()) size = *value;
+  }
+  if (detail::Overflows(size)) {
+    return detail::ExplainArithmetic(store_, subject, term.text,
+                                     detail::Arithmetic::Failure::kOverflow);
   }
   if (size.is_known() && size.size() < 0) {
     return detail::Mismatch(detail::code::kNegativeSize, subject,

@@ -33,7 +33,7 @@ TEST_CASE("ONNX rules: normalizations") {
       {"BatchNormalization-15 [n,?,4] [3] [3] [3] [3] <training_mode=1> ->3",
        "float32 [n, ?, 4], float32 [3], float32 [3]"},
       {"BatchNormalization-15 [n,?,4] [3] [3] [4] [3]",
-       "error[dim-mismatch]: `input_mean` [4] has 4 at axis 0, expected 3 from `scale` [3]"},
+       "error[dim-mismatch]: `input_mean` [4] has 4 at axis 0, expected `C` = 3 from `scale` [3]"},
       {"BatchNormalization-15 [n,3] [3] [3] [3] [3] ->3",
        "error[wrong-output-count]: has 3 outputs, expected 1"},
       {"BatchNormalization-7 [n,3,4] [3,4] [3,4] [3,4] [3,4] <spatial=0>", "float32 [n, 3, 4]"},

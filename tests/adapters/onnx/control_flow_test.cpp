@@ -27,19 +27,18 @@ TEST_CASE("If") {
            {"bool[2] c, float[2] p",
             "y = If(c) <then_branch = a () => (t) { t = Neg(p) }, else_branch = b () => (e) { e = "
             "Neg(p) }>",
-            "error[dim-mismatch]: node `#0` (If): input `cond` [2] has 2 at axis 0, expected 1\n"
-            "  help: it must hold one element"},
+            "error[dim-mismatch]: node `#0` (If): input `cond` (`c`) [2] has 2 at axis 0, expected "
+            "1\n  help: it must hold one element"},
            {"bool c, float[2] p, float[3] q",
             "y = If(c) <then_branch = a () => (t) { t = Add(p, q) }, else_branch = b () => (e) { e "
             "= Neg(p) }>",
-            "float32 [...]\n"
-            "warning[not-broadcastable]: node `#0/then_branch/#0` (Add): input `B` [3] has 3 at "
-            "axis 0, expected 1 or 2 from `A` [2]"},
+            "float32 [...]\nwarning[not-broadcastable]: node `#0/then_branch/#0` (Add): input `B` "
+            "(`q`) [3] has 3 at axis 0, expected 1 or 2 from `A` (`p`) [2]"},
            {"bool c = {1}, float[2] p, float[3] q",
             "y = If(c) <then_branch = a () => (t) { t = Add(p, q) }, else_branch = b () => (e) { e "
             "= Neg(p) }>",
-            "error[not-broadcastable]: node `#0/then_branch/#0` (Add): input `B` [3] has 3 at axis "
-            "0, expected 1 or 2 from `A` [2]"},
+            "error[not-broadcastable]: node `#0/then_branch/#0` (Add): input `B` (`q`) [3] has 3 "
+            "at axis 0, expected 1 or 2 from `A` (`p`) [2]"},
            {"bool c, float[2] p",
             "y = If(c) <then_branch = a () => (p) {  }, else_branch = b () => (e) { e = Neg(p) }>",
             "error[undefined-value]: node `#0` (If): output `p` is not made in the subgraph that "
@@ -80,8 +79,8 @@ TEST_CASE("Scan") {
         "float32 [2]; float32 [2, T]"},
        {"float[3,2] p, float[4,2] q",
         "y = Scan(p, q) <num_scan_inputs = 2, body = b (e, f) => (o) { o = Add(e, f) }>",
-        "error[dim-mismatch]: node `#0` (Scan): input `initial_state_and_scan_inputs[1]` [4, 2] "
-        "has 4 at axis 0, expected 3 from `initial_state_and_scan_inputs[0]` [3, 2]"},
+        "error[dim-mismatch]: node `#0` (Scan): input `initial_state_and_scan_inputs[1]` (`q`) [4, "
+        "2] has 4 at axis 0, expected 3 from `initial_state_and_scan_inputs[0]` (`p`) [3, 2]"},
        {"float[3,2] p", "y = Scan(p) <num_scan_inputs = 2, body = b (e) => (e) { }>",
         "error[out-of-range]: node `#0` (Scan): attribute `num_scan_inputs` is 2, expected <= 1"},
        {"float[3,2] p",
@@ -116,15 +115,15 @@ TEST_CASE("a sequence has a length, and the shape that its tensors share") {
         "ConcatFromSequence <axis = 0> (u)",
         "float32 [4]"},
        {"int64[2] p", "s = SequenceEmpty() y = SequenceInsert(s, p)",
-        "error[dtype-mismatch]: node `#1` (SequenceInsert): input `tensor` has dtype int64, "
-        "expected float32 from `input_sequence`"},
+        "error[dtype-mismatch]: node `#1` (SequenceInsert): input `tensor` (`p`) has dtype int64, "
+        "expected float32 from `input_sequence` (`s`)"},
        {"float[2] p, int64 i = {2}", "s = SequenceConstruct(p, p) y = SequenceAt(s, i)",
-        "error[out-of-range]: node `#1` (SequenceAt): input `position[0]` is 2, expected in [-2, "
-        "1]"},
+        "error[out-of-range]: node `#1` (SequenceAt): input `position[0]` (`i`) is 2, expected in "
+        "[-2, 1]"},
        {"float[2] p", "s = SequenceConstruct(p, p) t = SequenceErase(s) y = SequenceLength(t)",
         "int64 [] = [1]"},
        {"", "s = SequenceEmpty() y = SequenceErase(s)",
-        "error[empty-tensor]: node `#1` (SequenceErase): input `input_sequence` is an empty "
+        "error[empty-tensor]: node `#1` (SequenceErase): input `input_sequence` (`s`) is an empty "
         "sequence"},
        {"float[N,3] x",
         "s = SplitToSequence <keepdims = 0> (x) y = ConcatFromSequence <axis = -1, new_axis = 1> "
@@ -133,20 +132,21 @@ TEST_CASE("a sequence has a length, and the shape that its tensors share") {
        {"float[7] x, int64 n = {3}", "y = SplitToSequence(x, n)",
         "a sequence of float32 [?] = [3]"},
        {"float[7] x, int64 n = {0}", "y = SplitToSequence(x, n)",
-        "error[out-of-range]: node `#0` (SplitToSequence): input `split` is 0, expected > 0"},
+        "error[out-of-range]: node `#0` (SplitToSequence): input `split` (`n`) is 0, expected > 0"},
        {"float[7] x, int64[2] n = {3, 3}", "y = SplitToSequence(x, n)",
-        "error[dim-mismatch]: node `#0` (SplitToSequence): input `split` [3, 3] adds up to 6, "
-        "expected 7 from axis 0 of `input` [7]"},
+        "error[dim-mismatch]: node `#0` (SplitToSequence): input `split` (`n`) [3, 3] adds up to "
+        "6, expected 7 from axis 0 of `input` (`x`) [7]"},
        {"float[3,2] p",
         "s = SequenceConstruct(p) y = SequenceMap(s) <body = b (e) => (o) { o = Transpose(e) }>",
         "a sequence of float32 [2, 3] = [1]"},
        {"float[2] p",
         "s = SequenceConstruct(p) t = SequenceConstruct(p, p) y = SequenceMap(s, t) <body = b (e, "
         "f) => (e) { }>",
-        "error[wrong-length]: node `#2` (SequenceMap): input `additional_inputs[0]` has length 2, "
-        "expected 1 from `input_sequence`"},
+        "error[wrong-length]: node `#2` (SequenceMap): input `additional_inputs[0]` (`t`) has "
+        "length 2, expected 1 from `input_sequence` (`s`)"},
        {"float[2] p", "s = SequenceConstruct(p) y = Relu(s)",
-        "error[wrong-value-kind]: node `#1` (Relu): input `X` is a sequence, expected a tensor"}});
+        "error[wrong-value-kind]: node `#1` (Relu): input `X` (`s`) is a sequence, expected a "
+        "tensor"}});
 }
 
 TEST_CASE("optionals") {

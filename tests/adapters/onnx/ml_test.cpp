@@ -9,8 +9,8 @@ TEST_CASE("features and labels") {
       17, {{"float[N,5] x, int64[2] i = {0, 4}", "y = ai.onnx.ml.ArrayFeatureExtractor(x, i)",
             "float32 [N, 2]"},
            {"float[N,5] x, int64[1] i = {5}", "y = ai.onnx.ml.ArrayFeatureExtractor(x, i)",
-            "error[out-of-range]: node `#0` (ArrayFeatureExtractor): input `Y[0]` is 5, expected "
-            "in [0, 4]"},
+            "error[out-of-range]: node `#0` (ArrayFeatureExtractor): input `Y[0]` (`i`) is 5, "
+            "expected in [0, 4]"},
            {"string[N] x",
             "y = ai.onnx.ml.CategoryMapper <cats_strings = [\"a\"], cats_int64s = [1]> (x)",
             "int64 [N]"},
@@ -29,10 +29,9 @@ TEST_CASE("features and labels") {
             "float32 [N]"},
            {"int64[N] x",
             "y = ai.onnx.ml.LabelEncoder <keys_strings = [\"a\"], values_floats = [1.0, 2.0]> (x)",
-            "error[dtype-mismatch]: node `#0` (LabelEncoder): input `X` has dtype int64, expected "
-            "string from `keys_strings`\n"
-            "error[wrong-length]: node `#0` (LabelEncoder): attribute `values_floats` has 2 "
-            "elements, expected 1, one for each key"},
+            "error[dtype-mismatch]: node `#0` (LabelEncoder): input `X` (`x`) has dtype int64, "
+            "expected string from `keys_strings`\nerror[wrong-length]: node `#0` (LabelEncoder): "
+            "attribute `values_floats` has 2 elements, expected 1, one for each key"},
            {"float[N,2] x", "y = ai.onnx.ml.Normalizer <norm = \"L3\"> (x)",
             "error[not-in-enum]: node `#0` (Normalizer): attribute `norm` is \"L3\", expected one "
             "of \"MAX\", \"L1\", \"L2\""},
@@ -47,7 +46,7 @@ TEST_CASE("features and labels") {
             "a sequence of maps of float32 [...]"},
            {"float[N,3] x", "y = ai.onnx.ml.ZipMap <classlabels_int64s = [0, 1]> (x)",
             "error[wrong-length]: node `#0` (ZipMap): attribute `classlabels_int64s` has 2 "
-            "elements, expected 3, one for each column of `X`"}});
+            "elements, expected 3, one for each column of `X` (`x`)"}});
 }
 
 TEST_CASE("models that predict") {

@@ -63,8 +63,8 @@ TEST_CASE("an initializer that is also an input is a default since IR version 4"
   const std::string graph = "g (float[6] x, int64[1] s = {5}) => () { y = Reshape(x, s) }";
   CHECK(Inferred(ModelOf(graph, 17, 4)) == "float32 [6]");
   CHECK(Inferred(ModelOf(graph, 17, 3)) ==
-        "error[dim-mismatch]: node `#0` (Reshape): input `shape` [5] holds 5 elements, expected 6 "
-        "from `data` [6]");
+        "error[dim-mismatch]: node `#0` (Reshape): input `shape` (`s`) [5] holds 5 elements, "
+        "expected 6 from `data` (`x`) [6]");
   onnx::ModelProto model = ModelOf(graph);
   model.mutable_graph()->mutable_input(1)->mutable_type()->mutable_tensor_type()->set_elem_type(0);
   CHECK(Inferred(model) == "float32 [6]");

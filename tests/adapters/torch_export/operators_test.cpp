@@ -160,17 +160,20 @@ TEST_CASE("A call is checked against its signature and its shape rule") {
       {"add.Tensor",
        {kSelf, {"other", Tensor("m")}},
        {2, 3},
-       "error[not-broadcastable]: attribute `other` [3, 4] has 4 at axis 1, expected 1 or 3 from "
-       "`self` [2, 3]"},
+       "error[not-broadcastable]: attribute `other` (`m`) [3, 4] has 4 at axis 1, expected 1 or 3 "
+       "from "
+       "`self` (`x`) [2, 3]"},
       {"mm.default",
        {kSelf, {"mat2", Tensor("x")}},
        {2, 3},
-       "error[dim-mismatch]: attribute `mat2` [2, 3] has 2 at axis 0, expected 3 from `self` [2, "
+       "error[dim-mismatch]: attribute `mat2` (`x`) [2, 3] has 2 at axis 0, expected 3 from `self` "
+       "(`x`) [2, "
        "3]"},
       {"linear.default",
        {{"input", Tensor("x")}, {"weight", Tensor("m")}},
        {2, 3},
-       "error[dim-mismatch]: attribute `weight` [3, 4] has 4 at axis 1, expected 3 from `input` "
+       "error[dim-mismatch]: attribute `weight` (`m`) [3, 4] has 4 at axis 1, expected 3 from "
+       "`input` (`x`) "
        "[2, 3]"},
       {"transpose.int",
        {kSelf, {"dim0", Int(0)}, {"dim1", Int(-1)}},

@@ -4,10 +4,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "opvet/ops/port_values.hpp"
 #include "opvet/ops/shape_context.hpp"
 #include "opvet/opsets/aten/argument.hpp"
 #include "opvet/opsets/aten/op_entry.hpp"
@@ -71,10 +73,16 @@ class AtenCall {
     return numbers->empty() ? fallback : (*numbers)[0];
   }
 
-  bool Merge(Report report) const { return context_.Merge(std::move(report)); }
+  bool Merge(Report report) const {
+    if (report.empty()) return true;
+    NameValues(Values(), &report);
+    return context_.Merge(std::move(report));
+  }
 
   /// Sets the shape of the first result, or adds the errors.
-  void Emit(Result<Shape> shape) const { context_.SetShape(0, std::move(shape)); }
+  void Emit(Result<Shape> shape) const {
+    if (Merge(shape.report())) context_.SetShape(0, std::move(*shape));
+  }
 
   /// The same, for a result that has the dtype of the first argument.
   void EmitView(Result<Shape> shape) const {
@@ -86,6 +94,21 @@ class AtenCall {
   const Argument* Find(size_t index) const {
     if (index >= parameters_.size()) return nullptr;
     return context_.attrs().View(parameters_[index].name).original<Argument>();
+  }
+
+  /// The graph's values, by the names of the parameters that they are given for.
+  KeyedList<PortValue> Values() const {
+    KeyedList<PortValue> values;
+    for (size_t index = 0; index < parameters_.size(); ++index) {
+      const Argument* argument = Find(index);
+      for (size_t i = 0; argument != nullptr && i < argument->items.size(); ++i) {
+        if (argument->items[i].input == kNotFound) continue;
+        const std::string_view name = parameters_[index].name;
+        values.Add(PortValue{argument->is_list ? Indexed(name, i) : std::string(name),
+                             context_.value_name(argument->items[i].input)});
+      }
+    }
+    return values;
   }
 
   ShapeContext& context_;

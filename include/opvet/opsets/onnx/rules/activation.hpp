@@ -37,10 +37,11 @@ inline void Softmax(OpSchema& op, int since) {
 inline void Dropout(OpSchema& op, int since) {
   if (since < 12) op.attrs().GetAttrChecker<float>("ratio").Between(0, 1);
   SetRule(op, [](ShapeContext& c) {
-    if (const std::optional<double> ratio = RankIs(c, 1, 0) ? RealOperand(c, 1) : std::nullopt) {
-      c.Value("ratio", *ratio, AtLeast(0) && LessThan(1));
+    if (c.has_input(1) && RankIs(c, 1, 0)) {
+      const std::optional<double> ratio = RealOperand(c, 1);
+      if (ratio) c.Value("ratio", *ratio, AtLeast(0) && LessThan(1));
     }
-    RankIs(c, 2, 0);
+    if (c.has_input(2)) RankIs(c, 2, 0);
     KeepShape(c);
     c.output(1).shape = c.output(0).shape;
   });

@@ -69,7 +69,7 @@ inline void Attention(OpSchema& op, int since) {
     if (!MatchQueryKeyValue(c, rank)) return;
     c.Match(4, "batch kv_heads past head");
     c.Match(5, "batch kv_heads past v_head");
-    if (c.Match(6, "batch")) ElementsUpTo(c, 6, c.Get("length"));
+    if (c.has_input(6) && c.Match(6, "batch")) ElementsUpTo(c, 6, c.Get("length"));
     if (!c.ok()) return;
     c.Bind("total", AddSizes(c.has_input(4) ? c.Get("past") : 0, c.Get("length")).value_or(Dim()));
     CheckAttentionMask(c, version);

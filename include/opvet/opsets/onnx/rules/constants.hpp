@@ -48,7 +48,7 @@ inline void ConstantOp(OpSchema& op, int since) {
         {"value_float", DType::kFloat32}, {"value_floats", DType::kFloat32},
         {"value_string", DType::kString}, {"value_strings", DType::kString}};
     for (const auto& [name, dtype] : kPlain) {
-      if (c.attrs().Has(name)) c.output(0) = SpecOfAttr(c.attrs().View(name), dtype);
+      if (HasAttr(c, name)) c.output(0) = SpecOfAttr(c.attrs().View(name), dtype);
     }
   });
 }
@@ -82,7 +82,7 @@ inline void ShapeOp(OpSchema& op, int /*since*/) {
     c.output(0).shape = Shape::OfRank(1);
     if (!data.has_rank()) return;
     const auto place = [&](std::string_view name, int64_t fallback) {
-      const int64_t axis = c.attrs().GetOr(name, fallback);
+      const int64_t axis = IntAttr(c, name, fallback);
       return std::clamp(axis < 0 ? axis + data.rank() : axis, int64_t{0}, data.rank());
     };
     const int64_t start = place("start", 0);

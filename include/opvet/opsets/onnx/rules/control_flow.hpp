@@ -110,7 +110,7 @@ inline void Loop(OpSchema& op, int /*since*/) {
 
 /// One entry of a Scan list attribute, which defaults to all zeros.
 inline int64_t EntryOrZero(const ShapeContext& c, std::string_view attr, size_t index) {
-  const AttrView list = c.attrs().View(attr);
+  const AttrView list = SharedAttr(c.attrs(), attr);
   return index < list.size() ? list[index].integer() : 0;
 }
 

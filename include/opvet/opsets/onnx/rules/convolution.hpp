@@ -56,8 +56,9 @@ inline bool Convolve(ShapeContext& c, size_t weight, size_t bias) {
   ConvOptions options;
   Shape w;
   return ReadConv(c, weight, &options, &w) &&
-         c.SetShape(0, ConvShape(c.shape(0), ShapeView(w).Labelled(NameOf(c, weight)),
-                                 c.shape(bias), options));
+         c.SetShape(
+             0, ConvShape(c.shape(0), ShapeView(w).Labelled(NameOf(c, weight)),
+                          c.has_input(bias) ? c.shape(bias) : ShapeView::UnknownRank(), options));
 }
 
 inline void Conv(OpSchema& op, int /*since*/) {

@@ -173,8 +173,7 @@ inline void IsInf(OpSchema& op, int /*since*/) {
 
 inline void Clip(OpSchema& op, int /*since*/) {
   op.SetShapeRule([](ShapeContext& c) {
-    IsScalar(c, 1);
-    IsScalar(c, 2);
+    for (size_t i = 1; i < c.input_count(); ++i) IsScalar(c, i);
     KeepShape(c);
   });
 }

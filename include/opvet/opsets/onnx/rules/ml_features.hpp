@@ -24,7 +24,7 @@ struct Column {
 inline Column ColumnOf(ShapeContext& c, std::initializer_list<Column> choices) {
   Column found = *choices.begin();
   for (Column choice : choices) {
-    choice.length = static_cast<int64_t>(c.attrs().View(choice.name).size());
+    choice.length = static_cast<int64_t>(SharedAttr(c.attrs(), choice.name).size());
     if (const ValueSpec* tensor = TensorIn(c.attrs(), choice.name)) {
       if (tensor->shape.rank() > 1) c.Merge(WrongRank(choice.name, tensor->shape, 1));
       choice = {choice.name, tensor->dtype, Product(tensor->shape).value_or(0).size()};

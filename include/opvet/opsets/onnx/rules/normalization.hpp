@@ -16,20 +16,16 @@ inline void BatchNormalization(OpSchema& op, int since) {
     const ShapeView x = c.shape(0);
     if (!RankAtLeast(c, 0, 1)) return;
     if (version >= 14) c.SetOutputCount(IntAttr(c, "training_mode") != 0 ? 3 : 1);
-    Shape statistics{x.rank() == 1 ? 1 : SizeAt(c, 0, 1)};  // a vector is a batch of one channel
-    if (version == 7 && IntAttr(c, "spatial") == 0 && x.rank() != 1) {
-      statistics = x.has_rank() ? Shape(x.Axes(1, x.rank())) : Shape::UnknownRank();
+    const bool is_spatial = version != 7 || IntAttr(c, "spatial") != 0 || x.rank() == 1;
+    if (x.rank() == 1) {
+      c.Bind("C", 1);  // a vector is a batch of one channel
+    } else {
+      c.Match(0, is_spatial ? "N C ..." : "N *features");
     }
-    size_t origin = 0;
-    for (size_t i = 1; i < c.input_count(); ++i) {
-      if (!ShapeIs(c, i, statistics, origin) || statistics.is_static() || !c.shape(i).has_rank()) {
-        continue;
-      }
-      statistics = Shape(c.shape(i));
-      origin = i;
-    }
+    const Pattern statistics = is_spatial ? "C" : "*features";
+    for (size_t i = 1; i < c.input_count(); ++i) c.Match(i, statistics);
     KeepShape(c);
-    for (size_t i = 1; i < c.output_count(); ++i) c.output(i).shape = statistics;
+    for (size_t i = 1; i < c.output_count(); ++i) c.SetPattern(i, statistics);
   });
 }
 

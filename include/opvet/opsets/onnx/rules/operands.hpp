@@ -22,19 +22,19 @@ inline void SetRule(OpSchema& op, int since, void (*rule)(ShapeContext& c, int s
 }
 
 inline int64_t IntAttr(const ShapeContext& c, std::string_view name, int64_t fallback = 0) {
-  const AttrView value = c.attrs().View(name);
+  const AttrView value = SharedAttr(c.attrs(), name);
   return value.kind() == AttrKind::kUnset ? fallback : value.number().To<int64_t>().value_or(0);
 }
 
 /// Empty if the attribute is absent; so is `ListAttr`.
 inline std::string_view StringAttr(const ShapeContext& c, std::string_view name) {
-  const AttrView value = c.attrs().View(name);
+  const AttrView value = SharedAttr(c.attrs(), name);
   return value.kind() == AttrKind::kString ? value.string() : std::string_view();
 }
 
 inline IntList ListAttr(const ShapeContext& c, std::string_view name) {
   IntList list;
-  for (const AttrView element : c.attrs().View(name)) list.push_back(element.integer());
+  for (const AttrView element : SharedAttr(c.attrs(), name)) list.push_back(element.integer());
   return list;
 }
 
@@ -189,7 +189,7 @@ inline bool Needs(ShapeContext& c, bool is_present, std::string_view subject,
 /// node ignore the attribute (`is_used` is false).
 template <typename Allowed>
 void CheckIfUsed(ShapeContext& c, std::string_view attr, const Allowed& allowed, bool is_used) {
-  const AttrView value = c.attrs().View(attr);
+  const AttrView value = SharedAttr(c.attrs(), attr);
   if (value.kind() != AttrKind::kString || allowed(value.string())) return;
   Report report = Validate(attr, value.string(), allowed);
   c.Merge(is_used ? std::move(report) : Tolerate(std::move(report)));

@@ -53,12 +53,12 @@ inline void InferRnn(ShapeContext& c, int64_t gates, int64_t functions) {
   c.Match(3, "directions 2*gates*hidden_size");
   if (c.Match(4, "batch")) ElementsUpTo(c, 4, c.Get("steps"));
   c.Match(5, state);
-  c.Match(6, state);
-  c.Match(7, "directions 3*hidden_size");
+  if (c.has_input(6)) c.Match(6, state);
+  if (c.has_input(7)) c.Match(7, "directions 3*hidden_size");
   c.SetPattern(
       0, batch_first ? "batch steps directions hidden_size" : "steps directions batch hidden_size");
   c.SetPattern(1, state);
-  c.SetPattern(2, state);
+  if (c.has_output(2)) c.SetPattern(2, state);
 }
 
 /// Clipping to 0 is defined, but ONNX Runtime refuses it in a GRU or an LSTM.

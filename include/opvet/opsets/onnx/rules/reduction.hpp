@@ -122,7 +122,7 @@ inline void Loss(OpSchema& op, int /*since*/) {
     c.Match(2, "C");
     CheckLabels(c);
     c.SetPattern(0, StringAttr(c, "reduction") == "none" ? "N *D" : "()");
-    c.SetPattern(1, "N C *D");
+    if (c.has_output(1)) c.SetPattern(1, "N C *D");
   });
 }
 

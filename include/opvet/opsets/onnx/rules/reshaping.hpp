@@ -13,7 +13,7 @@ inline void Reshape(OpSchema& op, int since) {
   Flags(op, {"allowzero"});
   op.SetShapeRule([since](ShapeContext& c) {
     const List target = since < 5 ? List(c, "shape") : List(c, 1);
-    if (!target.is_given() || !RankIs(c, 1, 1)) return;
+    if (!target.is_given() || (since >= 5 && !RankIs(c, 1, 1))) return;
     ReshapeOptions options;
     options.zero_copies = IntAttr(c, "allowzero") != 1;
     if (!options.zero_copies && target.contains(0) && target.contains(-1)) {
@@ -59,7 +59,7 @@ inline void Squeeze(OpSchema& op, int since) {
   op.SetShapeRule([since](ShapeContext& c) {
     const ShapeView data = c.shape(0);
     List axes = since < 13 ? List(c, "axes") : List(c, 1);
-    if (!RankIs(c, 1, 1)) return;
+    if (since >= 13 && !RankIs(c, 1, 1)) return;
     if (axes.length() == 0) {
       // Given an empty list, ONNX removes no axis, and ONNX Runtime each of size 1.
       Result<Shape> squeezed = SqueezeShape(data);
@@ -79,7 +79,7 @@ inline void Unsqueeze(OpSchema& op, int since) {
   op.SetShapeRule([since](ShapeContext& c) {
     const ShapeView data = c.shape(0);
     List axes = since < 13 ? List(c, "axes") : List(c, 1);
-    if (!IsListOrScalar(c, 1)) return;
+    if (since >= 13 && !IsListOrScalar(c, 1)) return;
     if (axes.is_known()) {
       c.SetShape(0, UnsqueezeShape(data, axes.numbers()));
     } else if (axes.length() >= 0 && data.has_rank()) {

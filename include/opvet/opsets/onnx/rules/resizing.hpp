@@ -99,7 +99,7 @@ inline void ResizeToSizes(ShapeContext& c, size_t input, const std::optional<Int
   const std::string_view policy = StringAttr(c, "keep_aspect_ratio_policy");
   const bool is_exact = policy.empty() || policy == "stretch";
   if (!axes) {
-    if (is_exact && c.attrs().View("axes").size() == 0) c.output(0).shape = sizes;
+    if (is_exact && SharedAttr(c.attrs(), "axes").size() == 0) c.output(0).shape = sizes;
     return;
   }
   if (!LengthIs(c, input, Length(*axes), "resized axis")) return;
@@ -170,11 +170,14 @@ inline void Resize(OpSchema& op, int since) {
 inline void Upsample(OpSchema& op, int since) {
   OneOf(op, "mode", {"nearest", since == 1 ? "bilinear" : "linear"});
   SetRule(op, since, [](ShapeContext& c, int version) {
-    std::vector<double> scales = c.attrs().GetOr("scales", std::vector<double>());
+    std::vector<double> scales;
     if (version == 1) {
       scales = {1, 1, c.attrs().GetOr("height_scale", 1.0), c.attrs().GetOr("width_scale", 1.0)};
+    } else if (version < 9) {
+      scales = c.attrs().GetOr("scales", scales);
+    } else if (const std::vector<double>* given = c.constant(1).reals()) {
+      scales = *given;
     }
-    if (c.constant(1).reals() != nullptr) scales = *c.constant(1).reals();
     if (!c.Value("scales", scales, Each(AtLeast(1)))) return;
     const std::optional<IntList> axes = ChosenAxes(c);
     if (version >= 9) return ResizeByScales(c, 1, axes);
@@ -202,7 +205,7 @@ inline void CheckPadSource(ShapeContext& c) {
 inline void PadRule(ShapeContext& c, int version) {
   const std::string_view name = version == 1 ? "paddings" : "pads";
   const Shape pads = version < 11 ? Shape(ListAttr(c, name)) : ListOperand(c, 1);
-  if (StringAttr(c, "mode") == "constant") OneElement(c, 2);
+  if (c.has_input(2) && StringAttr(c, "mode") == "constant") OneElement(c, 2);
   const ShapeView x = c.shape(0);
   const Shape listed = c.has_input(3) ? ListOperand(c, 3) : Shape{};
   IntList axes;

@@ -33,10 +33,20 @@ const Rule* FindIn(const Rule (&rules)[kCount], std::string_view op) {
   return nullptr;
 }
 
+/// For an attribute that only some of the versions or operators which share a rule have. It is
+/// unset in the others.
+inline AttrView SharedAttr(const AttrValues& attrs, std::string_view name) {
+  return attrs.Declares(name) ? attrs.View(name) : AttrView();
+}
+
+inline bool HasAttr(const ShapeContext& c, std::string_view name) {
+  return c.attrs().Declares(name) && c.attrs().Has(name);
+}
+
 /// Gives an output the dtype that the integer attribute `attr` names, if that has a value. The
 /// schema then checks the dtype against the output's type constraint.
 inline bool SetDTypeFrom(ShapeContext& c, std::string_view attr, size_t output = 0) {
-  const std::optional<int64_t> number = c.attrs().Find<int64_t>(attr);
+  const std::optional<int64_t> number = As<int64_t>(SharedAttr(c.attrs(), attr));
   if (!number) return true;
   const DType dtype = ToDType(*number);
   c.output(output).dtype = dtype == DType::kOther ? DType::kUnknown : dtype;

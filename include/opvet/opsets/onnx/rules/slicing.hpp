@@ -63,7 +63,7 @@ inline Result<Shape> EqualParts(ShapeView input, int64_t axis, int64_t count, bo
 
 inline Result<Shape> SplitSizes(ShapeContext& c, int since, int64_t axis) {
   const List split = since < 13 ? List(c, "split") : List(c, 1);
-  const std::optional<int64_t> wanted = c.attrs().Find<int64_t>("num_outputs");
+  const std::optional<int64_t> wanted = As<int64_t>(SharedAttr(c.attrs(), "num_outputs"));
   if (wanted && split.is_given()) return Excludes("num_outputs", "the input `split`");
   if (since >= 18 && !wanted && !split.is_given()) {
     return Fault(code::kMissingAttribute, "num_outputs", "is missing")
@@ -89,7 +89,7 @@ inline void Split(OpSchema& op, int since) {
   op.SetShapeRule([since](ShapeContext& c) {
     const ShapeView input = c.shape(0);
     const std::optional<int64_t> axis = AxisOf(c, "axis", IntAttr(c, "axis"), input.rank());
-    if (!RankIs(c, 1, 1) || !axis) return;
+    if ((c.has_input(1) && !RankIs(c, 1, 1)) || !axis) return;
     const Result<Shape> sizes = SplitSizes(c, since, *axis);
     if (!c.Merge(sizes.report()) || !c.ok()) return;
     Result<ShapeList> parts = SplitShapes(input, *axis, ShapeView(*sizes).Labelled("split"));
@@ -128,7 +128,7 @@ inline void Slice(OpSchema& op, int since) {
     List starts = since < 10 ? List(c, "starts") : List(c, 1);
     List ends = since < 10 ? List(c, "ends") : List(c, 2);
     List axes = since < 10 ? List(c, "axes") : List(c, 3);
-    List steps(c, 4);
+    List steps = since < 10 ? List() : List(c, 4);
     // With a negative step and `end` = INT_MAX, ONNX takes nothing but ONNX Runtime everything.
     for (int64_t i = 0; i < ends.length() && i < steps.length(); ++i) {
       if (steps[i].size() < 0 && (ends[i] == kHighest<int64_t> || ends[i] == kHighest<int32_t>)) {

@@ -44,6 +44,9 @@ inline bool HasOneElement(ShapeContext& c, size_t index) {
 /// An integer list from an input or an attribute. Its entries, or even its length, may be unknown.
 class List {
  public:
+  /// Not given.
+  List() = default;
+
   List(const ShapeContext& c, size_t index)
       : values_(c.constant(index).integers()),
         name_(c.shape(index).label_or({})),
@@ -53,8 +56,8 @@ class List {
     }
   }
 
-  List(const ShapeContext& c, std::string_view attr) : name_(attr), is_given_(c.attrs().Has(attr)) {
-    for (const AttrView element : c.attrs().View(attr)) values_.push_back(element.integer());
+  List(const ShapeContext& c, std::string_view attr) : name_(attr), is_given_(HasAttr(c, attr)) {
+    for (const AttrView element : SharedAttr(c.attrs(), attr)) values_.push_back(element.integer());
   }
 
   bool is_given() const { return is_given_; }
@@ -85,7 +88,7 @@ class List {
   Shape values_;
   IntList numbers_;
   std::string_view name_;
-  bool is_given_;
+  bool is_given_ = false;
 };
 
 /// The spec of a value that may be either `a` or `b`: keeps only what they have in common.
@@ -167,7 +170,7 @@ inline void ExactlyOneOf(OpSchema& op, const NameList& names) {
 
 /// The tensor that an attribute holds, or null.
 inline const ValueSpec* TensorIn(const AttrValues& attrs, std::string_view name) {
-  const auto* tensor = attrs.View(name).original<TensorAttr>();
+  const auto* tensor = SharedAttr(attrs, name).original<TensorAttr>();
   return tensor != nullptr ? &tensor->spec : nullptr;
 }
 

@@ -30,7 +30,7 @@ OPVET_COLD inline Report PadsWithAutoPad(const ShapeContext& c) {
 /// that another list can break the tie when it disagrees with a shape.
 inline int64_t ListedSpatialRank(const ShapeContext& c) {
   for (const std::string_view name : {"strides", "dilations", "pads", "kernel_shape"}) {
-    const auto length = static_cast<int64_t>(c.attrs().View(name).size());
+    const auto length = static_cast<int64_t>(SharedAttr(c.attrs(), name).size());
     if (length > 0) return name == "pads" ? (length + 1) / 2 : length;
   }
   return kUnknownRank;

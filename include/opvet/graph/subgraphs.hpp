@@ -1,0 +1,75 @@
+// Finds the graphs that a node holds, however they were given.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "opvet/graph/graph.hpp"
+
+namespace opvet::detail {
+
+struct Subgraph {
+  std::string name;  ///< "body", or "branches[1]" in a list
+  const Graph* graph;
+};
+
+using Subgraphs = InlineVector<Subgraph, 2>;
+
+/// Null unless the value is one of `Pointers`.
+template <typename... Pointers>
+const Graph* GraphBehind(const AttrView& value) {
+  const Graph* graph = nullptr;
+  const auto follow = [&graph](const auto* pointer) {
+    if (pointer != nullptr) graph = &**pointer;
+  };
+  (follow(value.original<Pointers>()), ...);
+  return graph;
+}
+
+/// Null unless the value is a graph, or points to one.
+inline const Graph* AsGraph(const AttrView& value) {
+  if (value.kind() != AttrKind::kOpaque || value.is_list()) return nullptr;
+  if (const auto* graph = value.original<Graph>()) return graph;
+  return GraphBehind<Graph*, const Graph*, std::shared_ptr<Graph>, std::shared_ptr<const Graph>,
+                     std::unique_ptr<Graph>, std::unique_ptr<const Graph>>(value);
+}
+
+/// Those of `AddSubgraph`, then any other that is an attribute's value or an element of one.
+inline Subgraphs SubgraphsOf(const Node& node) {
+  Subgraphs found;
+  KeyedList<std::string_view> added;
+  for (const Node::Subgraph& subgraph : node.subgraphs) {
+    found.push_back({subgraph.name, subgraph.graph.get()});
+    added.Add(subgraph.name);
+  }
+  for (const auto& [name, value] : node.attrs) {
+    if (OPVET_LIKELY(value.kind() != AttrKind::kOpaque && value.kind() != AttrKind::kMixed))
+      continue;
+    if (const Graph* graph = AsGraph(value)) {
+      const uint32_t same = added.PositionOf(std::string_view(name));
+      if (same == kNotFound || found[same].graph != graph) found.push_back({name, graph});
+    }
+    for (size_t i = 0; i < value.size(); ++i) {
+      if (const Graph* graph = AsGraph(value[i])) found.push_back({Indexed(name, i), graph});
+    }
+  }
+  return found;
+}
+
+/// Calls `visit(node)` for the nodes of a graph and of its subgraphs. It stops, with false, where
+/// they nest past the limit, as they do if a graph points to itself.
+template <typename Visit>
+bool ForEachNode(const Graph& graph, const Visit& visit, int depth = 0) {
+  for (const Node& node : graph.nodes()) {
+    visit(node);
+    for (const Subgraph& subgraph : SubgraphsOf(node)) {
+      if (depth == kMaxNesting || !ForEachNode(*subgraph.graph, visit, depth + 1)) return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace opvet::detail
