@@ -60,7 +60,7 @@ class NodeMaker {
   }
 
   void SetAttr(const opvet::AttrInfo& attr, opvet::Node* node) {
-    const auto set = [&](auto value) {
+    const auto set = [&](const auto& value) {
       node->attrs.Set(attr.name, attr.type.is_list ? AttrValue({value, value}) : AttrValue(value));
     };
     if (attr.type.kind == AttrKind::kInt64) set(Below(3));
