@@ -17,9 +17,10 @@ namespace opvet::detail {
 template <typename A, typename B, typename F>
 constexpr Verdict WithSizes(const A& a, const B& b, const F& judge) {
   if constexpr (std::is_same_v<A, Dim>) {
+    if (a.is_invalid()) return Verdict::kInvalid;
     return a.is_known() ? WithSizes(a.size(), b, judge) : Verdict::kUnknown;
   } else if constexpr (std::is_same_v<B, Dim>) {
-    if (Overflows(b)) return Verdict::kInvalid;
+    if (b.is_invalid()) return Verdict::kInvalid;
     return b.is_known() ? judge(a, b.size()) : Verdict::kUnknown;
   } else {
     return judge(a, b);

@@ -64,8 +64,8 @@ OPVET_COLD CheckerTree ConstantTree(const T& value) {
   } else if constexpr (std::is_same_v<T, DType>) {
     return {CheckerTree::kDType, ToString(value), static_cast<int>(value)};
   } else if constexpr (std::is_same_v<T, Dim>) {
-    const bool is_number = value.is_known() && !Overflows(value);
-    return {is_number ? CheckerTree::kNumber : CheckerTree::kOpaque, Show(value), value.size()};
+    return {value.is_known() ? CheckerTree::kNumber : CheckerTree::kOpaque, Show(value),
+            value.size()};
   } else if constexpr (kIsRange<T>) {
     CheckerTree list(CheckerTree::kList, Show(value));
     for (const auto& element : value) list.Add(ConstantTree(element));

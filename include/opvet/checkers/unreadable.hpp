@@ -18,11 +18,11 @@ constexpr bool MayBeUnreadable() {
   return std::is_same_v<T, Dim> || (kIsString<T> && std::is_pointer_v<T>);
 }
 
-/// A null `const char*`, a size that overflows, or a list that holds either.
+/// A null `const char*`, an invalid size, or a list that holds either.
 template <typename T>
 constexpr bool IsUnreadable(const T& value) {
   if constexpr (std::is_same_v<T, Dim>) {
-    return Overflows(value);
+    return value.is_invalid();
   } else if constexpr (kIsRange<T> && MayBeUnreadable<T>()) {
     for (const auto& element : value) {
       if (IsUnreadable(element)) return true;

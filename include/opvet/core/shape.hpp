@@ -202,7 +202,7 @@ class Shape {
     sizes.reserve(dims_.size());
     for (const Dim& dim : dims_) {
       const bool fits = dim.size() >= 0 && detail::InRange<T>(dim.size());
-      if (dim.is_known() ? !fits : !dynamic) {
+      if (dim.is_known() ? !fits : dim.is_invalid() || !dynamic) {
         return Unfit(sizes.size(), detail::Saturate(detail::kHighest<T>));
       }
       sizes.push_back(dim.is_known() ? static_cast<T>(dim.size()) : *dynamic);
@@ -221,9 +221,9 @@ class Shape {
  private:
   OPVET_COLD Report Unfit(size_t axis, int64_t highest) const {
     const Dim& dim = dims_[axis];
-    const bool is_negative = dim.size() < 0 && !detail::Overflows(dim);
-    std::string_view code = is_negative ? detail::code::kNegativeSize : detail::code::kOverflow;
-    if (!dim.is_known()) code = detail::code::kDynamicSize;
+    std::string_view code = detail::code::kOverflow;
+    if (dim.is_known() && dim.size() < 0) code = detail::code::kNegativeSize;
+    if (!dim.is_known() && !dim.is_invalid()) code = detail::code::kDynamicSize;
     return detail::Mismatch(code, "shape", "{2} has {0} at axis {3}, expected {1}",
                             {dim, detail::Format("a size in [0, {}]", {highest}), *this, axis});
   }

@@ -31,12 +31,17 @@ OPVET_COLD inline Report ResultRankExceeded(std::string_view subject, int64_t ra
                   {rank, Format("at most {}", {kMaxRank})});
 }
 
+/// True for a number below `lowest`, and for an invalid size.
+inline bool IsBelow(const Dim& size, int64_t lowest) {
+  return size.is_known() ? size.size() < lowest : size.is_invalid();
+}
+
 OPVET_COLD inline Report ExplainBelow(std::string_view subject, ShapeView list, int64_t lowest) {
   ElementErrors errors;
   for (int64_t i = 0; i < list.rank(); ++i) {
-    if (!list[i].is_known() || list.size(i) >= lowest) continue;
+    if (!IsBelow(list[i], lowest)) continue;
     errors.Add([&] {
-      if (Overflows(list[i])) return ExplainUnreadable(Indexed(subject, i), list[i], {});
+      if (list[i].is_invalid()) return ExplainUnreadable(Indexed(subject, i), list[i], {});
       return Expected(code::kOutOfRange, Indexed(subject, i), list[i],
                       lowest == 1 ? "> 0" : Format(">= {}", {lowest}));
     });
@@ -44,10 +49,10 @@ OPVET_COLD inline Report ExplainBelow(std::string_view subject, ShapeView list, 
   return errors.Finish();
 }
 
-/// Reports each known entry below `lowest`. `fallback` is the subject if the list has no label.
+/// Reports each entry that `IsBelow`. `fallback` is the subject if the list has no label.
 inline Report CheckAtLeast(const ShapeView& list, std::string_view fallback, int64_t lowest) {
   for (int64_t i = 0; i < list.rank(); ++i) {
-    if (OPVET_UNLIKELY(list.size(i) < lowest) && list[i].is_known()) {
+    if (OPVET_UNLIKELY(list.size(i) < lowest) && IsBelow(list[i], lowest)) {
       return ExplainBelow(list.label_or(fallback), list, lowest);
     }
   }

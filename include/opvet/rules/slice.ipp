@@ -39,13 +39,23 @@ inline Dim SliceSize(const Dim& size, const Dim& start, const Dim& end, const Di
 /// `indices[i]`, where an unsigned index past `INT64_MAX` is as far as an index can be.
 inline Dim SliceIndex(const ShapeView& indices, int64_t i) {
   const Dim index = EntryOf(indices, i);
-  return Overflows(index) ? Dim(kHighest<int64_t>) : index;
+  return index == kHighest<uint64_t> ? Dim(kHighest<int64_t>) : index;
+}
+
+inline Report CheckSliceIndices(const ShapeView& indices, std::string_view fallback) {
+  ElementErrors errors;
+  for (int64_t i = 0; i < indices.rank(); ++i) {
+    if (indices.size(i) >= 0 || !SliceIndex(indices, i).is_invalid()) continue;
+    errors.Add(
+        [&] { return ExplainUnreadable(Indexed(indices.label_or(fallback), i), indices[i], {}); });
+  }
+  return errors.Finish();
 }
 
 inline Report CheckSteps(const ShapeView& steps) {
   ElementErrors errors;
   for (int64_t i = 0; i < steps.rank(); ++i) {
-    if (steps.size(i) != 0 && !Overflows(steps[i])) continue;
+    if (steps.size(i) != 0 && !steps[i].is_invalid()) continue;
     errors.Add([&] {
       const std::string subject = Indexed(steps.label_or("steps"), i);
       return steps.size(i) == 0 ? Expected(code::kOutOfRange, subject, 0, "non-zero")
@@ -73,6 +83,8 @@ OPVET_INLINE Result<Shape> SliceShape(ShapeView x, ShapeView starts, ShapeView e
     report.Merge(detail::WrongRank(x.label_or("x"), x, detail::Format("at least {}", {count}))
                      .WithHelp("each start is for one axis"));
   }
+  report.Merge(detail::CheckSliceIndices(starts, "starts"));
+  report.Merge(detail::CheckSliceIndices(ends, "ends"));
   if (!report.Merge(detail::CheckSteps(steps)).ok()) return report;
   if (!x.has_rank() || count == kUnknownRank) return Shape::OfRank(x.rank());
 

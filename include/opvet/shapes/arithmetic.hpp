@@ -6,8 +6,8 @@
 #include <optional>
 #include <string_view>
 
+#include "opvet/core/dim.hpp"
 #include "opvet/core/inline_vector.hpp"
-#include "opvet/core/number.hpp"
 #include "opvet/shapes/binding_store.hpp"
 #include "opvet/shapes/pattern_syntax.hpp"
 
@@ -43,12 +43,12 @@ class Arithmetic {
     if (nodes_.back().free != 1) return {Solution::kOpen};
     const Node* node = &nodes_.back();
     Solution::Kind kind = Solution::kOne;
-    while (node->sign != '\0') {
+    while (node->operation != Operation::kNone) {
       const Node* left = &nodes_[node->left];
       const Node* right = node - 1;
       const bool free_on_left = left->free > 0;
       if (kind == Solution::kOne) {
-        kind = Undo(node->sign, free_on_left, (free_on_left ? right : left)->value, &target);
+        kind = Undo(node->operation, free_on_left, (free_on_left ? right : left)->value, &target);
       }
       node = free_on_left ? left : right;
     }
@@ -60,21 +60,20 @@ class Arithmetic {
   void Name(std::string_view name) {
     const Binding* binding = store_.Find(name);
     const bool known = binding != nullptr && binding->size.is_known();
-    nodes_.push_back(
-        {known ? binding->size.size() : 0, name, 0, nodes_.size(), known ? 0 : 1, '\0'});
+    nodes_.push_back({known ? binding->size.size() : 0, name, 0, nodes_.size(), known ? 0 : 1});
   }
 
-  void Number(int64_t value) { nodes_.push_back({value, {}, 0, nodes_.size(), 0, '\0'}); }
+  void Number(int64_t value) { nodes_.push_back({value, {}, 0, nodes_.size(), 0}); }
 
-  void Operator(char sign) {
+  void Operator(Operation operation) {
     const Node& right = nodes_.back();
     const Node& left = nodes_[right.first - 1];
-    Node node{0, {}, right.first - 1, left.first, left.free + right.free, sign};
-    if (failure_ == Failure::kNone && sign == '/' && right.free == 0 && right.value == 0) {
+    Node node{0, {}, right.first - 1, left.first, left.free + right.free, operation};
+    if (failure_ == Failure::kNone && Divides(operation) && right.free == 0 && right.value == 0) {
       failure_ = Failure::kDivisionByZero;
     }
     if (failure_ == Failure::kNone && node.free == 0) {
-      failure_ = Apply(sign, left.value, right.value, &node.value);
+      failure_ = Apply(operation, left.value, right.value, &node.value);
     }
     nodes_.push_back(node);
   }
@@ -85,39 +84,84 @@ class Arithmetic {
     int64_t value;
     std::string_view name;
     size_t left;
-    size_t first;  // the first node under this one
-    int free;      // how many places under it hold a free name
-    char sign;     // '\0' for a name or a number
+    size_t first;                            // the first node under this one
+    int free;                                // how many places under it hold a free name
+    Operation operation = Operation::kNone;  // none for a name or a number
   };
 
-  static Failure Apply(char sign, int64_t a, int64_t b, int64_t* out) {
-    bool fits = true;
-    if (sign == '+' || sign == '-') {
-      fits = sign == '+' ? CheckedAdd(a, b, out) : CheckedSub(a, b, out);
-    } else if (sign == '*' || b == -1) {
-      fits = CheckedMul(a, b, out);
-    } else if (b == 0) {
-      return Failure::kDivisionByZero;
-    } else {
-      *out = a / b;
-      if (a % b != 0) return Failure::kInexact;
-    }
-    return fits ? Failure::kNone : Failure::kOverflow;
+  static bool Divides(Operation operation) {
+    return operation == Operation::kDivide || operation == Operation::kFloorDivide ||
+           operation == Operation::kModulo;
   }
 
-  /// Turns `*target`, the result of an operation with `known`, into its other operand.
-  static Solution::Kind Undo(char sign, bool free_on_left, int64_t known, int64_t* target) {
-    const bool absorbs = known == 0 && (sign == '*' || (sign == '/' && !free_on_left));
-    if (absorbs) return *target == 0 ? Solution::kOpen : Solution::kNone;
-    Failure failure = Failure::kNone;
-    if (sign == '+' || sign == '*') {
-      failure = Apply(sign == '+' ? '-' : '/', *target, known, target);
-    } else if (free_on_left) {
-      failure = Apply(sign == '-' ? '+' : '*', *target, known, target);
-    } else {
-      failure = Apply(sign, known, *target, target);
+  static Dim Compute(Operation operation, const Dim& a, const Dim& b) {
+    switch (operation) {
+      case Operation::kAdd:
+        return a + b;
+      case Operation::kSubtract:
+        return a - b;
+      case Operation::kMultiply:
+        return a * b;
+      case Operation::kModulo:
+        return a % b;
+      case Operation::kMin:
+        return Min(a, b);
+      case Operation::kMax:
+        return Max(a, b);
+      default:
+        return FloorDiv(a, b);
     }
-    return failure == Failure::kNone ? Solution::kOne : Solution::kNone;
+  }
+
+  static Failure Apply(Operation operation, int64_t a, int64_t b, int64_t* out) {
+    if (Divides(operation) && b == 0) return Failure::kDivisionByZero;
+    if (operation == Operation::kDivide && Dim(a) % b != 0) return Failure::kInexact;
+    const Dim result = Compute(operation, a, b);
+    *out = result.size();
+    return result.is_invalid() ? Failure::kOverflow : Failure::kNone;
+  }
+
+  /// Turns `*target`, the result of an operation with `known`, into its other operand. That may be
+  /// negative, as a part of a term or an attribute can be.
+  static Solution::Kind Undo(Operation operation, bool free_on_left, int64_t known,
+                             int64_t* target) {
+    const int64_t result = *target;
+    const auto only = [target](Operation inverse, int64_t a, int64_t b) {
+      return Apply(inverse, a, b, target) == Failure::kNone ? Solution::kOne : Solution::kNone;
+    };
+    const auto open_if = [](bool possible) { return possible ? Solution::kOpen : Solution::kNone; };
+    if (known == 0 && (operation == Operation::kMultiply || Divides(operation))) {
+      return open_if(result == 0);
+    }
+    switch (operation) {
+      case Operation::kAdd:
+        return only(Operation::kSubtract, result, known);
+      case Operation::kMultiply:
+        return only(Operation::kDivide, result, known);
+      case Operation::kSubtract:
+        return only(free_on_left ? Operation::kAdd : operation, known, result);
+      case Operation::kDivide:
+        return only(free_on_left ? Operation::kMultiply : operation, known, result);
+      case Operation::kFloorDivide:
+        if (!free_on_left) return FindDivisor(known, target);
+        return known == 1 ? Solution::kOne : Solution::kOpen;
+      case Operation::kModulo:
+        return open_if(free_on_left ? Dim(result) % known == result : known < 0 || result <= known);
+      case Operation::kMin:
+        return result < known ? Solution::kOne : open_if(result == known);
+      default:
+        return result > known ? Solution::kOne : open_if(result == known);
+    }
+  }
+
+  /// Turns `*target` into the divisor for which `dividend // divisor` gives it.
+  static Solution::Kind FindDivisor(int64_t dividend, int64_t* target) {
+    const int64_t quotient = *target;
+    if (dividend <= 0 || quotient <= 0) return Solution::kOpen;
+    const int64_t largest = dividend / quotient;
+    if (largest == 0 || dividend / largest != quotient) return Solution::kNone;
+    *target = largest;
+    return largest > 1 && dividend / (largest - 1) == quotient ? Solution::kOpen : Solution::kOne;
   }
 
   const BindingStore& store_;

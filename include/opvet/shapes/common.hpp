@@ -32,24 +32,30 @@ OPVET_COLD Report WrongSizeFrom(std::string_view code, std::string_view subject,
 
 OPVET_COLD Report SizeOverflow(std::string_view subject, ShapeView shape, std::string_view what);
 
-/// The first axis whose size is known and negative, or -1.
-int64_t FindNegativeSize(const ShapeView& shape);
+/// True for a negative number and for an invalid size.
+inline bool IsMalformed(const Dim& size) {
+  return OPVET_UNLIKELY(size.size() < 0) && (size.is_known() || size.is_invalid());
+}
+
+/// The first axis whose size is malformed, or -1.
+int64_t FindMalformedSize(const ShapeView& shape);
 
 inline bool IsWellFormed(const ShapeView& shape) {
   return shape.rank() <= kMaxRank &&
-         (OPVET_LIKELY(HeldSizes::NoneNegative(shape)) || FindNegativeSize(shape) < 0);
+         (OPVET_LIKELY(HeldSizes::NoneNegative(shape)) || FindMalformedSize(shape) < 0);
 }
 
 inline bool IsWellFormed(const Shape& shape) {
   for (const Dim& dim : shape) {
-    if (OPVET_UNLIKELY(dim.size() < 0) && dim.is_known()) return false;
+    if (IsMalformed(dim)) return false;
   }
   return shape.rank() <= kMaxRank;
 }
 
 OPVET_COLD Report ExplainMalformed(std::string_view subject, ShapeView shape);
 
-/// Refuses a negative size and a rank past the limit. `fallback` names a shape without a label.
+/// Refuses a negative or invalid size, and a rank past the limit. `fallback` names a shape without
+/// a label.
 inline Report CheckShape(const ShapeView& shape, std::string_view fallback) {
   return OPVET_LIKELY(IsWellFormed(shape)) ? Report()
                                            : ExplainMalformed(shape.label_or(fallback), shape);
@@ -67,21 +73,16 @@ inline const Dim& Refine(const Dim& a, const Dim& b) {
   return a.is_known() || (a.is_named() && !b.is_known()) ? a : b;
 }
 
-// Empty on overflow. A name survives adding 0 and multiplying by 1.
+// Empty on overflow.
 
 inline std::optional<Dim> AddSizes(const Dim& a, const Dim& b) {
-  if (a == 0 || b == 0) return a == 0 ? b : a;
-  if (!a.is_known() || !b.is_known()) return Dim();
-  int64_t sum = 0;
-  return CheckedAdd(a.size(), b.size(), &sum) ? std::optional<Dim>(sum) : std::nullopt;
+  const Dim sum = a + b;
+  return sum.is_invalid() ? std::nullopt : std::optional<Dim>(sum);
 }
 
 inline std::optional<Dim> MultiplySizes(const Dim& a, const Dim& b) {
-  if (a == 0 || b == 1) return a;
-  if (b == 0 || a == 1) return b;
-  if (!a.is_known() || !b.is_known()) return Dim();
-  int64_t product = 0;
-  return CheckedMul(a.size(), b.size(), &product) ? std::optional<Dim>(product) : std::nullopt;
+  const Dim product = a * b;
+  return product.is_invalid() ? std::nullopt : std::optional<Dim>(product);
 }
 
 /// The product of a well-formed shape's sizes. It overflows only if it certainly does: any size

@@ -31,9 +31,9 @@ OPVET_INLINE Report SizeOverflow(std::string_view subject, ShapeView shape, std:
   return Fault(code::kOverflow, subject, "{} makes {} overflow int64", {shape, what});
 }
 
-OPVET_INLINE int64_t FindNegativeSize(const ShapeView& shape) {
+OPVET_INLINE int64_t FindMalformedSize(const ShapeView& shape) {
   for (int64_t axis = 0; axis < shape.rank(); ++axis) {
-    if (shape.size(axis) < 0 && shape[axis].is_known()) return axis;
+    if (shape.size(axis) < 0 && IsMalformed(shape[axis])) return axis;
   }
   return -1;
 }
@@ -41,8 +41,8 @@ OPVET_INLINE int64_t FindNegativeSize(const ShapeView& shape) {
 OPVET_INLINE Report ExplainMalformed(std::string_view subject, ShapeView shape) {
   if (shape.rank() > kMaxRank) return RankLimitExceeded(subject, shape.rank());
   if (IsUnreadableShape(shape)) return Fail(code::kBadArgument, subject, shape[1].name());
-  const int64_t axis = FindNegativeSize(shape);
-  if (Overflows(shape[axis])) {
+  const int64_t axis = FindMalformedSize(shape);
+  if (shape[axis].is_invalid()) {
     return WrongSize(code::kOverflow, subject, shape, axis, "a size that fits int64");
   }
   return WrongSize(code::kNegativeSize, subject, shape, axis, ">= 0")
@@ -59,6 +59,7 @@ OPVET_INLINE std::optional<Dim> Product(const ShapeView& shape) {
   for (int64_t axis = 0; axis < shape.rank(); ++axis) {
     const int64_t size = shape.size(axis);
     if (size == 0) return Dim(0);
+    if (size < 0 && shape[axis].is_invalid()) return std::nullopt;
     if (size > 0) {
       fits = fits && CheckedMul(known, size, &known);
     } else {

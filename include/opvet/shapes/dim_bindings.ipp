@@ -110,10 +110,6 @@ OPVET_INLINE Report DimBindings::Append(std::string_view subject, const detail::
     }
     if (const std::optional<int64_t> value = arithmetic.value()) size = *value;
   }
-  if (detail::Overflows(size)) {
-    return detail::ExplainArithmetic(store_, subject, term.text,
-                                     detail::Arithmetic::Failure::kOverflow);
-  }
   if (size.is_known() && size.size() < 0) {
     return detail::Mismatch(detail::code::kNegativeSize, subject,
                             "would have the size `{2}` = {0}, expected {1}",

@@ -46,7 +46,9 @@ OPVET_NOINLINE OPVET_INLINE void Matcher::MatchShape(std::string_view subject, S
 OPVET_INLINE void Matcher::Bind(std::string_view name, const Dim& size) {
   Binding& binding = Mention(name, Binding::kAsSize);
   if (binding.is_group()) return;
-  if (store_.RulesOut(binding, size)) {
+  if (size.is_invalid()) {
+    report_->Merge(Expected(code::kOverflow, name, size, "a size that fits int64"));
+  } else if (store_.RulesOut(binding, size)) {
     report_->Merge(
         Mismatch(code::kDimMismatch, name, "is {}, expected {}{}",
                  {size, DescribeSize(store_, binding), DescribeOrigin(store_, binding)}));

@@ -4,8 +4,8 @@
 //     alternative = "()" | term {separator term}
 //     term        = "_" | "..." | "*" name | "#" name | sum
 //     sum         = product {("+" | "-") product}
-//     product     = factor {("*" | "/") factor}
-//     factor      = name | integer | "(" sum ")"
+//     product     = factor {("*" | "/" | "//" | "%") factor}
+//     factor      = name | integer | "(" sum ")" | ("min" | "max") "(" sum "," sum ")"
 #pragma once
 
 #include <cstddef>
@@ -31,6 +31,23 @@ constexpr size_t NameLength(std::string_view text) {
   while (length < text.size() && IsNameCharacter(text[length])) ++length;
   return length == 0 || IsDigit(text[0]) || (length == 1 && text[0] == '_') ? 0 : length;
 }
+
+/// Whether `text` starts with a call of `min` or `max`. Elsewhere these are names like any other.
+constexpr bool StartsWithCall(std::string_view text) {
+  return text.substr(0, 4) == "min(" || text.substr(0, 4) == "max(";
+}
+
+enum class Operation : uint8_t {
+  kNone,
+  kAdd,
+  kSubtract,
+  kMultiply,
+  kDivide,  ///< exactly
+  kFloorDivide,
+  kModulo,
+  kMin,
+  kMax,
+};
 
 struct SyntaxError {
   const char* expected = nullptr;  ///< null if there is no error
@@ -61,8 +78,13 @@ class TermReader {
     while (at_ < text_.size() && IsSeparator(text_[at_])) ++at_;
     const size_t start = at_;
     if (at_ == text_.size()) return {Term::kEnd, {}, start};
-    if (text_[at_++] == '|') return {Term::kBar, {}, start};
-    while (at_ < text_.size() && !IsSeparator(text_[at_]) && text_[at_] != '|') ++at_;
+    if (text_[at_] == '|') return {Term::kBar, {}, at_++};
+    for (int depth = 0; at_ < text_.size(); ++at_) {
+      const char c = text_[at_];
+      if (c == '|' || (IsSeparator(c) && (c != ',' || depth <= 0))) break;
+      if (c == '(') ++depth;
+      if (c == ')') --depth;
+    }
     const std::string_view text = text_.substr(start, at_ - start);
     return {KindOf(text), text, start};
   }
@@ -81,7 +103,7 @@ class TermReader {
   size_t at_ = 0;
 };
 
-/// Hands arithmetic to `sink` in postfix order: `Name(text)`, `Number(value)`, `Operator(sign)`.
+/// Hands arithmetic to `sink` in postfix order: `Name(text)`, `Number(value)`, `Operator(which)`.
 template <typename Sink>
 class ArithmeticParser {
  public:
@@ -100,41 +122,68 @@ class ArithmeticParser {
     return false;
   }
 
+  /// Skips `c` if it comes next.
+  constexpr bool Take(char c) {
+    if (Peek() != c) return false;
+    ++at_;
+    return true;
+  }
+
+  constexpr Operation TakeSumOperator() {
+    if (Take('+')) return Operation::kAdd;
+    return Take('-') ? Operation::kSubtract : Operation::kNone;
+  }
+
+  constexpr Operation TakeProductOperator() {
+    if (Take('*')) return Operation::kMultiply;
+    if (Take('/')) return Take('/') ? Operation::kFloorDivide : Operation::kDivide;
+    return Take('%') ? Operation::kModulo : Operation::kNone;
+  }
+
   constexpr bool Sum(int depth) {
     if (!Product(depth)) return false;
-    while (Peek() == '+' || Peek() == '-') {
-      const char sign = text_[at_++];
+    for (Operation next = TakeSumOperator(); next != Operation::kNone; next = TakeSumOperator()) {
       if (!Product(depth)) return false;
-      sink_->Operator(sign);
+      sink_->Operator(next);
     }
     return true;
   }
 
   constexpr bool Product(int depth) {
     if (!Factor(depth)) return false;
-    while (Peek() == '*' || Peek() == '/') {
-      const char sign = text_[at_++];
+    for (Operation next = TakeProductOperator(); next != Operation::kNone;
+         next = TakeProductOperator()) {
       if (!Factor(depth)) return false;
-      sink_->Operator(sign);
+      sink_->Operator(next);
     }
     return true;
   }
 
   constexpr bool Factor(int depth) {
     if (IsDigit(Peek())) return Number();
-    if (const size_t length = NameLength(text_.substr(at_)); length > 0) {
-      sink_->Name(text_.substr(at_, length));
-      at_ += length;
-      return true;
-    }
-    if (Peek() != '(') return Fail("a name, a number or `(`");
-    if (depth == kMaxNesting) return Fail("at most 64 nested brackets", true);
-    ++at_;
-    if (!Sum(depth + 1)) return false;
-    if (Peek() != ')') return Fail("`)`");
-    ++at_;
+    if (Peek() == '(') return Open(depth) && Sum(depth + 1) && Close();
+    const std::string_view rest = text_.substr(at_);
+    const std::string_view name = rest.substr(0, NameLength(rest));
+    if (name.empty()) return Fail("a name, a number or `(`");
+    at_ += name.size();
+    if (StartsWithCall(rest)) return Call(name == "min" ? Operation::kMin : Operation::kMax, depth);
+    sink_->Name(name);
     return true;
   }
+
+  constexpr bool Call(Operation function, int depth) {
+    if (!Open(depth) || !Sum(depth + 1)) return false;
+    if (!Take(',')) return Fail("`,`");
+    if (!Sum(depth + 1) || !Close()) return false;
+    sink_->Operator(function);
+    return true;
+  }
+
+  constexpr bool Open(int depth) {
+    return depth < kMaxNesting ? Take('(') : Fail("at most 64 nested brackets", true);
+  }
+
+  constexpr bool Close() { return Take(')') || Fail("`)`"); }
 
   constexpr bool Number() {
     int64_t value = 0;
@@ -161,7 +210,7 @@ template <typename Visit>
 void ForEachName(std::string_view text, const Visit& visit) {
   while (!text.empty()) {
     const size_t length = NameLength(text);
-    if (length > 0) visit(text.substr(0, length));
+    if (length > 0 && !StartsWithCall(text)) visit(text.substr(0, length));
     text.remove_prefix(length > 0 ? length : 1);
   }
 }
@@ -169,7 +218,7 @@ void ForEachName(std::string_view text, const Visit& visit) {
 struct NullSink {
   constexpr void Name(std::string_view /*name*/) {}
   constexpr void Number(int64_t /*value*/) {}
-  constexpr void Operator(char /*sign*/) {}
+  constexpr void Operator(Operation /*operation*/) {}
 };
 
 constexpr SyntaxError CheckTerm(const Term& term) {

@@ -130,7 +130,7 @@ OPVET_COLD inline Report UnknownDataType(std::string_view name, int64_t number) 
 /// Checks the dims of a tensor that holds data, so none may be dynamic.
 inline Report CheckDims(std::string_view name, ShapeView dims) {
   if (OPVET_LIKELY(IsWellFormed(dims) && Product(dims).has_value())) return {};
-  const int64_t axis = FindNegativeSize(dims);
+  const int64_t axis = FindMalformedSize(dims);
   if (axis >= 0) return WrongSize(code::kNegativeSize, name, dims, axis, ">= 0");
   return ElementCount(dims.Labelled(name)).report();
 }
