@@ -5,5 +5,4 @@
 #include "opvet/ops/arg_checker.hpp"
 #include "opvet/ops/op_registry.hpp"
 #include "opvet/ops/op_schema.hpp"
-#include "opvet/ops/tensor_checkers.hpp"
 #include "opvet/shapes.hpp"

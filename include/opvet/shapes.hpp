@@ -10,3 +10,4 @@
 #include "opvet/shapes/promotion.hpp"
 #include "opvet/shapes/reduce.hpp"
 #include "opvet/shapes/size.hpp"
+#include "opvet/shapes/tensor_checkers.hpp"

@@ -82,6 +82,12 @@ template <typename T>
 using HostDeviceOf = decltype(TensorSource<T>::device(std::declval<const T&>()));
 template <typename T>
 using IsPaddedOf = decltype(TensorSource<T>::is_padded(std::declval<const T&>()));
+template <typename T>
+using DataOf = decltype(TensorSource<T>::data(std::declval<const T&>()));
+template <typename T>
+using ByteLengthOf = decltype(TensorSource<T>::byte_length(std::declval<const T&>()));
+template <typename T>
+using WhyNoDataOf = decltype(TensorSource<T>::why_no_data(std::declval<const T&>()));
 
 /// What a `TensorSource`'s `why_no_data` says of a tensor whose memory is not its values.
 struct NoData {
@@ -140,6 +146,29 @@ Device DeviceOf([[maybe_unused]] const T& tensor) {
     return TensorSource<T>::device(tensor);
   } else {
     return {};
+  }
+}
+
+/// The address of the first element; null if the host does not tell it.
+template <typename T>
+const void* DataAddress([[maybe_unused]] const T& tensor) {
+  if constexpr (kValid<DataOf, T>) {
+    return TensorSource<T>::data(tensor);
+  } else {
+    return nullptr;
+  }
+}
+
+/// How many bytes may be read from that address, if the host tells it.
+template <typename T>
+std::optional<size_t> ByteLength([[maybe_unused]] const T& tensor) {
+  if constexpr (!kValid<ByteLengthOf, T>) {
+    return std::nullopt;
+  } else if constexpr (std::is_integral_v<Bare<ByteLengthOf<T>>>) {
+    const auto length = TensorSource<T>::byte_length(tensor);
+    return IsNegative(length) ? 0 : static_cast<size_t>(length);
+  } else {
+    return TensorSource<T>::byte_length(tensor);
   }
 }
 

@@ -9,8 +9,8 @@
 #include "opvet/core/tensor.hpp"
 #include "opvet/ops/call_checks.hpp"
 #include "opvet/ops/dtype_rule.hpp"
-#include "opvet/ops/tensor_checkers.hpp"
 #include "opvet/ops/type_binding.hpp"
+#include "opvet/shapes/tensor_checkers.hpp"
 
 namespace opvet {
 

@@ -5,7 +5,6 @@
 
 namespace opvet::detail::code {
 
-inline constexpr std::string_view kNullData = "null-data";
 inline constexpr std::string_view kBufferOverrun = "buffer-overrun";
 inline constexpr std::string_view kNotClose = "not-close";
 inline constexpr std::string_view kBadSlice = "bad-slice";

@@ -15,16 +15,6 @@
 #include "opvet/values/codes.hpp"
 
 namespace opvet {
-namespace detail {
-
-template <typename T>
-using DataOf = decltype(TensorSource<T>::data(std::declval<const T&>()));
-template <typename T>
-using ByteLengthOf = decltype(TensorSource<T>::byte_length(std::declval<const T&>()));
-template <typename T>
-using WhyNoDataOf = decltype(TensorSource<T>::why_no_data(std::declval<const T&>()));
-
-}  // namespace detail
 
 /// Borrows a tensor's memory, and keeps a copy of its shape and strides. Any tensor whose
 /// `TensorSource` has `data` converts to one. Nothing is checked until a function reads it.
@@ -78,7 +68,7 @@ class TensorView {
       strides_ = IntList(IntView(strides));
       is_strided_ = ShapeView(strides).has_rank();
     }
-    if constexpr (detail::kValid<detail::ByteLengthOf, T>) Limit(Source::byte_length(tensor));
+    byte_length_ = detail::ByteLength(tensor);
     if constexpr (detail::kValid<detail::WhyNoDataOf, T>) {
       if (data_ == nullptr) no_data_ = Source::why_no_data(tensor);
     }
@@ -86,15 +76,6 @@ class TensorView {
     device_ = detail::DeviceOf(tensor);
     dtype_ = Source::dtype(tensor);
     present_ = true;
-  }
-
-  template <typename Length>
-  void Limit(const Length& length) {
-    if constexpr (std::is_integral_v<Length>) {
-      byte_length_ = detail::IsNegative(length) ? 0 : static_cast<size_t>(length);
-    } else {
-      byte_length_ = length;
-    }
   }
 
   const void* data_ = nullptr;

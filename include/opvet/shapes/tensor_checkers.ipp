@@ -1,6 +1,6 @@
 #pragma once
 
-#include "opvet/ops/tensor_checkers.hpp"
+#include "opvet/shapes/tensor_checkers.hpp"
 
 namespace opvet::detail {
 
@@ -21,6 +21,32 @@ OPVET_INLINE Dim EffectiveStride(ShapeView shape, ShapeView strides, int64_t axi
   if (shape.size(axis) <= 1 || Product(shape) == Dim(0)) return {};
   if (strides.rank() == shape.rank()) return strides[axis];
   return Product(shape.Axes(axis + 1, shape.rank())).value_or(Dim());
+}
+
+OPVET_INLINE Report WrongElementCount(std::string_view subject, ShapeView shape,
+                                      const Report& found) {
+  if (!IsWellFormed(shape)) return ExplainMalformed(subject, shape);
+  const Dim count = CountElements(shape);
+  if (count.is_invalid()) return SizeOverflow(subject, shape, "the element count");
+  return Mismatch(found[0].code, subject, "{2} has {3}, expected {1}",
+                  {count, found[0].expected, shape, Count(count, "element")});
+}
+
+OPVET_INLINE Report NotAligned(std::string_view subject, ShapeView shape, const void* data,
+                               int64_t alignment) {
+  if (alignment <= 0) {
+    return Mismatch(code::kBadDefinition, subject, "is checked for an alignment of {}, expected {}",
+                    {alignment, "> 0"});
+  }
+  const std::string expected = "aligned to " + Count(alignment, "byte");
+  if (data == nullptr) {
+    return Mismatch(code::kNullData, subject, "{2} has no data, expected data {1}",
+                    {"null", expected, shape});
+  }
+  // The offset, since the address itself differs from run to run.
+  const uint64_t offset = reinterpret_cast<uintptr_t>(data) % Magnitude(alignment);
+  return Mismatch(code::kMisaligned, subject, "{2} is misaligned by {0}, expected data {1}",
+                  {Count(offset, "byte"), expected, shape});
 }
 
 namespace adl_barrier {

@@ -1,4 +1,4 @@
-// Checkers of a tensor's layout and place. Their value is a host's tensor.
+// Checkers of a tensor's size, layout and place. Their value is a host's tensor.
 #pragma once
 
 #include <cstdint>
@@ -27,6 +27,16 @@ OPVET_ALWAYS_INLINE bool IsAbsent([[maybe_unused]] const T& tensor) {
     return !TensorSource<T>::defined(tensor);
   } else {
     return false;
+  }
+}
+
+/// Calls `use(shape)`.
+template <typename T, typename Use>
+OPVET_ALWAYS_INLINE auto WithShape([[maybe_unused]] const T& tensor, const Use& use) {
+  if constexpr (kValid<DimsOf, T>) {
+    return use(ViewDims<T>(TensorSource<T>::dims(tensor)));
+  } else {
+    return use(ShapeView());  // `RequireTensor` has failed
   }
 }
 
@@ -65,7 +75,70 @@ Report ExplainLayout(std::string_view subject, const T& tensor, const Explain& e
 /// Unknown where no stride matters: along an axis of one element, and in an empty tensor.
 Dim EffectiveStride(ShapeView shape, ShapeView strides, int64_t axis);
 
+/// Invalid if the shape is malformed, or the count overflows.
+inline Dim CountElements(const ShapeView& shape) {
+  return IsWellFormed(shape) ? Product(shape).value_or(Dim::Invalid()) : Dim::Invalid();
+}
+
+/// `found` is what a checker made of the element count of `shape`.
+OPVET_COLD Report WrongElementCount(std::string_view subject, ShapeView shape, const Report& found);
+
+/// Requires `data` to be null or misaligned, or `alignment` not to be positive.
+OPVET_COLD Report NotAligned(std::string_view subject, ShapeView shape, const void* data,
+                             int64_t alignment);
+
 namespace adl_barrier {
+
+template <typename Inner>
+struct ElementCountChecker : Builtin<ElementCountChecker<Inner>> {
+  static constexpr bool kRunsUserCode = RunsUserCode<Inner>();
+
+  constexpr explicit ElementCountChecker(Inner checker) : inner(std::move(checker)) {}
+
+  template <typename T>
+  Verdict Judge(const T& tensor) const {
+    if (OPVET_UNLIKELY(IsAbsent(tensor))) return Verdict::kInvalid;
+    return detail::Judge(inner, WithShape(tensor, CountElements));
+  }
+
+  std::string Describe() const { return Format("element count {}", {inner.Describe()}); }
+
+  template <typename T>
+  Report Explain(std::string_view subject, const T& tensor) const {
+    if (IsAbsent(tensor)) return Fault(code::kMissingTensor, subject, "is missing");
+    return WithShape(tensor, [&](const ShapeView& shape) {
+      return WrongElementCount(subject, shape,
+                               detail::Explain(inner, subject, CountElements(shape)));
+    });
+  }
+
+  Inner inner;
+};
+
+struct AlignmentChecker : Builtin<AlignmentChecker> {
+  constexpr explicit AlignmentChecker(int64_t bytes) : alignment(bytes) {}
+
+  template <typename T>
+  Verdict Judge(const T& tensor) const {
+    if (OPVET_UNLIKELY(IsAbsent(tensor) || alignment <= 0)) return Verdict::kInvalid;
+    const auto address = reinterpret_cast<uintptr_t>(DataAddress(tensor));
+    if (OPVET_LIKELY(address != 0 && address % Magnitude(alignment) == 0)) return Verdict::kTrue;
+    if (WithShape(tensor, CountElements) == 0) return Verdict::kUnknown;
+    return address == 0 ? Verdict::kInvalid : Verdict::kFalse;
+  }
+
+  std::string Describe() const { return "aligned to " + Count(alignment, "byte"); }
+
+  template <typename T>
+  Report Explain(std::string_view subject, const T& tensor) const {
+    if (IsAbsent(tensor)) return Fault(code::kMissingTensor, subject, "is missing");
+    return WithShape(tensor, [&](const ShapeView& shape) {
+      return NotAligned(subject, shape, DataAddress(tensor), alignment);
+    });
+  }
+
+  int64_t alignment;
+};
 
 template <typename Inner>
 struct StrideChecker : Builtin<StrideChecker<Inner>> {
@@ -174,6 +247,20 @@ constexpr auto StrideIs(detail::Integer axis, Stride stride) {
   }
 }
 
+/// The number of elements equals a number or passes a checker. A count that is not known passes.
+template <typename Count>
+constexpr auto ElementCountIs(Count count) {
+  if constexpr (detail::kIsChecker<Count>) {
+    return detail::ElementCountChecker<Count>(std::move(count));
+  } else {
+    return ElementCountIs(EqualTo(count));
+  }
+}
+
+/// The address of the first element is a multiple of `bytes`. An empty tensor passes. Any other
+/// fails if its address is null, or if its `TensorSource` has no `data`.
+constexpr auto AlignedTo(detail::Integer bytes) { return detail::AlignmentChecker(bytes); }
+
 /// Dense and row-major, as PyTorch's `is_contiguous` has it.
 constexpr auto Contiguous() { return detail::ContiguousChecker(); }
 
@@ -186,5 +273,5 @@ constexpr auto OnDevice(const char* type) {
 }  // namespace opvet
 
 #ifndef OPVET_COMPILED
-#include "opvet/ops/tensor_checkers.ipp"
+#include "opvet/shapes/tensor_checkers.ipp"
 #endif
