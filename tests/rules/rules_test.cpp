@@ -121,6 +121,22 @@ TEST_CASE("Numeric rules do not allocate, even over 100,000 shapes") {
   CHECK(ok);
 }
 
+ConvOptions Padded(WeightLayout layout) {
+  ConvOptions options;
+  options.weight_layout = layout;
+  options.pads = {0, 1};
+  options.pad_order = PadOrder::kPairs;
+  return options;
+}
+
+PoolOptions PaddlePool() {
+  PoolOptions options;
+  options.strides = {2};
+  options.pads = {1};
+  options.ceil_mode = options.keep_last_window = true;
+  return options;
+}
+
 TEST_CASE("Hiding a size or a rank of a valid case is sound") {
   using support::Shapes;
   Result<Shape> (*const rules[])(const Shapes&) = {
@@ -140,6 +156,15 @@ TEST_CASE("Hiding a size or a rank of a valid case is sound") {
       [](const Shapes& s) { return ConvShape(s[0], s[1]); },
       [](const Shapes& s) { return ConvTransposeShape(s[0], s[1]); },
       [](const Shapes& s) { return PoolShape(s[0], {2}); },
+      [](const Shapes& s) { return ConcatShape({s[0], s[1], s[2]}, 1, {true}); },
+      [](const Shapes& s) { return ConcatShape({{0}, s[0], s[1]}, -1, {true}); },
+      [](const Shapes& s) { return GatherShape(s[0], s[1], -1, {true}); },
+      [](const Shapes& s) { return SqueezeShape(s[0], {0}, {true}); },
+      [](const Shapes& s) { return ConvShape(s[0], s[1], Padded(WeightLayout::kOHWI)); },
+      [](const Shapes& s) { return ConvShape(s[0], s[1], Padded(WeightLayout::kHWIO)); },
+      [](const Shapes& s) { return ConvTransposeShape(s[0], s[1], Padded(WeightLayout::kHWOI)); },
+      [](const Shapes& s) { return ConvTransposeShape(s[0], s[1], Padded(WeightLayout::kIHWO)); },
+      [](const Shapes& s) { return PoolShape(s[0], {2}, PaddlePool()); },
       [](const Shapes& s) { return SliceShape(s[0], s[1], s[2]); },
       [](const Shapes& s) { return PadShape(s[0], s[1], s[2]); },
       [](const Shapes& s) { return TileShape(s[0], s[1]); }};

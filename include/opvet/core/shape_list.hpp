@@ -47,6 +47,9 @@ class ShapeListView {
     return view;
   }
 
+  /// What errors call the whole list.
+  std::string_view label() const { return label_; }
+
   /// What an error calls one of the shapes: its label, or "shapes[1]".
   std::string label(size_t index) const {
     return std::string((*this)[index].label_or(detail::Indexed(label_, index)));

@@ -67,18 +67,19 @@ inline Report CheckLength(const ShapeView& list, std::string_view fallback, int6
 }
 
 /// Checks `x` and a list of its axes, and collects them in `set` if the rank is known.
-inline Report CheckShapeAndAxes(const ShapeView& x, const IntView& axes, AxisSet* set) {
+inline Report CheckShapeAndAxes(const ShapeView& x, const IntView& axes, AxisSet* set,
+                                AxisOptions options = {}) {
   Report report = CheckShape(x, "x");
-  if (x.rank() <= kMaxRank && !GatherAxes(axes, x.rank(), set)) {
-    report.Merge(CheckAxes(axes, x.rank()));
-  }
+  const int64_t rank = RankForAxes(x.rank(), options);
+  if (rank <= kMaxRank && !GatherAxes(axes, rank, set)) report.Merge(CheckAxes(axes, rank));
   return report;
 }
 
 /// Checks `x` and one of its axes, and gives that axis counted from the front.
-inline Result<int64_t> CheckShapeAndAxis(const ShapeView& x, int64_t axis) {
+inline Result<int64_t> CheckShapeAndAxis(const ShapeView& x, AxisView axis,
+                                         AxisOptions options = {}) {
   if (x.rank() > kMaxRank) return CheckShape(x, "x");
-  Result<int64_t> normalized = NormalizeAxis(axis, x.rank());
+  Result<int64_t> normalized = NormalizeAxis(axis, x.rank(), options);
   normalized.Merge(CheckShape(x, "x"));
   return normalized;
 }

@@ -39,7 +39,7 @@ class SizeSum {
 /// Checks a list of shapes to be joined, and gives the index of the first that has a rank (or 0).
 inline Result<size_t> CheckJoined(const ShapeListView& shapes) {
   if (shapes.empty()) {
-    return Mismatch(code::kWrongInputCount, "shapes", "has {} shapes, expected {}",
+    return Mismatch(code::kWrongInputCount, shapes.label(), "has {} shapes, expected {}",
                     {0, "at least 1"});
   }
   OPVET_RETURN_IF_ERROR(CheckShapes(shapes));
@@ -49,14 +49,27 @@ inline Result<size_t> CheckJoined(const ShapeListView& shapes) {
   return size_t{0};
 }
 
+inline bool MayBeEmptyVector(const ShapeView& shape) {
+  return shape.rank() == 1 && shape.size(0) <= 0;
+}
+
+/// The first shape that has a rank and is certainly not [0]; the number of shapes if none is.
+inline size_t FirstUnskipped(const ShapeListView& shapes) {
+  size_t i = 0;
+  while (i < shapes.size() && (!shapes[i].has_rank() || MayBeEmptyVector(shapes[i]))) ++i;
+  return i;
+}
+
 /// Makes the shapes of a list agree, and blames those that are in the minority.
 class ShapeUnifier {
  public:
   explicit ShapeUnifier(const ShapeListView& shapes) : shapes_(shapes) {}
 
   /// Gives the shape whose rank counts: `first`, which has one, unless the others outvote it.
-  size_t UnifyRanks(size_t first) {
-    const auto rank_of = [this](size_t i) { return shapes_[i].rank(); };
+  size_t UnifyRanks(size_t first, bool skip_empty_vectors) {
+    const auto rank_of = [&](size_t i) {
+      return skip_empty_vectors && MayBeEmptyVector(shapes_[i]) ? kUnknownRank : shapes_[i].rank();
+    };
     return Unify(first, rank_of, [this](size_t wrong, size_t origin) {
       return WrongRank(shapes_.label(wrong), shapes_[wrong], shapes_[origin].rank());
     });
@@ -117,9 +130,10 @@ class ShapeUnifier {
 
 /// Sets `common` to the shape that they all have, except at an axis that is `exempt(axis, rank)`.
 template <typename Exempt>
-Report UnifyShapes(const ShapeListView& shapes, size_t first, const Exempt& exempt, Shape* common) {
+Report UnifyShapes(const ShapeListView& shapes, size_t first, const Exempt& exempt,
+                   ConcatOptions options, Shape* common) {
   ShapeUnifier unifier(shapes);
-  if (shapes[first].has_rank()) first = unifier.UnifyRanks(first);
+  if (shapes[first].has_rank()) first = unifier.UnifyRanks(first, options.skip_empty_vectors);
   *common = Shape(shapes[first]);
   for (int64_t axis = 0; axis < common->rank(); ++axis) {
     if (!exempt(axis, common->rank())) (*common)[axis] = unifier.UnifySizes(common->rank(), axis);
@@ -137,14 +151,25 @@ OPVET_COLD inline Report WrongSplit(ShapeView x, int64_t axis, ShapeView sizes,
 
 }  // namespace detail
 
-OPVET_INLINE Result<Shape> ConcatShape(ShapeListView shapes, detail::Integer axis) {
-  OPVET_ASSIGN_OR_RETURN(const size_t first, detail::CheckJoined(shapes));
-  const auto exempt = [axis](int64_t other, int64_t rank) {
-    return !detail::IsAxisOf(axis, rank) || other == (axis < 0 ? axis + rank : int64_t{axis});
+OPVET_INLINE Result<Shape> ConcatShape(ShapeListView shapes, AxisView axis, ConcatOptions options) {
+  OPVET_ASSIGN_OR_RETURN(size_t first, detail::CheckJoined(shapes));
+  if (options.skip_empty_vectors) {
+    if (const size_t kept = detail::FirstUnskipped(shapes); kept < shapes.size()) {
+      first = kept;
+    } else {
+      // Every shape may be skipped, and then any axis will do.
+      for (const ShapeView shape : shapes) {
+        if (!shape.has_rank()) return Shape::UnknownRank();
+      }
+      if (!detail::IsAxisOf(axis.value(), 1)) return Shape{0};
+    }
+  }
+  const auto exempt = [given = axis.value()](int64_t other, int64_t rank) {
+    return !detail::IsAxisOf(given, rank) || other == (given < 0 ? given + rank : given);
   };
   Shape out;
   // Do not report the axis while the shapes disagree, as the rank may be wrong.
-  OPVET_RETURN_IF_ERROR(detail::UnifyShapes(shapes, first, exempt, &out));
+  OPVET_RETURN_IF_ERROR(detail::UnifyShapes(shapes, first, exempt, options, &out));
   const Result<int64_t> joined = NormalizeAxis(axis, out.rank());
   if (!joined.ok()) return joined.report();
   if (!out.has_rank()) return out;
@@ -152,6 +177,7 @@ OPVET_INLINE Result<Shape> ConcatShape(ShapeListView shapes, detail::Integer axi
   detail::SizeSum sum;
   for (size_t i = 0; i < shapes.size(); ++i) {
     const ShapeView shape = shapes[i];
+    if (shape.has_rank() && shape.rank() != out.rank()) continue;  // a skipped vector
     if (!sum.Add(shape.has_rank() ? shape[*joined] : Dim())) {
       return detail::SizeOverflow(shapes.label(i), shape, "the joined size");
     }
@@ -160,11 +186,11 @@ OPVET_INLINE Result<Shape> ConcatShape(ShapeListView shapes, detail::Integer axi
   return out;
 }
 
-OPVET_INLINE Result<Shape> StackShape(ShapeListView shapes, detail::Integer axis) {
+OPVET_INLINE Result<Shape> StackShape(ShapeListView shapes, AxisView axis) {
   OPVET_ASSIGN_OR_RETURN(const size_t first, detail::CheckJoined(shapes));
   Shape common;
   const auto exempt = [](int64_t /*axis*/, int64_t /*rank*/) { return false; };
-  Report report = detail::UnifyShapes(shapes, first, exempt, &common);
+  Report report = detail::UnifyShapes(shapes, first, exempt, {}, &common);
   const int64_t rank = common.has_rank() ? common.rank() + 1 : kUnknownRank;
   if (rank > detail::kMaxRank) return detail::ResultRankExceeded(shapes.label(first), rank);
   const Result<int64_t> added = NormalizeAxis(axis, rank);
@@ -178,7 +204,7 @@ OPVET_INLINE Result<Shape> StackShape(ShapeListView shapes, detail::Integer axis
   return out;
 }
 
-OPVET_INLINE Result<ShapeList> SplitShapes(ShapeView x, detail::Integer axis, ShapeView sizes) {
+OPVET_INLINE Result<ShapeList> SplitShapes(ShapeView x, AxisView axis, ShapeView sizes) {
   if (!sizes.has_rank()) {
     return detail::Fault(detail::code::kDynamicSize, sizes.label_or("sizes"),
                          "has an unknown length");
@@ -196,7 +222,7 @@ OPVET_INLINE Result<ShapeList> SplitShapes(ShapeView x, detail::Integer axis, Sh
     return detail::WrongSplit(x, *cut, sizes, sum);
   }
 
-  const Dim rest = sum.unknown_count() == 1 ? *detail::AddSizes(whole, -sum.known()) : Dim();
+  const Dim rest = sum.unknown_count() == 1 ? whole - sum.known() : Dim();
   ShapeList pieces;
   pieces.reserve(static_cast<size_t>(sizes.rank()));
   for (const Dim& size : sizes) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string_view>
 #include <utility>
 
@@ -9,6 +8,28 @@
 
 namespace opvet {
 namespace detail {
+
+/// Where a layout puts the axes of weights.
+struct WeightAxes {
+  int64_t output;
+  int64_t input;
+  int64_t first_spatial;
+};
+
+inline WeightAxes FindWeightAxes(WeightLayout layout, int64_t rank, bool is_transposed) {
+  switch (layout) {
+    case WeightLayout::kOHWI:
+      return {0, rank - 1, 1};
+    case WeightLayout::kHWIO:
+      return {rank - 1, rank - 2, 0};
+    case WeightLayout::kHWOI:
+      return {rank - 2, rank - 1, 0};
+    case WeightLayout::kIHWO:
+      return {rank - 1, 0, 1};
+    default:
+      return is_transposed ? WeightAxes{1, 0, 2} : WeightAxes{0, 1, 2};
+  }
+}
 
 /// Checks one convolution and infers its shape. An error skips only the checks that depend on it.
 class Convolution {
@@ -42,6 +63,7 @@ class Convolution {
     }
     if (OPVET_UNLIKELY(!shapes_ok)) return;
 
+    w_axes_ = FindWeightAxes(options_.weight_layout, rank_, kTransposed);
     Dim channels;
     if (groups_ok) channels = kTransposed ? TransposedChannels() : Channels();
     if (bias != nullptr) CheckBias(*bias, &channels);
@@ -54,7 +76,7 @@ class Convolution {
       const int64_t axis = out->rank();
       out->push_back(Dim());
       if (!x_.has_rank()) continue;
-      const Window window(options_, i, w_.has_rank() ? w_.size(kPlainAxes + i) : -1);
+      const Window window(options_, i, w_.has_rank() ? w_.size(w_axes_.first_spatial + i) : -1);
       Report fault =
           kTransposed ? Deconv(axis, window, EntryOr(options_.output_padding, i, 0), &(*out)[axis])
                       : SlideWindow(x_, axis, window, &(*out)[axis]);
@@ -97,7 +119,8 @@ class Convolution {
   }
 
   OPVET_ALWAYS_INLINE bool CheckKernel() {
-    for (int64_t axis = kPlainAxes; axis < w_.rank(); ++axis) {
+    for (int64_t i = 0; i < w_.rank() - kPlainAxes; ++i) {
+      const int64_t axis = w_axes_.first_spatial + i;
       if (OPVET_LIKELY(w_.size(axis) != 0)) continue;
       Add(WrongSize(code::kEmptyTensor, w_label(), w_, axis, "a kernel size > 0"));
       return false;
@@ -115,26 +138,27 @@ class Convolution {
     return false;
   }
 
-  /// Checks the channels of `x` against `w` [M, C/groups, ...], and gives M.
+  /// Checks the channels of `x` against the C/groups of `w`, and gives its M.
   OPVET_ALWAYS_INLINE Dim Channels() {
     // If `groups` divides neither channel count, report it once.
-    if (!CheckGrouped(x_, x_label(), channel_axis())) return EntryOf(w_, 0);
-    CheckGrouped(w_, w_label(), 0);
+    if (!CheckGrouped(x_, x_label(), channel_axis())) return EntryOf(w_, w_axes_.output);
+    CheckGrouped(w_, w_label(), w_axes_.output);
     if (x_.has_rank() && w_.has_rank()) {
       const int64_t given = x_.size(channel_axis());
+      const int64_t per_group = w_.size(w_axes_.input);
       int64_t taken = 0;
-      if (given >= 0 && w_.size(1) >= 0 &&
-          OPVET_UNLIKELY(!CheckedMul(w_.size(1), options_.groups, &taken) || taken != given)) {
+      if (given >= 0 && per_group >= 0 &&
+          OPVET_UNLIKELY(!CheckedMul(per_group, options_.groups, &taken) || taken != given)) {
         ExplainChannels();
       }
     }
-    return EntryOf(w_, 0);
+    return EntryOf(w_, w_axes_.output);
   }
 
   OPVET_COLD void ExplainChannels() {
     const int64_t given = x_.size(channel_axis());
-    Report fault =
-        WrongSizeFrom(code::kDimMismatch, w_label(), w_, 1, given / options_.groups, x_label(), x_);
+    Report fault = WrongSizeFrom(code::kDimMismatch, w_label(), w_, w_axes_.input,
+                                 given / options_.groups, x_label(), x_);
     if (options_.groups > 1) {
       fault.WithHelp(
           Format("`groups` = {} divides the {} input channels", {options_.groups, given}));
@@ -142,17 +166,19 @@ class Convolution {
     Add(std::move(fault));
   }
 
-  /// Checks the channels of `x` against `w` [C, M/groups, ...], and gives M.
+  /// Checks the channels of `x` against the C of `w`, and gives `groups` times its M/groups.
   Dim TransposedChannels() {
     bool grouped = true;
-    if (Conflict(EntryOf(x_, channel_axis()), EntryOf(w_, 0))) {
-      Add(WrongSizeFrom(code::kDimMismatch, w_label(), w_, 0, x_[channel_axis()], x_label(), x_));
+    if (Conflict(EntryOf(x_, channel_axis()), EntryOf(w_, w_axes_.input))) {
+      Add(WrongSizeFrom(code::kDimMismatch, w_label(), w_, w_axes_.input, x_[channel_axis()],
+                        x_label(), x_));
     } else {
-      grouped = CheckGrouped(x_, x_label(), channel_axis()) && CheckGrouped(w_, w_label(), 0);
+      grouped =
+          CheckGrouped(x_, x_label(), channel_axis()) && CheckGrouped(w_, w_label(), w_axes_.input);
     }
-    std::optional<Dim> channels = MultiplySizes(EntryOf(w_, 1), options_.groups);
-    if (!channels) Add(SizeOverflow(w_label(), w_, "the output channels"));
-    return grouped && channels ? std::move(*channels) : Dim();
+    const Dim channels = EntryOf(w_, w_axes_.output) * options_.groups;
+    if (channels.is_invalid()) Add(SizeOverflow(w_label(), w_, "the output channels"));
+    return grouped && !channels.is_invalid() ? channels : Dim();
   }
 
   void CheckBias(const ShapeView& bias, Dim* channels) {
@@ -167,13 +193,14 @@ class Convolution {
   }
 
   bool CheckOutputPadding() {
+    const std::string_view label = IntView(options_.output_padding).label_or("output_padding");
     bool fits = true;
     for (int64_t i = 0; i < static_cast<int64_t>(options_.output_padding.size()); ++i) {
       const Window window(options_, i, 1);
       const int64_t limit = window.stride > window.dilation ? window.stride : window.dilation;
       if (options_.output_padding[i] < limit) continue;
       fits = false;
-      Add(Expected(code::kOutOfRange, Indexed("output_padding", i), options_.output_padding[i],
+      Add(Expected(code::kOutOfRange, Indexed(label, i), options_.output_padding[i],
                    Format("< {}", {limit}))
               .WithHelp("it must be less than the stride or the dilation"));
     }
@@ -215,11 +242,12 @@ class Convolution {
   const ShapeView& w_;
   const ConvOptions& options_;
   int64_t rank_ = kUnknownRank;
+  WeightAxes w_axes_ = {};
   Report report_;
 };
 
-/// Fast path for known sizes and valid arguments. Returns false to fall back to `Convolution`, and
-/// `*out` is then meaningless.
+/// Fast path for known sizes, valid arguments and the default forms of weights and pads. Returns
+/// false to fall back to `Convolution`, and `*out` is then meaningless.
 OPVET_ALWAYS_INLINE bool InferConvFast(const ShapeView& x_shape, const ShapeView& w_shape,
                                        const ShapeView* bias, const ConvOptions& options,
                                        Shape* out) {
@@ -230,6 +258,7 @@ OPVET_ALWAYS_INLINE bool InferConvFast(const ShapeView& x_shape, const ShapeView
   int64_t w[kMaxPlainRank];
   if (count < 1 || rank > kMaxPlainRank || w_shape.rank() != rank) return false;
   if (!HeldSizes::CopyPlain(x_shape, x) || !HeldSizes::CopyPlain(w_shape, w)) return false;
+  if (options.weight_layout != WeightLayout::kDefault || !options.pads.empty()) return false;
   if (!HasWindowLengths(options, count)) return false;
 
   const int64_t groups = options.groups;

@@ -8,10 +8,19 @@
 
 namespace opvet {
 
-OPVET_INLINE Result<Shape> GatherShape(ShapeView x, ShapeView indices, detail::Integer axis) {
-  Result<int64_t> checked = detail::CheckShapeAndAxis(x, axis);
+OPVET_INLINE Result<Shape> GatherShape(ShapeView x, ShapeView indices, AxisView axis,
+                                       AxisOptions options) {
+  Result<int64_t> checked = detail::CheckShapeAndAxis(x, axis, options);
   checked.Merge(detail::CheckShape(indices, "indices"));
   if (!checked.ok()) return std::move(checked).report();
+  if (x.rank() == 0) {
+    for (int64_t i = 0; i < indices.rank(); ++i) {
+      if (!detail::Conflict(indices[i], 1)) continue;
+      return detail::WrongSizeFrom(detail::code::kDimMismatch, indices.label_or("indices"), indices,
+                                   i, 1, x.label_or("x"), x);
+    }
+    return Shape{};
+  }
   if (!x.has_rank() || !indices.has_rank()) return Shape::UnknownRank();
   const int64_t rank = x.rank() - 1 + indices.rank();
   if (rank > detail::kMaxRank) return detail::ResultRankExceeded(indices.label_or("indices"), rank);

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 #include "opvet/rules/pool.hpp"
 #include "opvet/rules/window.hpp"
@@ -8,13 +10,16 @@
 namespace opvet {
 namespace detail {
 
-inline Report CheckHalfKernel(const char* subject, const IntList& pads, const IntView& kernel) {
+inline Report CheckHalfKernel(const IntView& pads, std::string_view fallback, PadOrder order,
+                              const IntView& kernel) {
   Report report;
   for (size_t i = 0; i < pads.size(); ++i) {
-    if (pads[i] <= kernel[i] / 2) continue;
-    report.Merge(Mismatch(
-        code::kOutOfRange, Indexed(subject, i), "is {}, expected {}, half of `{}[{}]` = {}",
-        {pads[i], Format("<= {}", {kernel[i] / 2}), kernel.label_or("kernel"), i, kernel[i]}));
+    const size_t axis = order == PadOrder::kPairs ? i / 2 : i % kernel.size();
+    if (pads[i] <= kernel[axis] / 2) continue;
+    report.Merge(Mismatch(code::kOutOfRange, Indexed(pads.label_or(fallback), i),
+                          "is {}, expected {}, half of `{}[{}]` = {}",
+                          {pads[i], Format("<= {}", {kernel[axis] / 2}), kernel.label_or("kernel"),
+                           axis, kernel[axis]}));
   }
   return report;
 }
@@ -47,9 +52,10 @@ inline Report CheckPool(const ShapeView& x, const IntView& kernel, const PoolOpt
     return ResultRankExceeded(kernel.label_or("kernel"), count + kPlainAxes);
   }
   if (options.limit_pads && !options.adaptive && options.auto_pad == AutoPad::kExplicit) {
-    report.Merge(CheckHalfKernel("pads_begin", options.pads_begin, kernel));
+    report.Merge(CheckHalfKernel(options.pads, "pads", options.pad_order, kernel));
+    report.Merge(CheckHalfKernel(options.pads_begin, "pads_begin", PadOrder::kSymmetric, kernel));
     if (options.pads_end != options.pads_begin) {
-      report.Merge(CheckHalfKernel("pads_end", options.pads_end, kernel));
+      report.Merge(CheckHalfKernel(options.pads_end, "pads_end", PadOrder::kSymmetric, kernel));
     }
   }
   return report;
@@ -77,6 +83,7 @@ OPVET_INLINE Result<Shape> PoolShape(ShapeView x, IntView kernel, const PoolOpti
     } else if (x.has_rank()) {
       detail::Window window(options, i, kernel[i]);
       window.ceil_mode = options.ceil_mode && options.auto_pad == AutoPad::kExplicit;
+      window.keep_last = options.keep_last_window;
       size = Dim();
       OPVET_RETURN_IF_ERROR(detail::SlideWindow(x, first + i, window, &size));
     }

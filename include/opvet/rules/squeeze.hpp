@@ -2,6 +2,7 @@
 #pragma once
 
 #include "opvet/core/shape.hpp"
+#include "opvet/shapes/axes.hpp"
 
 namespace opvet {
 
@@ -9,7 +10,7 @@ namespace opvet {
 Result<Shape> SqueezeShape(ShapeView x);
 
 /// `x` without `axes`, each of which must have size 1. An empty list removes nothing.
-Result<Shape> SqueezeShape(ShapeView x, IntView axes);
+Result<Shape> SqueezeShape(ShapeView x, IntView axes, AxisOptions options = {});
 
 /// `x` with a size of 1 at each of `axes`, which are axes of the result.
 Result<Shape> UnsqueezeShape(ShapeView x, IntView axes);

@@ -19,9 +19,9 @@ OPVET_INLINE Result<Shape> SqueezeShape(ShapeView x) {
   return out;
 }
 
-OPVET_INLINE Result<Shape> SqueezeShape(ShapeView x, IntView axes) {
+OPVET_INLINE Result<Shape> SqueezeShape(ShapeView x, IntView axes, AxisOptions options) {
   detail::AxisSet removed;
-  OPVET_RETURN_IF_ERROR(detail::CheckShapeAndAxes(x, axes, &removed));
+  OPVET_RETURN_IF_ERROR(detail::CheckShapeAndAxes(x, axes, &removed, options));
   if (!x.has_rank()) return Shape::UnknownRank();
   Shape out;
   Report report;

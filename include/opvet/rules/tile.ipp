@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <utility>
 
 #include "opvet/rules/common.hpp"
@@ -21,10 +20,11 @@ OPVET_INLINE Result<Shape> TileShape(ShapeView x, ShapeView repeats, TileOptions
   }
   Shape out;
   for (int64_t i = x.rank() - rank, j = repeats.rank() - rank; i < x.rank(); ++i, ++j) {
-    std::optional<Dim> size =
-        detail::MultiplySizes(i < 0 ? Dim(1) : x[i], j < 0 ? Dim(1) : repeats[j]);
-    if (!size) return detail::SizeOverflow(repeats.label_or("repeats"), repeats, "a tiled size");
-    out.push_back(std::move(*size));
+    Dim size = (i < 0 ? Dim(1) : x[i]) * (j < 0 ? Dim(1) : repeats[j]);
+    if (size.is_invalid()) {
+      return detail::SizeOverflow(repeats.label_or("repeats"), repeats, "a tiled size");
+    }
+    out.push_back(std::move(size));
   }
   return out;
 }

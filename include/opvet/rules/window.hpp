@@ -18,7 +18,7 @@ inline constexpr int64_t kPlainAxes = 2;
 OPVET_COLD inline Report ExplainSpatialList(std::string_view subject, IntView list, int64_t count,
                                             int64_t lowest) {
   Report report = CheckLength(list, subject, count, "spatial axis");
-  return std::move(report.Merge(ExplainBelow(subject, list, lowest)));
+  return std::move(report.Merge(ExplainBelow(list.label_or(subject), list, lowest)));
 }
 
 /// Checks a list that is empty or has an entry of at least `lowest` for each of `count` axes.
@@ -29,13 +29,41 @@ OPVET_ALWAYS_INLINE void CheckSpatialList(const char* subject, const IntList& li
   if (OPVET_UNLIKELY(!fits)) report->Merge(ExplainSpatialList(subject, list, count, lowest));
 }
 
+constexpr int64_t PadsPerAxis(PadOrder order) { return order == PadOrder::kSymmetric ? 1 : 2; }
+
+/// Checks the one list that gives the pads of both ends.
+inline Report CheckPads(const IntView& pads, PadOrder order, int64_t count) {
+  const auto length = static_cast<int64_t>(pads.size());
+  const int64_t per_axis = PadsPerAxis(order);
+  // Of an unknown number of axes, it takes the next that is whole.
+  const int64_t expected = count == kUnknownRank ? length + length % per_axis : count * per_axis;
+  Report report =
+      CheckLength(pads, "pads", expected, per_axis == 1 ? "spatial axis" : "end of a spatial axis");
+  return std::move(report.Merge(CheckAtLeast(pads, "pads", 0)));
+}
+
+/// True if two lists were made from one labelled view, whose faults are to be reported once.
+inline bool IsSameList(const IntList& a, const IntList& b) {
+  const std::string_view label = IntView(a).label_or({});
+  return !label.empty() && label == IntView(b).label_or({}) && a == b;
+}
+
 /// `count` is the number of spatial axes, or `kUnknownRank` to leave the lengths unchecked.
 template <typename Options>
 OPVET_ALWAYS_INLINE Report CheckWindowLists(const Options& options, int64_t count) {
   Report report;
   CheckSpatialList("strides", options.strides, count, 1, &report);
-  CheckSpatialList("pads_begin", options.pads_begin, count, 0, &report);
-  CheckSpatialList("pads_end", options.pads_end, count, 0, &report);
+  if (options.pads.empty()) {
+    CheckSpatialList("pads_begin", options.pads_begin, count, 0, &report);
+    if (!IsSameList(options.pads_begin, options.pads_end)) {
+      CheckSpatialList("pads_end", options.pads_end, count, 0, &report);
+    }
+  } else if (options.pads_begin.empty() && options.pads_end.empty()) {
+    report.Merge(CheckPads(options.pads, options.pad_order, count));
+  } else {
+    report.Merge(Fault(code::kBadArgument, IntView(options.pads).label_or("pads"),
+                       "is given beside `pads_begin` or `pads_end`, expected only one form"));
+  }
   CheckSpatialList("dilations", options.dilations, count, 1, &report);
   return report;
 }
@@ -47,7 +75,8 @@ int64_t ListedAxisCount(const Options& options) {
        {&options.strides, &options.pads_begin, &options.pads_end, &options.dilations}) {
     if (!list->empty()) return static_cast<int64_t>(list->size());
   }
-  return kUnknownRank;
+  if (options.pads.empty()) return kUnknownRank;
+  return CeilDiv(options.pads.size(), PadsPerAxis(options.pad_order)).size();
 }
 
 OPVET_ALWAYS_INLINE int64_t EntryOr(const IntList& list, int64_t index, int64_t fallback) {
@@ -63,8 +92,19 @@ struct Window {
         dilation(EntryOr(options.dilations, index, 1)),
         same(options.auto_pad == AutoPad::kSameUpper || options.auto_pad == AutoPad::kSameLower) {
     if (options.auto_pad != AutoPad::kExplicit) return;
-    pad_begin = EntryOr(options.pads_begin, index, 0);
-    pad_end = EntryOr(options.pads_end, index, 0);
+    const IntList& pads = options.pads;
+    if (pads.empty()) {
+      pad_begin = EntryOr(options.pads_begin, index, 0);
+      pad_end = EntryOr(options.pads_end, index, 0);
+    } else if (options.pad_order == PadOrder::kSymmetric) {
+      pad_begin = pad_end = pads[index];
+    } else if (options.pad_order == PadOrder::kPairs) {
+      pad_begin = pads[2 * index];
+      pad_end = pads[2 * index + 1];
+    } else {
+      pad_begin = pads[index];
+      pad_end = pads[static_cast<int64_t>(pads.size() / 2) + index];
+    }
   }
 
   /// Stores the dilated kernel size minus both pads. False on overflow.
@@ -86,6 +126,7 @@ struct Window {
   int64_t pad_end = 0;
   bool same;
   bool ceil_mode = false;
+  bool keep_last = false;
 };
 
 OPVET_COLD inline Report WindowOverflow(ShapeView x, int64_t axis) {
@@ -172,7 +213,7 @@ OPVET_ALWAYS_INLINE Report SlideWindow(const ShapeView& x, int64_t axis, const W
   const int64_t steps = room <= 0 ? 0 : DivideByStride(room - 1, window.stride) + 1;
   const bool dropped =
       Magnitude(steps) * Magnitude(window.stride) >= Magnitude(size) + Magnitude(window.pad_begin);
-  *out = dropped ? steps : steps + 1;
+  *out = dropped && !window.keep_last ? steps : steps + 1;
   return {};
 }
 

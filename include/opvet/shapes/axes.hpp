@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string_view>
+#include <type_traits>
 
 #include "opvet/checkers/each.hpp"
 #include "opvet/core/int_list.hpp"
@@ -9,6 +10,37 @@
 #include "opvet/shapes/common.hpp"
 
 namespace opvet {
+
+/// One axis, which may count from the back. Any integer converts to it.
+class AxisView {
+ public:
+  template <typename T, detail::Requires<std::is_convertible_v<T, detail::Integer>> = 0>
+  constexpr AxisView(T axis) : axis_(detail::Integer(axis)) {}
+
+  constexpr int64_t value() const { return axis_; }
+
+  /// The same axis, which errors will call `label`. The label is borrowed.
+  constexpr AxisView Labelled(std::string_view label) const {
+    AxisView view = *this;
+    view.label_ = label;
+    return view;
+  }
+
+  /// What errors call it.
+  constexpr std::string_view label_or(std::string_view fallback) const {
+    return label_.empty() ? fallback : label_;
+  }
+
+ private:
+  int64_t axis_;
+  std::string_view label_;
+};
+
+/// The default is NumPy's.
+struct AxisOptions {
+  bool allow_scalar_axis = false;  ///< a scalar takes axis 0 or -1, as in PyTorch
+};
+
 namespace detail {
 
 /// A set of axes below the rank limit.
@@ -26,6 +58,11 @@ constexpr bool IsUsableRank(int64_t rank) { return rank >= kUnknownRank && rank 
 constexpr bool IsAxisOf(int64_t axis, int64_t rank) {
   const int64_t count = rank == kUnknownRank ? kMaxRank : rank;
   return axis >= -count && axis < count;
+}
+
+/// The rank that axes are checked against.
+constexpr int64_t RankForAxes(int64_t rank, AxisOptions options) {
+  return rank == 0 && options.allow_scalar_axis ? 1 : rank;
 }
 
 OPVET_COLD Report ExplainRank(int64_t rank);
@@ -67,17 +104,21 @@ void KeepAxesAsGiven(IntView axes, int64_t rank, Result<IntList>* result);
 }  // namespace detail
 
 /// `axis` counted from the front. With `kUnknownRank`, a negative axis stays as it is.
-inline Result<int64_t> NormalizeAxis(detail::Integer axis, detail::Integer rank) {
-  return detail::NormalizeAxisOf("axis", axis, rank);
+inline Result<int64_t> NormalizeAxis(AxisView axis, detail::Integer rank,
+                                     AxisOptions options = {}) {
+  return detail::NormalizeAxisOf(axis.label_or("axis"), axis.value(),
+                                 detail::RankForAxes(rank, options));
 }
 
 /// Each of `axes` counted from the front, in the given order. None may repeat.
-OPVET_ALWAYS_INLINE Result<IntList> NormalizeAxes(IntView axes, detail::Integer rank) {
+OPVET_ALWAYS_INLINE Result<IntList> NormalizeAxes(IntView axes, detail::Integer rank,
+                                                  AxisOptions options = {}) {
+  const int64_t count = detail::RankForAxes(rank, options);
   Result<IntList> result(std::in_place);
   IntList& out = *result;
   detail::AxisSet seen;
-  if (!detail::GatherAxes(axes, rank, &seen, [&out](int64_t axis) { out.push_back(axis); })) {
-    detail::KeepAxesAsGiven(axes, rank, &result);
+  if (!detail::GatherAxes(axes, count, &seen, [&out](int64_t axis) { out.push_back(axis); })) {
+    detail::KeepAxesAsGiven(axes, count, &result);
   }
   return result;
 }

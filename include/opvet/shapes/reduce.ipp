@@ -6,7 +6,7 @@ namespace opvet::detail {
 
 OPVET_INLINE Result<Shape> ReduceAny(ShapeView x, IntView axes, ReduceOptions options) {
   OPVET_RETURN_IF_ERROR(CheckShape(x, "x"));
-  const int64_t rank = x.rank() == 0 && options.allow_scalar_axis ? 1 : x.rank();
+  const int64_t rank = RankForAxes(x.rank(), {options.allow_scalar_axis});
   AxisSet reduced;
   if (!GatherAxes(axes, rank, &reduced)) OPVET_RETURN_IF_ERROR(CheckAxes(axes, rank));
   const bool all = axes.empty() && options.empty_means_all;
