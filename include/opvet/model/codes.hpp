@@ -5,6 +5,7 @@
 
 namespace opvet::detail::code {
 
+inline constexpr std::string_view kCheckSkipped = "check-skipped";
 inline constexpr std::string_view kSecondLoss = "second-loss";
 inline constexpr std::string_view kUnexpectedTensor = "unexpected-tensor";
 

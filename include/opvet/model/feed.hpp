@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 #include "opvet/core/keyed_list.hpp"
@@ -16,24 +17,38 @@ namespace opvet::detail {
 
 using EntryList = KeyedList<ModelEntry, std::vector<ModelEntry>>;
 
+/// One tensor of a feed: a host's, or a dtype and a shape.
+struct FedTensor {
+  FedTensor(DType dtype, ShapeView shape) : ref(dtype, shape) {}
+
+  template <typename T, Requires<std::is_convertible_v<const T&, TensorRef>> = 0>
+  FedTensor(const T& tensor) : ref(tensor), hides_host(!kIsTensor<T>) {
+    if constexpr (kIsTensor<T>) host = tensor;
+  }
+
+  TensorRef ref;
+  AnyTensor host;
+  bool hides_host = false;  ///< it came as a `TensorRef`, which has lost its device and layout
+};
+
 /// One tensor in a braced list.
 struct NamedTensor {
   std::string_view name;
-  TensorRef tensor;
+  FedTensor tensor;
 };
 
 /// Takes tensors in any order, and checks them in the description's, so that it is always the same
 /// tensor that binds a size.
 class Feed {
  public:
-  /// The entries of `list` are required, and the `extras` optional.
+  /// The `extras` are all optional.
   Feed(const EntryList& list, const InlineVector<const ModelEntry*, 2>& extras,
-       std::string_view role)
-      : list_(list), extras_(extras), role_(role) {
+       std::string_view role, bool allows_unknown)
+      : list_(list), extras_(extras), role_(role), allows_unknown_(allows_unknown) {
     given_.resize(list.size() + extras.size());
   }
 
-  void Take(std::string_view name, const TensorRef& tensor);
+  void Take(std::string_view name, const FedTensor& tensor);
 
   Report Check(DimBindings* dims);
 
@@ -42,6 +57,9 @@ class Feed {
     return index < list_.size() ? list_[index] : *extras_[index - list_.size()];
   }
 
+  /// Applies the checkers of `entry`, if `spec` has the shape that they may rely on.
+  static Report RunChecks(const ModelEntry& entry, const FedTensor& tensor, const TensorSpec& spec);
+
   OPVET_COLD static Report Missing(const ModelEntry& entry);
 
   OPVET_COLD Report ExplainUnexpected();
@@ -49,7 +67,9 @@ class Feed {
   const EntryList& list_;
   InlineVector<const ModelEntry*, 2> extras_;
   std::string_view role_;
+  bool allows_unknown_;
   InlineVector<Maybe<TensorSpec>, 16> given_;
+  HeapVector<Report> check_reports_;  // by entry; empty until a checker finds something
   HeapVector<std::string> unexpected_;
   Report report_;
 };

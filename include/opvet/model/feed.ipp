@@ -9,8 +9,8 @@
 
 namespace opvet::detail {
 
-OPVET_INLINE void Feed::Take(std::string_view name, const TensorRef& tensor) {
-  if (!tensor.is_present()) return;
+OPVET_INLINE void Feed::Take(std::string_view name, const FedTensor& tensor) {
+  if (!tensor.ref.is_present()) return;
   size_t index = list_.PositionOf(name);
   for (size_t i = 0; i < extras_.size(); ++i) {
     if (extras_[i]->name == name) index = list_.size() + i;
@@ -20,8 +20,34 @@ OPVET_INLINE void Feed::Take(std::string_view name, const TensorRef& tensor) {
   } else if (given_[index]) {
     report_.Merge(Fault(code::kDuplicateName, name, "is given twice"));
   } else {
-    given_[index].emplace(TensorSpec{tensor.dtype(), tensor.shape()});  // it may be a temporary
+    // The tensor may be a temporary, so its spec is copied and its checkers run now.
+    given_[index].emplace(TensorSpec{tensor.ref.dtype(), tensor.ref.shape()});
+    if (Report found = RunChecks(EntryAt(index), tensor, *given_[index]); !found.empty()) {
+      check_reports_.resize(given_.size());
+      check_reports_[index] = std::move(found);
+    }
   }
+}
+
+OPVET_INLINE Report Feed::RunChecks(const ModelEntry& entry, const FedTensor& tensor,
+                                    const TensorSpec& spec) {
+  if (entry.checks.empty()) return {};
+  Report report;
+  BindingStore alone;
+  Matcher(&alone, &report).MatchShape(entry.name, spec.shape, entry.spec.shape);
+  if (!report.ok()) return {};  // `Check` reports it
+  const AnyTensor checked = tensor.host.is_present() ? tensor.host : AnyTensor(spec);
+  for (const EntryCheck& must : entry.checks) {
+    if (must.check && !tensor.hides_host) {
+      report.Merge((*must.check)(entry.name, checked));
+    } else {
+      report.Merge(Warn(code::kCheckSkipped, entry.name,
+                        Format("was not checked for {}", {Quote(must.description)}))
+                       .WithHelp(must.check ? "pass the tensor itself, not a `TensorRef`"
+                                            : "the description's file could not hold this check"));
+    }
+  }
+  return report;
 }
 
 OPVET_INLINE Report Feed::Check(DimBindings* dims) {
@@ -32,14 +58,17 @@ OPVET_INLINE Report Feed::Check(DimBindings* dims) {
   for (size_t i = 0; i < given_.size(); ++i) {
     const ModelEntry& entry = EntryAt(i);
     if (!given_[i]) {
-      if (i < list_.size()) report_.Merge(Missing(entry));
+      if (i < list_.size() && !entry.is_optional) report_.Merge(Missing(entry));
       continue;
     }
     if (entry.spec.dtype != DType::kUnknown) {
       const DTypeSet allowed = DTypeSet{entry.spec.dtype, entry.amp_dtype} - DType::kUnknown;
       report_.Merge(ValidateDType(entry.name, given_[i]->dtype, allowed));
     }
-    Matcher(&store, &report_, &dissents).MatchShape(entry.name, given_[i]->shape, entry.spec.shape);
+    const Shape& shape = given_[i]->shape;
+    if (shape.rank() == 0 && entry.name == kLearningRate) continue;
+    Matcher(&store, &report_, &dissents).MatchShape(entry.name, shape, entry.spec.shape);
+    if (!check_reports_.empty()) report_.Merge(std::move(check_reports_[i]));
   }
   // The inputs have passed, so no outputs outvote them.
   const auto is_settled = [&](const Dissent& dissent) {
@@ -64,8 +93,12 @@ OPVET_INLINE Report Feed::ExplainUnexpected() {
     for (size_t i = 0; i < given_.size() && !ReportEditor::IsFull(report); ++i) {
       if (!given_[i]) suggestion.Consider(EntryAt(i).name);
     }
-    report.Merge(Fault(code::kUnexpectedTensor, name, "is not an {} of the model", {role_})
-                     .WithHelp(suggestion.Help()));
+    if (allows_unknown_ && suggestion.best().empty()) continue;
+    Report fault = Fault(code::kUnexpectedTensor, name, "is not an {} of the model", {role_})
+                       .WithHelp(suggestion.Help());
+    if (allows_unknown_) ReportEditor::Demote(fault);
+    report.Merge(std::move(fault));
+    if (allows_unknown_) continue;
     // One typo, one error: the tensor that was meant is not also missing.
     if (const uint32_t meant = list_.PositionOf(suggestion.best()); meant != kNotFound) {
       given_[meant].emplace();

@@ -15,6 +15,9 @@
 #include "opvet/shapes/size.hpp"
 
 namespace opvet {
+namespace detail {
+class ModelReader;
+}
 
 /// What to do with an entry whose name, or slot, is taken.
 enum class IfTaken : uint8_t { kRefuse, kSkip };
@@ -22,44 +25,81 @@ enum class IfTaken : uint8_t { kRefuse, kSkip };
 /// A model's inputs and outputs by name. A named size is the same in all of them.
 class ModelDesc {
  public:
-  /// Continues the description of an output. Valid until the description moves.
-  class OutputOptions {
+  /// Continues the description of an entry. Valid until the description moves.
+  template <typename Self>
+  class EntryOptions {
+   public:
+    /// A feed may leave it out.
+    Self Optional(bool is_optional = true) {
+      entry().is_optional = is_optional;
+      return self();
+    }
+
+    /// Checkers of the tensor itself, such as `OnDevice("cpu")`. They run if its shape matches.
+    template <typename... Checkers>
+    Self Must(const Checkers&... checkers) {
+      (entry().checks.push_back(detail::EntryCheck::Of(checkers)), ...);
+      return self();
+    }
+
+   private:
+    friend Self;
+
+    explicit EntryOptions(detail::EntryList* list) : list_(list), index_(list->size() - 1) {}
+
+    ModelEntry& entry() const { return (*list_)[index_]; }
+    Self self() const { return static_cast<const Self&>(*this); }
+
+    detail::EntryList* list_;
+    size_t index_;
+  };
+
+  class InputOptions : public EntryOptions<InputOptions> {
+    friend class ModelDesc;
+
+    explicit InputOptions(detail::EntryList* inputs) : EntryOptions(inputs) {}
+  };
+
+  class OutputOptions : public EntryOptions<OutputOptions> {
    public:
     /// At most one output is the loss.
     OutputOptions AsLoss(bool is_loss = true) {
-      (*outputs_)[index_].is_loss = is_loss;
+      entry().is_loss = is_loss;
       return *this;
     }
 
     /// The dtype that it has under mixed precision, which `ValidateOutputs` allows too.
     OutputOptions WithAmpDType(DType dtype) {
-      (*outputs_)[index_].amp_dtype = dtype;
+      entry().amp_dtype = dtype;
       return *this;
     }
 
    private:
     friend class ModelDesc;
 
-    explicit OutputOptions(detail::EntryList* outputs)
-        : outputs_(outputs), index_(outputs->size() - 1) {}
-
-    detail::EntryList* outputs_;
-    size_t index_;
+    explicit OutputOptions(detail::EntryList* outputs) : EntryOptions(outputs) {}
   };
 
   /// These two only record; `Validate` finds the faults.
-  void AddInput(std::string_view name, const TensorSpec& spec);
+  InputOptions AddInput(std::string_view name, const TensorSpec& spec);
   OutputOptions AddOutput(std::string_view name, const TensorSpec& spec);
 
   /// The same, from a tensor of the host's.
   template <typename T, detail::Requires<detail::kIsTensor<T>> = 0>
-  void AddInput(std::string_view name, const T& tensor) {
-    AddInput(name, SpecOf(tensor));
+  InputOptions AddInput(std::string_view name, const T& tensor) {
+    return AddInput(name, SpecOf(tensor));
   }
   template <typename T, detail::Requires<detail::kIsTensor<T>> = 0>
   OutputOptions AddOutput(std::string_view name, const T& tensor) {
     return AddOutput(name, SpecOf(tensor));
   }
+
+  /// A feed may hold more than is described. A name that looks misspelt is still a warning.
+  ModelDesc& AllowUnknown(bool allow = true) {
+    allows_unknown_ = allow;
+    return *this;
+  }
+  bool allows_unknown() const { return allows_unknown_; }
 
   /// These check first, and on an error change nothing. A second loss is refused even by `kSkip`.
   Report TryAddInput(ModelEntry entry, IfTaken if_taken = IfTaken::kRefuse) {
@@ -87,7 +127,8 @@ class ModelDesc {
   const std::vector<ModelEntry>& inputs() const { return inputs_.items(); }
   const std::vector<ModelEntry>& outputs() const { return outputs_.items(); }
 
-  /// The input `__learning_rate`, float32 [1], which every description has outside its list.
+  /// The input `__learning_rate`, float32 [1], which every description has outside its list. A
+  /// feed may give it as a scalar too.
   const ModelEntry& learning_rate() const { return learning_rate_; }
 
   /// Null until it is named.
@@ -96,7 +137,8 @@ class ModelDesc {
     return entry.name.empty() ? nullptr : &entry;
   }
 
-  /// Refuses an empty list, an empty or repeated name, a bad shape and a second loss.
+  /// Refuses an empty list, an empty or repeated name, a bad shape and a second loss. An output
+  /// may have the name of an input whose spec is the same.
   Report Validate() const;
 
   /// Checks real inputs: a braced list, or any range of pairs, of a name and a tensor. The learning
@@ -119,6 +161,8 @@ class ModelDesc {
   friend bool operator!=(const ModelDesc& a, const ModelDesc& b) { return !(a == b); }
 
  private:
+  friend class detail::ModelReader;
+
   bool Equals(const ModelDesc& other) const;
 
   static TensorSpec SpecOf(const TensorRef& tensor);
@@ -134,7 +178,10 @@ class ModelDesc {
 
   std::string_view ReservedBy(std::string_view name) const;
 
-  bool IsTakenBefore(const detail::EntryList* list, std::string_view name) const;
+  /// Whether the list that `entry` is not for has its name with another spec.
+  bool DiffersAcrossLists(const detail::EntryList* list, const ModelEntry& entry) const;
+
+  bool IsTakenBefore(const detail::EntryList* list, const ModelEntry& entry) const;
 
   /// The path of the first entry with this name; empty if there is none.
   std::string OwnerOf(std::string_view name) const;
@@ -164,8 +211,9 @@ class ModelDesc {
 
   detail::EntryList inputs_;
   detail::EntryList outputs_;
-  ModelEntry learning_rate_{"__learning_rate", {DType::kFloat32, {1}}};
+  ModelEntry learning_rate_{std::string(detail::kLearningRate), {DType::kFloat32, {1}}};
   ModelEntry slots_[std::size(detail::kModelSlots)];
+  bool allows_unknown_ = false;
 };
 
 }  // namespace opvet

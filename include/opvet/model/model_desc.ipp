@@ -6,8 +6,10 @@
 
 namespace opvet {
 
-OPVET_INLINE void ModelDesc::AddInput(std::string_view name, const TensorSpec& spec) {
+OPVET_INLINE ModelDesc::InputOptions ModelDesc::AddInput(std::string_view name,
+                                                         const TensorSpec& spec) {
   inputs_.Add(ModelEntry{std::string(name), spec});
+  return InputOptions(&inputs_);
 }
 
 OPVET_INLINE ModelDesc::OutputOptions ModelDesc::AddOutput(std::string_view name,
@@ -52,7 +54,7 @@ OPVET_INLINE Report ModelDesc::Validate() const {
       const ModelEntry& entry = (*list)[i];
       if (!CheckEntry(entry, "").ok()) {  // a path is formatted only for an error
         report.Merge(CheckEntry(entry, PathOf(list, i)));
-      } else if (list->PositionOf(entry.name) != i || IsTakenBefore(list, entry.name)) {
+      } else if (list->PositionOf(entry.name) != i || IsTakenBefore(list, entry)) {
         report.Merge(Repeats(PathOf(list, i), entry.name, OwnerOf(entry.name)));
       }
       if (entry.is_loss && loss != nullptr) report.Merge(SecondLoss(PathOf(list, i), *loss));
@@ -75,7 +77,7 @@ OPVET_INLINE std::string ModelDesc::ToString() const {
       out += '\n' + std::string(info.key) + ": " + entry->ToString();
     }
   }
-  return out;
+  return allows_unknown_ ? out + "\nallow_unknown: true" : out;
 }
 
 OPVET_INLINE std::string_view ModelDesc::ReservedBy(std::string_view name) const {
@@ -126,8 +128,9 @@ OPVET_INLINE Report ModelDesc::TryAdd(detail::EntryList* list, ModelEntry entry,
       return SecondLoss(path, outputs()[i]);
     }
   }
-  if (const std::string owner = OwnerOf(entry.name); !owner.empty()) {
-    return if_taken == IfTaken::kSkip ? Report() : Repeats(path, entry.name, owner);
+  if (!ReservedBy(entry.name).empty() || list->Find(entry.name) != nullptr ||
+      DiffersAcrossLists(list, entry)) {
+    return if_taken == IfTaken::kSkip ? Report() : Repeats(path, entry.name, OwnerOf(entry.name));
   }
   list->Add(std::move(entry));
   return {};
@@ -150,7 +153,7 @@ OPVET_INLINE detail::Feed ModelDesc::FeedOf(bool is_output) const {
       extras.push_back(slot(info.slot));
     }
   }
-  return {is_output ? outputs_ : inputs_, extras, is_output ? "output" : "input"};
+  return {is_output ? outputs_ : inputs_, extras, is_output ? "output" : "input", allows_unknown_};
 }
 
 OPVET_INLINE TensorSpec ModelDesc::SpecOf(const TensorRef& tensor) {
@@ -161,13 +164,20 @@ OPVET_INLINE std::string ModelDesc::PathOf(const detail::EntryList* list, size_t
   return detail::Indexed(KeyOf(list), index);
 }
 
+OPVET_INLINE bool ModelDesc::DiffersAcrossLists(const detail::EntryList* list,
+                                                const ModelEntry& entry) const {
+  const ModelEntry* namesake = (list == &inputs_ ? outputs_ : inputs_).Find(entry.name);
+  return namesake != nullptr && namesake->spec != entry.spec;
+}
+
 OPVET_INLINE bool ModelDesc::IsTakenBefore(const detail::EntryList* list,
-                                           std::string_view name) const {
-  return !ReservedBy(name).empty() || (list == &outputs_ && inputs_.Find(name) != nullptr);
+                                           const ModelEntry& entry) const {
+  return !ReservedBy(entry.name).empty() || (list == &outputs_ && DiffersAcrossLists(list, entry));
 }
 
 OPVET_INLINE bool ModelDesc::Equals(const ModelDesc& other) const {
   return inputs() == other.inputs() && outputs() == other.outputs() &&
+         allows_unknown_ == other.allows_unknown_ &&
          std::equal(std::begin(slots_), std::end(slots_), other.slots_);
 }
 

@@ -3,8 +3,10 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "opvet/core/tensor.hpp"
+#include "opvet/model/entry_check.hpp"
 
 namespace opvet {
 
@@ -13,14 +15,16 @@ struct ModelEntry {
   std::string name;
   TensorSpec spec = {};
   bool is_loss = false;
-  DType amp_dtype = DType::kUnknown;  ///< what an output is under mixed precision
+  DType amp_dtype = DType::kUnknown;            ///< what an output is under mixed precision
+  bool is_optional = false;                     ///< a feed may leave it out
+  std::vector<detail::EntryCheck> checks = {};  ///< what `Must` was given
 
   /// "`loss` float32 [], float16 under mixed precision, the loss".
   std::string ToString() const;
 
   friend bool operator==(const ModelEntry& a, const ModelEntry& b) {
     return a.name == b.name && a.spec == b.spec && a.is_loss == b.is_loss &&
-           a.amp_dtype == b.amp_dtype;
+           a.amp_dtype == b.amp_dtype && a.is_optional == b.is_optional && a.checks == b.checks;
   }
   friend bool operator!=(const ModelEntry& a, const ModelEntry& b) { return !(a == b); }
 };
@@ -33,6 +37,8 @@ enum class ModelSlot : uint8_t {
 };
 
 namespace detail {
+
+inline constexpr std::string_view kLearningRate = "__learning_rate";
 
 struct SlotInfo {
   ModelSlot slot;

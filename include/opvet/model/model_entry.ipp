@@ -10,6 +10,8 @@ OPVET_INLINE std::string ModelEntry::ToString() const {
   if (amp_dtype != DType::kUnknown) {
     out += detail::Format(", {} under mixed precision", {amp_dtype});
   }
+  if (is_optional) out += ", optional";
+  for (const detail::EntryCheck& check : checks) out += ", " + check.description;
   return detail::Escape(is_loss ? out + ", the loss" : out);
 }
 

@@ -1,6 +1,7 @@
 // Checkers of a tensor's size, layout and place. Their value is a host's tensor.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -209,6 +210,8 @@ struct ContiguousChecker : Builtin<ContiguousChecker> {
 };
 
 struct DeviceChecker : Builtin<DeviceChecker> {
+  static constexpr size_t kMaxTypeBytes = 32;
+
   constexpr explicit DeviceChecker(Device wanted) : type(wanted.type), index(wanted.index) {}
 
   template <typename T>
@@ -227,7 +230,7 @@ struct DeviceChecker : Builtin<DeviceChecker> {
                     {DeviceOf(tensor), Device{type, index}});
   }
 
-  FixedString<32> type;
+  FixedString<kMaxTypeBytes> type;
   int index;
 };
 

@@ -1,8 +1,11 @@
 // Reads and writes a model description; docs/model-descriptions.md has the format.
 #pragma once
 
+#include <charconv>
 #include <cstddef>
+#include <cstdint>
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -19,9 +22,11 @@ class ModelReader : public JsonReader {
   ModelDesc Read(const Json& json) {
     std::vector<std::string_view> keys = {"inputs", "outputs"};
     for (const SlotInfo& slot : kModelSlots) keys.push_back(slot.key);
+    keys.emplace_back("allow_unknown");
     if (!ReadObject("", json, keys)) return {};
     ReadList("inputs", Require("", json, "inputs", keys), false);
     ReadList("outputs", Require("", json, "outputs", keys), true);
+    model_.AllowUnknown(ReadFlag("", json, "allow_unknown"));
     report.Merge(model_.Validate());
     for (const SlotInfo& slot : kModelSlots) {
       const auto found = json.find(slot.key);
@@ -48,6 +53,70 @@ class ModelReader : public JsonReader {
     return json.is_boolean() && json.get<bool>();
   }
 
+  /// The member `key`; false if it is left out.
+  bool ReadFlag(const std::string& path, const Json& object, std::string_view key) {
+    const auto found = object.find(key);
+    return found != object.end() && ReadFlag(Member(path, key), *found);
+  }
+
+  void ReadChecks(const std::string& path, const Json& list, std::vector<EntryCheck>* checks) {
+    if (!list.is_array()) {
+      report.Merge(WrongJson(path, list, "a list"));
+      return;
+    }
+    const std::vector<std::string_view> keys = {"device", "contiguous", "aligned_to", "opaque"};
+    for (size_t i = 0; i < list.size(); ++i) {
+      const std::string item = Indexed(path, i);
+      if (!ReadObject(item, list[i], keys)) continue;
+      for (const std::string_view key : keys) {
+        const auto found = list[i].find(key);
+        if (found != list[i].end()) report.Merge(ReadCheck(Member(item, key), key, *found, checks));
+      }
+    }
+  }
+
+  static Report ReadCheck(const std::string& path, std::string_view key, const Json& value,
+                          std::vector<EntryCheck>* checks) {
+    if (key == "contiguous") {
+      if (!value.is_boolean() || !value.get<bool>()) return WrongJson(path, value, "true");
+      checks->push_back(EntryCheck::Of(Contiguous()));
+    } else if (key == "aligned_to") {
+      if (!value.is_number_integer()) return WrongJson(path, value, "an integer");
+      const Scalar bytes = ViewJson(value).number();
+      const int64_t alignment = bytes.To<int64_t>().value_or(0);
+      if (alignment <= 0) return Expected(code::kOutOfRange, path, bytes, "in [1, 2^63)");
+      checks->push_back(EntryCheck::Of(AlignedTo(alignment)));
+    } else if (!value.is_string()) {
+      return WrongJson(path, value, "a string");
+    } else if (key == "device") {
+      const auto& text = value.get_ref<const std::string&>();
+      const std::optional<Device> device = ParseDevice(text);
+      if (!device) {
+        return Expected(code::kBadArgument, path, Quote(text), R"(a device, such as "cuda:1")");
+      }
+      checks->push_back(EntryCheck::Of(OnDevice(*device)));
+    } else {
+      const std::string& words = checks->emplace_back().description = value.get<std::string>();
+      return Warn(
+          code::kCheckSkipped, path,
+          Format("is {}, a check that JSON cannot hold, so it will not run", {Quote(words)}));
+    }
+    return {};
+  }
+
+  /// "cpu" or "cuda:1". The result borrows `text`.
+  static std::optional<Device> ParseDevice(std::string_view text) {
+    Device device{text.substr(0, text.find(':'))};
+    if (device.type.empty() || device.type.size() > DeviceChecker::kMaxTypeBytes)
+      return std::nullopt;
+    if (device.type.size() == text.size()) return device;
+    const char* last = text.data() + text.size();
+    const auto [end, error] =
+        std::from_chars(text.data() + device.type.size() + 1, last, device.index);
+    if (error != std::errc() || end != last || device.index < 0) return std::nullopt;
+    return device;
+  }
+
   void ReadList(const std::string& path, const Json* list, bool is_output) {
     if (list != nullptr && list->is_array()) {
       for (size_t i = 0; i < list->size(); ++i) {
@@ -65,12 +134,14 @@ class ModelReader : public JsonReader {
     if (json.is_object()) {
       std::vector<std::string_view> keys = {"name", "shape", "dtype"};
       if (is_output) keys.insert(keys.end(), {"is_loss", "dtype_amp"});
+      keys.insert(keys.end(), {"optional", "must"});
       ReadObject(path, json, keys);
       entry.name = ReadName(Member(path, "name"), Require(path, json, "name", keys));
       entry.spec = ReadSpec(path, json);
       if (is_output) entry.amp_dtype = ReadDType(path, json, "dtype_amp");
-      entry.is_loss = is_output && json.contains("is_loss") &&
-                      ReadFlag(Member(path, "is_loss"), json["is_loss"]);
+      entry.is_loss = is_output && ReadFlag(path, json, "is_loss");
+      entry.is_optional = ReadFlag(path, json, "optional");
+      if (json.contains("must")) ReadChecks(Member(path, "must"), json["must"], &entry.checks);
     } else if (!json.is_array()) {
       report.Merge(WrongJson(path, json, form));
     } else if (json.size() < 2 || json.size() > (is_output ? 3U : 2U)) {
@@ -84,9 +155,8 @@ class ModelReader : public JsonReader {
     return entry;
   }
 
-  void Add(const ModelEntry& entry, bool is_output) {
-    if (!is_output) return model_.AddInput(entry.name, entry.spec);
-    model_.AddOutput(entry.name, entry.spec).AsLoss(entry.is_loss).WithAmpDType(entry.amp_dtype);
+  void Add(ModelEntry entry, bool is_output) {
+    (is_output ? model_.outputs_ : model_.inputs_).Add(std::move(entry));
   }
 
   ModelDesc model_;
@@ -99,16 +169,30 @@ inline std::string DumpString(std::string_view text) {
                                    nlohmann::json::error_handler_t::replace);
 }
 
+inline std::string DumpCheck(const EntryCheck& check) {
+  switch (check.kind) {
+    case EntryCheck::kDevice:
+      return R"({"device": )" + DumpString(check.device) + '}';
+    case EntryCheck::kContiguous:
+      return R"({"contiguous": true})";
+    case EntryCheck::kAlignment:
+      return R"({"aligned_to": )" + Show(check.alignment) + '}';
+    default:
+      return R"({"opaque": )" + DumpString(check.description) + '}';
+  }
+}
+
 inline std::string DumpEntry(const ModelEntry& entry) {
   const auto dump_size = [](const Dim& size) {
     if (size.is_named()) return DumpString(size.name());
+    if (size.is_invalid()) return Show(kHighest<uint64_t>);  // which a reader refuses too
     return size.is_known() ? size.ToString() : "null";
   };
   const Shape& sizes = entry.spec.shape;
   const std::string shape =
       sizes.has_rank() ? '[' + Join(sizes, dump_size, kHighest<size_t>) + ']' : "null";
   if (sizes.has_rank() && entry.spec.dtype == DType::kUnknown &&
-      entry.amp_dtype == DType::kUnknown) {
+      entry.amp_dtype == DType::kUnknown && !entry.is_optional && entry.checks.empty()) {
     return '[' + DumpString(entry.name) + ", " + shape + (entry.is_loss ? ", true]" : "]");
   }
   std::string out = "{\"name\": " + DumpString(entry.name) + ", \"shape\": " + shape;
@@ -117,6 +201,10 @@ inline std::string DumpEntry(const ModelEntry& entry) {
   }
   if (entry.amp_dtype != DType::kUnknown) {
     out += ", \"dtype_amp\": " + DumpString(ToString(entry.amp_dtype));
+  }
+  if (entry.is_optional) out += ", \"optional\": true";
+  if (!entry.checks.empty()) {
+    out += ", \"must\": [" + Join(entry.checks, DumpCheck, kHighest<size_t>) + ']';
   }
   return out + (entry.is_loss ? ", \"is_loss\": true}" : "}");
 }
@@ -137,7 +225,8 @@ inline Result<ModelDesc> ParseModelDesc(std::string_view text) {
 }
 
 /// Writes ONNX Runtime's format, laid out as by Python's `json.dumps`. An entry that the list form
-/// cannot express, such as one with a dtype, is written as an object.
+/// cannot express, such as one with a dtype, is written as an object. A checker that JSON cannot
+/// hold is written as its description, and whoever reads that gets a warning.
 inline std::string ToJson(const ModelDesc& model) {
   constexpr size_t kAll = detail::kHighest<size_t>;
   std::string out = "{\"inputs\": [" + detail::Join(model.inputs(), detail::DumpEntry, kAll) +
@@ -148,7 +237,7 @@ inline std::string ToJson(const ModelDesc& model) {
       out += ", " + detail::DumpString(slot.key) + ": " + detail::DumpString(entry->name);
     }
   }
-  return out + '}';
+  return out + (model.allows_unknown() ? ", \"allow_unknown\": true}" : "}");
 }
 
 }  // namespace opvet
