@@ -132,10 +132,13 @@ TEST_CASE("waiting allocates nothing") {
 }
 
 TEST_CASE("the order of the calls never changes the verdict") {
-  const char* const patterns[] = {
-      "a",           "a b",         "b c",         "a b | b a", "a c | c b", "a | b | c", "a+b",
-      "a+b a | c c", "a*b c",       "2*a",         "#a b",      "*g",        "*g a",      "*g *h",
-      "*h | a a",    "*g a | b *h", "*g *h c | a", "... c",     "c/a b",     "_ b | b _", "a-b"};
+  const char* const patterns[] = {"a",           "a b",       "b c",        "a b | b a",
+                                  "a c | c b",   "a | b | c", "a+b",        "a+b a | c c",
+                                  "a*b c",       "2*a",       "#a b",       "*g",
+                                  "*g a",        "*g *h",     "*h | a a",   "*g a | b *h",
+                                  "*g *h c | a", "... c",     "c/a b",      "_ b | b _",
+                                  "a-b",         "a//2",      "3//a b",     "a%2 c",
+                                  "c%a",         "min(a,2)",  "max(a,b),c", "min(b,2) a | a//b c"};
   const char* const names[] = {"a", "b", "c"};
   std::mt19937 random(12);
   const auto below = [&random](size_t limit) { return random() % limit; };

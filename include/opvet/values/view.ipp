@@ -60,7 +60,7 @@ OPVET_INLINE Report CheckReadable(std::string_view subject, const TensorView& te
         Mismatch(code::kDTypeNotAllowed, subject, "has dtype {}, expected {}",
                  {tensor.dtype(), "bool, or an integer or floating type of 8 to 64 bits"}));
   }
-  if (!shape.is_static()) {
+  if (!shape.is_static() && IsWellFormed(shape)) {
     report.Merge(
         Mismatch(code::kDynamicSize, subject, "has shape {}, expected {}", {shape, "known sizes"}));
     return report;
