@@ -139,7 +139,7 @@ class AtenDims {
 /// An undefined tensor is absent. Symbolic sizes and strides are named, and a nested tensor's sizes
 /// are unknown. A sparse tensor has no strides, and nor has a nested one that is not contiguous.
 template <typename T>
-struct TensorSource<T, std::enable_if_t<std::is_base_of_v<at::TensorBase, T>>> {
+struct TensorSource<T, std::enable_if_t<std::is_convertible_v<T*, const at::TensorBase*>>> {
   static bool defined(const T& tensor) { return tensor.defined(); }
   static DType dtype(const T& tensor) { return aten::ToDType(tensor.scalar_type()); }
 

@@ -60,8 +60,9 @@ struct Device {
 template <typename T, typename Enable = void>
 struct TensorSource {};
 
+// Not `is_base_of`, which does not compile for a class that is only declared.
 template <typename T>
-struct TensorSource<T, std::enable_if_t<std::is_base_of_v<TensorSpec, T>>> {
+struct TensorSource<T, std::enable_if_t<std::is_convertible_v<T*, const TensorSpec*>>> {
   static const Shape& dims(const TensorSpec& spec) { return spec.shape; }
   static DType dtype(const TensorSpec& spec) { return spec.dtype; }
 };
