@@ -19,6 +19,9 @@ opvet_optional(json "${nlohmann_json_FOUND}" nlohmann_json::nlohmann_json)
 find_package(benchmark CONFIG QUIET)
 opvet_optional(benchmark "${benchmark_FOUND}" benchmark::benchmark)
 
+find_package(Boost 1.71 CONFIG QUIET)
+opvet_optional(boost "${Boost_FOUND}" Boost::headers)
+
 find_package(CLI11 CONFIG QUIET)
 opvet_optional(cli11 "${CLI11_FOUND}" CLI11::CLI11)
 

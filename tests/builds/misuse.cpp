@@ -101,8 +101,18 @@ void Misuse(opvet::OpAttrChecker& op, opvet::AttributeMap& attrs, ReadOnlyMap& r
   // opvet: this function is `mutable`, or lacks the signature that is asked for
   op.AddRule({"n"}, [](const opvet::AttrValues&) { return true; });
 
-  // opvet: a list attribute's type needs push_back; use std::vector or opvet::IntList
-  attrs.Find<std::array<int, 2>>("strides");
+  // opvet: a list attribute's type must own its elements; use std::vector, std::array or
+  // opvet::IntList
+  attrs.Find<opvet::IntView>("strides");
+
+  // opvet: AllowSingle is for an attribute that is a list
+  op.AddAttrChecker<int>("n").AllowSingle(2);
+
+  // opvet: EnumNames and EnumCodes are for an attribute that is an enum or a DType
+  op.AddAttrChecker<int>("n").EnumNames({{"one", 1}});
+
+  // deleted
+  opvet::Catching([](int) {});
 
   // opvet: not an attribute map; specialise opvet::AttrSource for this type
   op.Validate(Unadapted());

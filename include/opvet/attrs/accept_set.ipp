@@ -36,6 +36,7 @@ bool NarrowInterval(Interval<T>* interval, CheckerTree::Kind relation, T bound) 
 
 OPVET_INLINE AcceptSet::AcceptSet(const AttrType& type) : kind_(type.kind) {
   first_.integers = {type.lowest, type.highest};
+  if (type.length >= 0) first_.lengths = {type.length, type.length};
   boxes_.push_back(first_);
   if (IsIntegerKind(kind_)) {
     forms_ = Form(AttrKind::kInt32, type.is_list) | Form(AttrKind::kInt64, type.is_list);

@@ -36,7 +36,7 @@ class AttrNames {
   /// Requires a new name.
   OPVET_COLD void Add(AttrName name);
 
-  const AttrName& operator[](uint32_t name) const { return names_[name]; }
+  const AttrName& operator[](uint64_t name) const { return names_[name]; }
   const AttrName* begin() const { return names_.data(); }
   const AttrName* end() const { return names_.data() + names_.size(); }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "opvet/attrs/attr_arena.hpp"
 #include "opvet/attrs/attr_scan.hpp"
 #include "opvet/attrs/attr_source.hpp"
 #include "opvet/attrs/attr_values.hpp"
@@ -69,7 +70,8 @@ class AttrPass : public AttrValues {
 
   /// An entry that the host made on demand, and so must be kept.
   void operator()(std::string_view name, const AttrValue& value) {
-    (*this)(name, static_cast<const AttrView&>(kept_.emplace_back(value)));
+    arena_.Keep(value);
+    (*this)(name, static_cast<const AttrView&>(value));
   }
 
   // After `Run`:
@@ -93,7 +95,10 @@ class AttrPass : public AttrValues {
   RuleCut& cut() const { return cut_; }
 
   /// Whether the host made any value on demand, which then dies with this object.
-  bool OwnsValues() const { return !kept_.empty(); }
+  bool OwnsValues() const { return arena_.has_kept(); }
+
+  /// Requires that it was given.
+  const GivenAttr& GivenAt(uint32_t attr) const { return given_[attr]; }
 
   /// The name under which it was given, or null.
   const std::string* Spelling(uint32_t attr) const {
@@ -142,7 +147,7 @@ class AttrPass : public AttrValues {
   bool is_incomplete_ = false;
   KeyedList<std::string> rejected_names_;
 
-  HeapVector<AttrValue> kept_;
+  AttrArena arena_;
 };
 
 }  // namespace detail

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "opvet/attrs/attr_codec.hpp"
 #include "opvet/attrs/attr_pass.hpp"
 #include "opvet/core/sorted_order.hpp"
 
@@ -9,12 +10,13 @@ namespace opvet::detail {
 
 OPVET_INLINE void AttrPass::operator()(std::string_view name, const AttrView& value) {
   const AttrNames::Slot& slot = table_.names.Find(name);
-  if (slot.attr == kNotFound || states_[slot.attr] != State::kAbsent) {
-    return RejectName(name, value.kind());
-  }
-  if (value.kind() == AttrKind::kUnset) return;
+  const AttrDecl* decl = slot.attr == kNotFound ? nullptr : &table_.attrs[slot.attr];
+  const AttrKind kind =
+      table_.allows_text && IsNoneText(decl, value) ? AttrKind::kUnset : value.kind();
+  if (decl == nullptr || states_[slot.attr] != State::kAbsent) return RejectName(name, kind);
+  if (kind == AttrKind::kUnset) return;
   new (&given_[slot.attr]) GivenAttr{value, slot.name};
-  const bool is_accepted = table_.attrs[slot.attr].accepted.Contains(value);
+  const bool is_accepted = decl->accepted.Contains(value);
   states_[slot.attr] = is_accepted ? State::kPassed : State::kPending;
 }
 
@@ -86,9 +88,9 @@ OPVET_INLINE Report AttrPass::FinishGeneral() {
 }
 
 OPVET_INLINE Report AttrPass::CheckPending(uint32_t attr) {
-  const GivenAttr& given = given_[attr];
+  GivenAttr& given = given_[attr];
+  Report report = table_.CheckValue(attr, &given, &arena_);
   const bool is_deferred = !Fits(given.value, table_.attrs[attr].type, table_.conversion);
-  Report report = table_.CheckValue(attr, given);
   states_[attr] = report.ok() ? (is_deferred ? State::kDeferred : State::kPassed) : State::kFailed;
   if (IsPlaceholder(attr) && table_.attrs[attr].required) lacks_required_ = true;
   return report;

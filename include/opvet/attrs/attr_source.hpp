@@ -1,19 +1,18 @@
 #pragma once
 
-#include <cstddef>
 #include <string>
 #include <string_view>
 #include <type_traits>
 #include <utility>
-#include <variant>
 
 #include "opvet/attrs/attr_value.hpp"
 #include "opvet/attrs/convert.hpp"
+#include "opvet/attrs/variant.hpp"
 
 namespace opvet {
 
-/// Specialise this for a host's attribute container; a map from strings to a `std::variant` needs
-/// no specialisation. Members are static. To be read, it has one of
+/// Specialise this for a host's attribute container; a map from strings to variants or to strings
+/// needs no specialisation. Members are static. To be read, it has one of
 ///
 ///     template <typename Visit> void ForEach(const Host&, Visit&& visit);  // visit(name, value)
 ///     std::optional<Value> Find(const Host&, const std::string& name, const AttrType& wanted);
@@ -55,121 +54,63 @@ using CanSetOf = decltype(AttrSource<Host>::CanSet(AttrView()));
 template <typename Host>
 using EraseOf = decltype(AttrSource<Host>::Erase(std::declval<Host*>(), std::string()));
 
-/// Also accepts a class derived from a variant. Only its type is used.
-template <typename... Ts>
-const std::variant<Ts...>& AsVariant(const std::variant<Ts...>& value);
+template <typename Map>
+using AsVariantMap =
+    std::enable_if_t<kIsString<typename Map::key_type> && IsVariant<typename Map::mapped_type>()>;
 
 template <typename Map>
-using VariantOf =
-    std::enable_if_t<kIsString<typename Map::key_type>,
-                     Bare<decltype(AsVariant(std::declval<const typename Map::mapped_type&>()))>>;
+using AsTextMap = std::enable_if_t<kIsString<typename Map::key_type> &&
+                                   std::is_same_v<typename Map::mapped_type, std::string>>;
 
-/// Reads and writes the alternatives of one variant type.
-template <typename Variant,
-          typename Indices = std::make_index_sequence<std::variant_size_v<Variant>>>
-struct Alternatives;
+template <typename Map>
+constexpr void RequireStoredValues() {
+  using Entry = decltype(*std::declval<const Map&>().begin());
+  static_assert(
+      std::is_reference_v<Entry> || std::is_reference_v<decltype(std::declval<Entry>().second)>,
+      "opvet: this map makes its values on demand, so a view of one would dangle; copy "
+      "it into a std::map");
+}
 
-template <typename... Ts, size_t... kIndices>
-struct Alternatives<std::variant<Ts...>, std::index_sequence<kIndices...>> {
-  using Variant = std::variant<Ts...>;
-  static constexpr size_t kNone = sizeof...(Ts);
+namespace adl_barrier {
 
-  // Not std::visit, which may throw. A binary search is also quicker than its table of jumps, and
-  // each call of `visit` sees its kind at compile time.
-  template <size_t kFirst = 0, size_t kEnd = kNone, typename Visit>
-  OPVET_ALWAYS_INLINE static void Read(std::string_view name, const Variant& value, Visit& visit) {
-    constexpr size_t kMiddle = (kFirst + kEnd) / 2;
-    if constexpr (kFirst == kMiddle) {
-      if (const auto* held = std::get_if<kFirst>(&value)) visit(name, View(held));
-    } else if (value.index() < kMiddle) {
-      Read<kFirst, kMiddle>(name, value, visit);
-    } else {
-      Read<kMiddle, kEnd>(name, value, visit);
-    }
+template <typename Map, typename Variant = VariantTemplateOf<typename Map::mapped_type>>
+struct VariantMapWriter : MapSource {
+  static bool CanSet(const AttrView& value) { return VariantWriter<Variant>::CanWrite(value); }
+  static void Set(Map* map, const std::string& name, const AttrValue& value) {
+    VariantWriter<Variant>::Write(map, name, value);
   }
-
-  /// The alternative that holds `value` best: of its own type, else of its kind, else any.
-  static size_t Choose(const AttrView& value) {
-    constexpr AttrType kTypes[] = {kAttrType<Ts>...};
-    constexpr bool kWritable[] = {IsWritable<Ts>()...};
-    size_t best = kNone;
-    int best_score = 0;
-    for (size_t i = 0; i < kNone; ++i) {
-      if (!kWritable[i] || !Fits(value, kTypes[i], Conversion::kExact)) continue;
-      // A float may round, and a Scalar holds anything, so each loses a tie.
-      const bool inferior =
-          kTypes[i].kind == AttrKind::kFloat || kTypes[i].kind == AttrKind::kScalar;
-      const int score = (kTypes[i] == value.type() ? 8 : 0) +
-                        (Fits(value, kTypes[i], Conversion::kStrict) ? 4 : 0) + (inferior ? 1 : 2);
-      if (score > best_score) {
-        best = i;
-        best_score = score;
-      }
-    }
-    return best;
-  }
-
-  template <typename Map>
-  static void Write(Map* map, const std::string& name, const AttrView& value) {
-    const size_t index = Choose(value);
-    (WriteIf<kIndices, Ts>(index == kIndices, map, name, value), ...);
-  }
-
- private:
-  /// An empty struct, such as `std::monostate`, is the variant's way to say "unset".
-  template <typename T>
-  OPVET_ALWAYS_INLINE static AttrView View([[maybe_unused]] const T* value) {
-    if constexpr (std::is_empty_v<T>) {
-      return {};
-    } else {
-      return AttrView(*value);
-    }
-  }
-
-  /// An alternative that borrows would dangle.
-  template <typename T>
-  static constexpr bool IsWritable() {
-    if constexpr (kAttrType<T>.is_list) {
-      return kValid<PushBackOf, T> && IsWritable<ElementOf<T>>();
-    } else {
-      return std::is_copy_constructible_v<T> && !std::is_empty_v<T> && !kIsAbsence<T> &&
-             !BorrowsText<T>();
-    }
-  }
-
-  template <size_t kIndex, typename T, typename Map>
-  static void WriteIf([[maybe_unused]] bool chosen, [[maybe_unused]] Map* map,
-                      [[maybe_unused]] const std::string& name,
-                      [[maybe_unused]] const AttrView& value) {
-    if constexpr (IsWritable<T>()) {
-      if (chosen) static_cast<Variant&>((*map)[name]).template emplace<kIndex>(Convert<T>(value));
-    }
-  }
+  static void Erase(Map* map, const std::string& name) { map->erase(name); }
 };
 
+/// A variant whose alternatives are not known is read-only.
+template <typename Map>
+struct VariantMapWriter<Map, void> {};
+
+}  // namespace adl_barrier
 }  // namespace detail
 
 template <typename Map>
-struct AttrSource<Map, std::void_t<detail::VariantOf<Map>>> : detail::MapSource {
- private:
-  using Alternatives = detail::Alternatives<detail::VariantOf<Map>>;
-  using Entry = decltype(*std::declval<const Map&>().begin());
-  static_assert(std::is_reference_v<Entry> ||
-                    std::is_reference_v<decltype(std::declval<Entry>().second)>,
-                "opvet: this map makes its values on demand, so a view of one would dangle; copy "
-                "it into a std::map");
-
- public:
+struct AttrSource<Map, detail::AsVariantMap<Map>> : detail::VariantMapWriter<Map> {
   template <typename Visit>
   OPVET_ALWAYS_INLINE static void ForEach(const Map& map, Visit&& visit) {
-    for (const auto& [name, value] : map) Alternatives::Read(name, value, visit);
+    detail::RequireStoredValues<Map>();
+    for (const auto& [name, value] : map) detail::ReadVariant(name, value, visit);
+  }
+};
+
+template <typename Map>
+struct AttrSource<Map, detail::AsTextMap<Map>> : detail::MapSource {
+  template <typename Visit>
+  static void ForEach(const Map& map, Visit&& visit) {
+    detail::RequireStoredValues<Map>();
+    for (const auto& [name, text] : map) visit(name, AttrView(text));
   }
 
   static bool CanSet(const AttrView& value) {
-    return Alternatives::Choose(value) != Alternatives::kNone;
+    return value.kind() == AttrKind::kString && !value.is_list();
   }
   static void Set(Map* map, const std::string& name, const AttrValue& value) {
-    Alternatives::Write(map, name, value);
+    if (CanSet(value)) (*map)[name] = value.string();
   }
   static void Erase(Map* map, const std::string& name) { map->erase(name); }
 };

@@ -8,9 +8,11 @@
 #include <vector>
 
 #include "opvet/attrs/accept_set.hpp"
+#include "opvet/attrs/attr_arena.hpp"
 #include "opvet/attrs/attr_names.hpp"
 #include "opvet/attrs/attr_value.hpp"
 #include "opvet/attrs/constraint.hpp"
+#include "opvet/attrs/enum_table.hpp"
 #include "opvet/core/callable.hpp"
 #include "opvet/core/keyed_list.hpp"
 #include "opvet/core/packed_name.hpp"
@@ -65,6 +67,8 @@ struct AttrDecl : AttrInfo {
   Report (*check_misfit)(std::string_view, const AttrView&, const AttrType&,
                          Conversion) = ExplainMisfit;
   AttrValue (*convert)(const AttrView&) = nullptr;  ///< to the declared C++ type
+  EnumTable enums;
+  size_t single_count = 0;  ///< the length of the list that one value stands for; 0 if it may not
 };
 
 /// A condition on several attributes.
@@ -83,8 +87,15 @@ struct IntegerAttr {
 
 /// A value that the host gave.
 struct GivenAttr {
+  GivenAttr(const AttrView& given, uint32_t spelling)
+      : value(given), name(spelling), was_decoded(false), was_text(false), was_single(false) {}
+
   AttrView value;
-  uint32_t name;  ///< as the user spelt it, in the table's `names`
+  // One word, which the scan writes with one store.
+  uint64_t name : 61;        ///< as the user spelt it, in the table's `names`
+  uint64_t was_decoded : 1;  ///< `value` is what the host's value stands for
+  uint64_t was_text : 1;
+  uint64_t was_single : 1;  ///< one value stood for the list
 };
 
 struct AttrTable {
@@ -108,16 +119,27 @@ struct AttrTable {
   OPVET_COLD void AddConstraint(uint32_t attr, std::shared_ptr<void>&& checker,
                                 Constraint::Apply apply, CheckerTree&& tree);
 
+  /// `value` is an enumerator or a dtype. Requires that `enums.underlying` is set.
+  OPVET_COLD void AddEnumName(uint32_t attr, std::string_view name, const AttrValue& value);
+  OPVET_COLD void AddEnumCode(uint32_t attr, int64_t code, const AttrValue& value);
+
+  OPVET_COLD void AllowSingle(uint32_t attr, int64_t count);
+
+  void AllowText() {
+    allows_text = true;
+    Refresh();
+  }
+
   /// A rule may come before the attributes that it names.
   OPVET_COLD void AddRule(AttrRule rule);
 
-  OPVET_COLD void Mistake(std::string_view name, const char* message);
+  OPVET_COLD void Mistake(std::string_view name, const char* pattern, Texts args = {});
 
-  /// Runs one attribute's checkers.
-  Report CheckValue(uint32_t attr, const GivenAttr& given) const;
+  /// Decodes one attribute's value in place, and runs its checkers.
+  Report CheckValue(uint32_t attr, GivenAttr* given, AttrArena* arena) const;
 
   /// Runs those of each attribute that has its bit in `pending`. `given` is indexed by attribute.
-  Report CheckValues(uint64_t pending, const GivenAttr* given, bool explicit_only) const;
+  Report CheckValues(uint64_t pending, GivenAttr* given, bool explicit_only) const;
 
   bool is_valid() const { return mistakes.empty() && undeclared_count_ == 0; }
 
@@ -138,11 +160,16 @@ struct AttrTable {
   size_t explicit_count = kHighest<size_t>;
   Conversion conversion = Conversion::kLossless;
   bool allows_unknown = false;
+  bool allows_text = false;
+
+  /// `DecodeAttr`, once a declaration needs it, so that no other header-only file compiles it.
+  Report (*decode)(const AttrTable&, const AttrDecl&, GivenAttr*, AttrArena*) = nullptr;
 
   bool can_scan = true;
 
  private:
-  void Refresh() { can_scan = is_valid() && attrs.size() <= 64; }
+  // The scan would take the text "None" for a value.
+  void Refresh() { can_scan = is_valid() && attrs.size() <= 64 && !allows_text; }
 
   static bool HasNanBound(const CheckerTree& tree);
 

@@ -25,6 +25,21 @@ inline Report FindNullTensors(const AttrDecl& decl, std::string_view name, const
   return errors.Finish();
 }
 
+/// Where one value stood for a list, the faults of its copies are one fault, of that value.
+OPVET_COLD inline Report BlameSingle(const Report& report, const std::string& name) {
+  Report merged;
+  bool has_element_error = false;
+  for (Diagnostic diagnostic : report) {
+    if (diagnostic.subject.rfind(name + '[', 0) == 0) {
+      if (has_element_error) continue;
+      has_element_error = diagnostic.severity == Severity::kError;
+      diagnostic.subject = name;
+    }
+    merged.Add(std::move(diagnostic));
+  }
+  return merged.ok() == report.ok() ? merged : report;
+}
+
 OPVET_INLINE uint32_t AttrTable::Declare(std::string_view name, std::string_view doc,
                                          const AttrType& type,
                                          AttrValue (*convert)(const AttrView&)) {
@@ -71,6 +86,37 @@ OPVET_INLINE void AttrTable::AddConstraint(uint32_t attr, std::shared_ptr<void>&
   decl.checks.push_back({std::move(checker), apply, std::move(tree)});
 }
 
+OPVET_INLINE void AttrTable::AddEnumName(uint32_t attr, std::string_view name,
+                                         const AttrValue& value) {
+  AttrDecl& decl = attrs[attr];
+  EnumTable& enums = decl.enums;
+  if (enums.FindName(name) != nullptr) {
+    return Mistake(decl.name, "has the enum name {} twice", {Quote(name)});
+  }
+  enums.names.push_back({std::string(name), value});
+  // The integers of `DType` are opvet's own, and mean nothing to a host.
+  if (enums.has_host_codes || decl.type.kind == AttrKind::kDType) return;
+  if (enums.CodeOf(value) == nullptr) enums.codes.push_back({enums.underlying(value), value});
+}
+
+OPVET_INLINE void AttrTable::AddEnumCode(uint32_t attr, int64_t code, const AttrValue& value) {
+  EnumTable& enums = attrs[attr].enums;
+  if (!std::exchange(enums.has_host_codes, true)) enums.codes.clear();
+  if (enums.FindCode(code) != nullptr) {
+    return Mistake(attrs[attr].name, "has the enum code {} twice", {code});
+  }
+  enums.codes.push_back({code, value});
+}
+
+OPVET_INLINE void AttrTable::AllowSingle(uint32_t attr, int64_t count) {
+  AttrDecl& decl = attrs[attr];
+  if (count < 1 || (decl.type.length >= 0 && count != decl.type.length)) {
+    return Mistake(decl.name, "lets one value stand for {} elements, expected {}",
+                   {count, decl.type.length >= 0 ? Show(decl.type.length) : "at least 1"});
+  }
+  decl.single_count = static_cast<size_t>(count);
+}
+
 OPVET_INLINE void AttrTable::AddRule(AttrRule rule) {
   for (const std::string& name : rule.names) {
     if (FindAttr(name) != kNotFound || awaited_.Find(name) != nullptr) continue;
@@ -81,20 +127,21 @@ OPVET_INLINE void AttrTable::AddRule(AttrRule rule) {
   Refresh();
 }
 
-OPVET_INLINE void AttrTable::Mistake(std::string_view name, const char* message) {
-  mistakes.Merge(Fault(code::kBadDefinition, name, message));
+OPVET_INLINE void AttrTable::Mistake(std::string_view name, const char* pattern, Texts args) {
+  mistakes.Merge(Fault(code::kBadDefinition, name, pattern, args));
   Refresh();
 }
 
-OPVET_INLINE Report AttrTable::CheckValue(uint32_t attr, const GivenAttr& given) const {
+OPVET_INLINE Report AttrTable::CheckValue(uint32_t attr, GivenAttr* given, AttrArena* arena) const {
   const AttrDecl& decl = attrs[attr];
-  const AttrView& value = given.value;
-  const std::string& name = names[given.name].text;
-  Report report;
-  if (OPVET_LIKELY(Fits(value, decl.type, conversion))) {
+  const AttrView& value = given->value;
+  const std::string& name = names[given->name].text;
+  Report report = decode == nullptr ? Report() : decode(*this, decl, given, arena);
+  if (OPVET_LIKELY(report.ok() && Fits(value, decl.type, conversion))) {
     if (decl.type.kind == AttrKind::kTensor) report = FindNullTensors(decl, name, value);
     if (report.ok()) report.Merge(decl.CheckConstraints(name, value));
-  } else if (value.kind() != AttrKind::kDeferred) {
+    if (OPVET_UNLIKELY(given->was_single && !report.empty())) report = BlameSingle(report, name);
+  } else if (report.ok() && value.kind() != AttrKind::kDeferred) {
     report = decl.check_misfit(name, value, decl.type, conversion);
   }
   if (OPVET_UNLIKELY(decl.deprecated)) {
@@ -104,12 +151,14 @@ OPVET_INLINE Report AttrTable::CheckValue(uint32_t attr, const GivenAttr& given)
   return report;
 }
 
-OPVET_INLINE Report AttrTable::CheckValues(uint64_t pending, const GivenAttr* given,
+OPVET_INLINE Report AttrTable::CheckValues(uint64_t pending, GivenAttr* given,
                                            bool explicit_only) const {
+  AttrArena arena;
   Report report;
   for (; pending != 0; pending &= pending - 1) {
     const auto attr = static_cast<uint32_t>(__builtin_ctzll(pending));
-    if (!explicit_only || attr < explicit_count) report.Merge(CheckValue(attr, given[attr]));
+    if (explicit_only && attr >= explicit_count) break;
+    report.Merge(CheckValue(attr, &given[attr], &arena));
   }
   report.WithRole("attribute").WithOp(op);
   return report;

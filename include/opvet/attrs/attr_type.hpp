@@ -7,6 +7,7 @@
 #include <string_view>
 #include <type_traits>
 
+#include "opvet/checkers/stored.hpp"
 #include "opvet/core/dtype.hpp"
 #include "opvet/core/number.hpp"
 #include "opvet/core/scalar.hpp"
@@ -40,6 +41,10 @@ struct AttrType {
   std::string_view name = {};                 ///< of a tensor's or an opaque kind's C++ type
   int64_t lowest = detail::kLowest<int64_t>;  ///< of `kInt32` and `kInt64`
   int64_t highest = detail::kHighest<int64_t>;
+  int64_t length = -1;  ///< of a `std::array`; negative for any other type
+
+  /// The type of one element of a list.
+  constexpr AttrType element() const { return {kind, false, name, lowest, highest}; }
 
   /// "an integer", "a list of strings".
   std::string ToString() const;
@@ -112,6 +117,7 @@ constexpr AttrType TypeOfAttr() {
   } else if constexpr (kIsAttrList<T>) {
     AttrType type = TypeOfAttr<ElementOf<T>>();
     type.is_list = true;
+    if constexpr (kValid<TupleSizeOf, T>) type.length = static_cast<int64_t>(std::tuple_size_v<T>);
     return type;
   } else if constexpr (kIsAbsence<T>) {
     return {AttrKind::kUnset};

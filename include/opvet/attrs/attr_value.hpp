@@ -11,6 +11,9 @@
 #include "opvet/core/boxed.hpp"
 
 namespace opvet {
+namespace detail {
+class AttrArena;
+}
 
 /// Owns the value of one attribute, of any kind, and is a view of it. Copies share that value,
 /// which never changes.
@@ -73,6 +76,7 @@ class AttrValue : public AttrView {
 
  private:
   friend struct Node;
+  friend class detail::AttrArena;
 
   template <typename T>
   using Element = std::conditional_t<detail::kIsString<T>, std::string, T>;

@@ -59,6 +59,16 @@ class AttrValues {
     return OPVET_LIKELY(is_readable) ? ViewAt(attr) : ViewUnreadable(name);
   }
 
+  /// The value of an attribute that is required or has a default. Reading one that has no value is
+  /// a `bad-definition`.
+  template <typename T>
+  OPVET_ALWAYS_INLINE T Get(std::string_view name) const {
+    const AttrView& view = View(name);
+    if (OPVET_LIKELY(detail::Fits(view, detail::kAttrType<T>))) return detail::Convert<T>(view);
+    NoteFailedGet(name, view, detail::kAttrType<T>);
+    return T{};
+  }
+
   /// The value, if there is one.
   template <typename T>
   std::optional<T> Find(std::string_view name) const {
@@ -135,6 +145,8 @@ class AttrValues {
   const AttrView& ViewUnreadable(std::string_view name) const;
 
   void NoteMisfit(std::string_view name, const AttrView& value, const AttrType& type) const;
+
+  void NoteFailedGet(std::string_view name, const AttrView& value, const AttrType& type) const;
 
   void Cut(detail::RuleCut::Cause cause) const;
 };

@@ -53,10 +53,28 @@ OPVET_NOINLINE OPVET_INLINE void AttrValues::NoteMisfit(std::string_view name,
                                                         const AttrType& type) const {
   if (value.kind() == AttrKind::kUnset) return;
   const Report misfit = detail::ExplainMisfit(name, value, type, detail::Conversion::kLossless);
+  const bool is_length = misfit[0].code == detail::code::kWrongLength;
   NoteMistake(detail::Mismatch(detail::code::kBadDefinition, misfit[0].subject,
                                "is {}, but a rule reads it as {}",
-                               {misfit[0].actual, misfit[0].expected})
+                               {is_length ? value.ToString() : misfit[0].actual,
+                                is_length ? type.ToString() : misfit[0].expected})
                   .WithHelp("read it as the type that it is declared with"));
+}
+
+OPVET_NOINLINE OPVET_INLINE void AttrValues::NoteFailedGet(std::string_view name,
+                                                           const AttrView& value,
+                                                           const AttrType& type) const {
+  if (value.kind() != AttrKind::kUnset) return NoteMisfit(name, value, type);
+  const uint32_t attr = table_.FindAttr(name);
+  if (attr == detail::kNotFound) return;  // `View` has reported it
+  // A value that is refused or missing is the caller's fault, and has its own error.
+  if (states_[attr] != State::kAbsent || table_.attrs[attr].required) {
+    return Cut(detail::RuleCut::kDeferred);
+  }
+  NoteMistake(detail::Fault(detail::code::kBadDefinition, name,
+                            "has no value, but a rule reads it with `Get`")
+                  .WithRole("attribute")
+                  .WithHelp("give it a default, or read it with `Find` or `GetOr`"));
 }
 
 OPVET_INLINE void AttrValues::NoteMistake(Report mistake) const {

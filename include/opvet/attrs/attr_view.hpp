@@ -118,7 +118,7 @@ class AttrView {
 
   AttrType type() const {
     if (kind_ != AttrKind::kTensor && kind_ != AttrKind::kOpaque) return {kind_, is_list_};
-    if (!is_list_) return {kind_, false, host_type_->name};
+    if (size() == 0) return {kind_, is_list_, host_type_->name};
     for (const AttrView element : *this) {
       if (element.kind_ == kind_) return {kind_, true, element.host_type_->name};
     }
@@ -206,6 +206,10 @@ class AttrView {
         const detail::ElementOf<T>& item = items[static_cast<decltype(std::size(items))>(index)];
         return AttrView(item);
       };
+      if constexpr (!detail::kAttrType<T>.name.empty()) {
+        // An empty list has no element to tell its type.
+        if (size_ == 0) host_type_ = &detail::kHostType<detail::ElementOf<T>>;
+      }
     }
   }
 
@@ -237,6 +241,17 @@ struct AttrViewAccess {
   static const int64_t* Int64s(const AttrView& value) {
     const bool is_packed = value.is_packed_ && value.kind_ == AttrKind::kInt64;
     return is_packed ? static_cast<const int64_t*>(value.object_) : nullptr;
+  }
+
+  /// Views an array of single values. The list has their kind, if they share one.
+  static AttrView ListOf(const AttrView* elements, size_t size) {
+    AttrView list = AttrView::List(elements, size, [](const void* array, size_t index) {
+      return static_cast<const AttrView*>(array)[index];
+    });
+    for (size_t i = 0; i < size; ++i) {
+      list.kind_ = i == 0 || elements[i].kind_ == list.kind_ ? elements[i].kind_ : AttrKind::kMixed;
+    }
+    return list;
   }
 };
 

@@ -5,22 +5,31 @@
 #include <type_traits>
 #include <utility>
 
+#include "opvet/attrs/attr_codec.hpp"
 #include "opvet/attrs/attr_pass.hpp"
 #include "opvet/attrs/attr_source.hpp"
 #include "opvet/attrs/attribute_map.hpp"
 
 namespace opvet::detail {
 
-/// `value`; or, for a host with no bools or no dtypes, the integer or the name that converts to it.
 template <typename Host>
-AttrValue ForHost(const AttrValue& value) {
+bool HostCanHold([[maybe_unused]] const AttrView& value) {
   if constexpr (kValid<CanSetOf, Host>) {
-    if (!value.is_list() && !AttrSource<Host>::CanSet(value)) {
-      if (value.kind() == AttrKind::kBool) return value.integer();
-      if (value.kind() == AttrKind::kDType) return ToString(value.dtype());
-    }
+    return AttrSource<Host>::CanSet(value);
+  } else {
+    return true;
   }
-  return value;
+}
+
+/// `value`, or else a form of it that the host can hold.
+template <typename Host>
+AttrValue ForHost([[maybe_unused]] const AttrTable& table, [[maybe_unused]] const AttrDecl& decl,
+                  const AttrValue& value, [[maybe_unused]] bool prefers_names = false) {
+  if constexpr (kValid<CanSetOf, Host>) {
+    return EncodeAttr(table, decl, value, HostCanHold<Host>, prefers_names);
+  } else {
+    return value;
+  }
 }
 
 /// Changes to a host's attributes, gathered first so that it gets all of them or none.
@@ -35,25 +44,30 @@ class AttrWriter {
     const AttrDecl& decl = pass.table().attrs[attr];
     const std::string* spelling = pass.Spelling(attr);
     if (spelling == nullptr) {
-      if (fill_default && decl.has_default()) Set(decl.name, ForHost<Host>(decl.default_value));
+      if (fill_default && decl.has_default()) {
+        Set(decl.name, ForHost<Host>(pass.table(), decl, decl.default_value));
+      }
       return;
     }
     if (pass.IsDeferredAt(attr)) return;
-    const AttrView value = pass.ViewAt(attr);
+    const GivenAttr& given = pass.GivenAt(attr);
     const bool renames = kValid<EraseOf, Host> && *spelling != decl.name;
+    if (!renames && !given.was_decoded && given.value.type() == decl.type) return;
+    const AttrValue value = decl.convert(given.value);
+    // The host's own spelling stays if its map cannot hold the value. A plain dtype attribute has
+    // no such spelling, and gets the dtype's standard name.
+    const bool is_host_spelling =
+        given.was_decoded && (given.was_single || !decl.enums.empty() || pass.table().allows_text);
+    if (!renames && is_host_spelling && !HostCanHold<Host>(value)) return;
     if (renames) erased_.Add(*spelling);
-    if (renames || value.type() != decl.type) {
-      Set(renames ? decl.name : *spelling, ForHost<Host>(decl.convert(value)));
-    }
+    Set(renames ? decl.name : *spelling, ForHost<Host>(pass.table(), decl, value, given.was_text));
   }
 
   /// `name` must outlive this object.
   void Set(const std::string& name, const AttrValue& value) {
-    if constexpr (kValid<CanSetOf, Host>) {
-      if (!AttrSource<Host>::CanSet(value)) {
-        report_.Merge(
-            Fault(code::kBadDefinition, name, "is {}, which the host's map cannot hold", {value}));
-      }
+    if (!HostCanHold<Host>(value)) {
+      report_.Merge(
+          Fault(code::kBadDefinition, name, "is {}, which the host's map cannot hold", {value}));
     }
     writes_.push_back({&name, value});
   }

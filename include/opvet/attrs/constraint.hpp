@@ -93,6 +93,14 @@ Report ApplyChecker(const void* checker, std::string_view subject, const AttrVie
   return Validate(subject, Present<T>(value), *static_cast<const C*>(checker));
 }
 
+/// Gives `subject` to each diagnostic that has none.
+inline Report WithDefaultSubject(Report report, std::string_view subject) {
+  ReportEditor::ForEach(report, [subject](Diagnostic& d) {
+    if (d.subject.empty()) d.subject = subject;
+  });
+  return report;
+}
+
 /// A callback of an attribute of type `T`, which returns a bool, a `Report`, or nothing.
 template <typename T, typename F>
 struct Callback {
@@ -115,11 +123,7 @@ struct Callback {
         function(argument);
         return {};
       } else if constexpr (std::is_same_v<Answer, Report>) {
-        Report report = function(argument);
-        ReportEditor::ForEach(report, [subject](Diagnostic& d) {
-          if (d.subject.empty()) d.subject = subject;
-        });
-        return report;
+        return WithDefaultSubject(function(argument), subject);
       } else {
         static_assert(std::is_same_v<Answer, bool>,
                       "opvet: a custom checker returns bool, opvet::Report or nothing");

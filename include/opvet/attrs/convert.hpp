@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <type_traits>
 
@@ -23,7 +24,7 @@ bool FitsSlowly(const AttrView& value, const AttrType& type, Conversion conversi
 
 OPVET_ALWAYS_INLINE bool Fits(const AttrView& value, const AttrType& type,
                               Conversion conversion = Conversion::kLossless) {
-  if (value.is_list() == type.is_list) {
+  if (value.is_list() == type.is_list && type.length < 0) {
     if (value.kind() == type.kind && (type.kind == AttrKind::kString || IsRealKind(type.kind)))
       return true;
     const bool is_signed = value.kind() == AttrKind::kInt32 || value.kind() == AttrKind::kInt64;
@@ -35,7 +36,10 @@ OPVET_ALWAYS_INLINE bool Fits(const AttrView& value, const AttrType& type,
   return value.kind() != AttrKind::kUnset && FitsSlowly(value, type, conversion);
 }
 
-OPVET_COLD Report WrongType(std::string_view subject, const AttrView& value, const AttrType& type);
+OPVET_COLD Report WrongType(std::string_view subject, const AttrView& value, Text expected);
+
+/// The numbers that one element of `type` holds: "an integer in [0, 255]".
+OPVET_COLD std::string DescribeRange(const AttrType& type);
 
 /// Requires `!Fits(value, type, conversion)`.
 OPVET_COLD Report ExplainMisfit(std::string_view subject, const AttrView& value,
@@ -61,6 +65,10 @@ constexpr void RequireOwning() {
 template <typename List>
 using PushBackOf = decltype(std::declval<List&>().push_back(std::declval<ElementOf<List>>()));
 
+/// Whether `ConvertElements` can make one.
+template <typename List>
+inline constexpr bool kIsFillable = kValid<PushBackOf, List> || kAttrType<List>.length >= 0;
+
 /// A whole number of any kind, modulo 2^64.
 uint64_t WrappedInteger(const AttrView& value);
 
@@ -71,9 +79,9 @@ OPVET_NOINLINE List ConvertElements(const AttrView& value);
 template <typename T>
 OPVET_ALWAYS_INLINE decltype(auto) Convert(const AttrView& value) {
   if constexpr (kAttrType<T>.is_list) {
-    static_assert(
-        kValid<PushBackOf, T>,
-        "opvet: a list attribute's type needs push_back; use std::vector or opvet::IntList");
+    static_assert(kIsFillable<T>,
+                  "opvet: a list attribute's type must own its elements; use std::vector, "
+                  "std::array or opvet::IntList");
     if constexpr (std::is_same_v<T, IntList>) {
       const int64_t* packed = AttrViewAccess::Int64s(value);
       if (OPVET_LIKELY(packed != nullptr)) return T(IntView(packed, value.size()));
@@ -97,9 +105,11 @@ OPVET_ALWAYS_INLINE decltype(auto) Convert(const AttrView& value) {
 
 template <typename List>
 List ConvertElements([[maybe_unused]] const AttrView& value) {
-  List list;
+  List list{};
   if constexpr (kValid<PushBackOf, List>) {
     for (const AttrView element : value) list.push_back(Convert<ElementOf<List>>(element));
+  } else if constexpr (kIsFillable<List>) {
+    for (size_t i = 0; i < list.size(); ++i) list[i] = Convert<ElementOf<List>>(value[i]);
   }
   return list;
 }

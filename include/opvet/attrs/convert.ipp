@@ -54,6 +54,10 @@ inline Fit FitElement(const AttrView& value, const AttrType& type, Conversion co
   return value.kind() == type.kind && value.type().name == type.name ? Fit::kFits : Fit::kWrongKind;
 }
 
+inline bool HasLengthOf(const AttrView& list, const AttrType& type) {
+  return type.length < 0 || list.size() == static_cast<size_t>(type.length);
+}
+
 OPVET_INLINE uint64_t WrappedInteger(const AttrView& value) {
   const std::optional<int64_t> integer = value.number().To<int64_t>();
   return integer ? static_cast<uint64_t>(*integer) : *value.number().To<uint64_t>();
@@ -65,36 +69,38 @@ OPVET_NOINLINE OPVET_INLINE bool FitsSlowly(const AttrView& value, const AttrTyp
   for (const AttrView element : value) {
     if (FitElement(element, type, conversion) != Fit::kFits) return false;
   }
-  return value.is_list();
+  return value.is_list() && HasLengthOf(value, type);
 }
 
-OPVET_INLINE Report WrongType(std::string_view subject, const AttrView& value,
-                              const AttrType& type) {
+OPVET_INLINE Report WrongType(std::string_view subject, const AttrView& value, Text expected) {
   std::string shown = value.ToString();
   const std::string kind = value.type().ToString();
   const std::string_view aside = shown == kind ? std::string_view() : kind;
-  return ReportEditor::IsNot(code::kWrongType, subject, std::move(shown), type.ToString(), aside);
+  return ReportEditor::IsNot(code::kWrongType, subject, std::move(shown), expected.ToString(),
+                             aside);
+}
+
+OPVET_INLINE std::string DescribeRange(const AttrType& type) {
+  if (type.kind == AttrKind::kBool) return "a bool, 0 or 1";
+  if (type.kind == AttrKind::kScalar) return "a number that 64 bits hold";
+  if (IsRealKind(type.kind)) {
+    return Format("a number that {} holds",
+                  {type.kind == AttrKind::kFloat ? DType::kFloat32 : DType::kFloat64});
+  }
+  const Scalar highest =
+      type.kind == AttrKind::kUInt64 ? Scalar(kHighest<uint64_t>) : Scalar(type.highest);
+  return Format("an integer in [{}, {}]", {type.lowest, highest});
 }
 
 OPVET_COLD inline Report ExplainElementMisfit(std::string_view subject, const AttrView& value,
-                                              AttrType type, Conversion conversion) {
-  type.is_list = false;
+                                              const AttrType& type, Conversion conversion) {
   if (FitElement(value, type, conversion) == Fit::kWrongKind) {
     return WrongType(subject, value, type);
   }
   if (type.kind == AttrKind::kDType) return UnknownDType(subject, value.string());
-  const auto refuse = [&](Text expected) {
-    return Expected(code::kLossyConversion, subject, value, expected);
-  };
-  if (IsRealKind(type.kind)) {
-    return refuse(Format("a number that {} holds",
-                         {type.kind == AttrKind::kFloat ? DType::kFloat32 : DType::kFloat64}));
-  }
-  if (!IsIntegerKind(type.kind)) return refuse("a bool, 0 or 1");
-  if (!MultipleOf(1)(value.number())) return refuse("an integer");
-  const Scalar highest =
-      type.kind == AttrKind::kUInt64 ? Scalar(kHighest<uint64_t>) : Scalar(type.highest);
-  return refuse(Format("an integer in [{}, {}]", {type.lowest, highest}));
+  const bool is_fraction = IsIntegerKind(type.kind) && !MultipleOf(1)(value.number());
+  return Expected(code::kLossyConversion, subject, value,
+                  is_fraction ? "an integer" : DescribeRange(type));
 }
 
 OPVET_INLINE Report ExplainMisfit(std::string_view subject, const AttrView& value,
@@ -107,11 +113,15 @@ OPVET_INLINE Report ExplainMisfit(std::string_view subject, const AttrView& valu
     const Fit fit = FitElement(value[i], type, conversion);
     if (fit == Fit::kWrongKind) ++wrong_kinds;
     if (fit != Fit::kFits) {
-      errors.Add(
-          [&] { return ExplainElementMisfit(Indexed(subject, i), value[i], type, conversion); });
+      errors.Add([&] {
+        return ExplainElementMisfit(Indexed(subject, i), value[i], type.element(), conversion);
+      });
     }
   }
-  return wrong_kinds == value.size() ? WrongType(subject, value, type) : errors.Finish();
+  if (wrong_kinds > 0 && wrong_kinds == value.size()) return WrongType(subject, value, type);
+  if (HasLengthOf(value, type)) return errors.Finish();
+  return Mismatch(code::kWrongLength, subject, "{2} has {3}, expected {1}",
+                  {value.size(), type.length, value, Count(value.size(), "element")});
 }
 
 }  // namespace opvet::detail

@@ -39,13 +39,15 @@ class OpAttrChecker {
   OPVET_COLD ~OpAttrChecker();
 
   /// Declares an attribute. `T` is a number, a string, `DType`, `Scalar`, a type of the host's own,
-  /// or a vector of any of these.
+  /// or a vector or a `std::array` of any of these.
   template <typename T>
   OPVET_NOINLINE TypedAttrChecker<T>& AddAttrChecker(std::string_view name,
                                                      std::string_view doc = {}) {
     const uint32_t attr =
         table_->Declare(name, doc, detail::kAttrType<T>, detail::ConvertToValue<T>);
     table_->AddName(name, attr);
+    if constexpr (detail::kAttrType<T>.kind == AttrKind::kDType)
+      table_->decode = detail::DecodeAttr;
     return Chain<T>(attr);
   }
 
@@ -85,6 +87,13 @@ class OpAttrChecker {
     return *this;
   }
 
+  /// Any attribute may be given as text, such as "(3, 3)", "True" or "1e-5". "None" is unset.
+  OpAttrChecker& AllowText() {
+    table_->AllowText();
+    table_->decode = detail::DecodeAttr;
+    return *this;
+  }
+
   /// Turns off conversion between kinds: 2 is no longer a float, nor 1 a bool.
   OpAttrChecker& Strict() {
     table_->conversion = detail::Conversion::kStrict;
@@ -102,13 +111,12 @@ class OpAttrChecker {
   /// Reports every fault of `attrs`, and only reads them.
   template <typename Host = AttributeMap>
   Report Validate(const Host& attrs, AttrCheckOptions options = {}) const {
-    if (!table_->rules.empty()) return detail::AttrPass(*table_, options).Run(attrs);
+    if (!table_->rules.empty()) return RunPass(attrs, options, /*tries_scan=*/true);
     // With no rule to read the values, only those that a checker has yet to see are kept.
     detail::RawStorage<detail::GivenAttr, 64> storage;
     auto* given = reinterpret_cast<detail::GivenAttr*>(&storage);
     const auto scan = detail::AttrScan::Run(*table_, attrs, given, /*keeps_all=*/false);
-    if (OPVET_UNLIKELY(!scan.is_complete))
-      return detail::AttrPass(*table_, options).RunGeneral(attrs);
+    if (OPVET_UNLIKELY(!scan.is_complete)) return RunPass(attrs, options, /*tries_scan=*/false);
     return scan.pending == 0 ? Report()
                              : table_->CheckValues(scan.pending, given, options.explicit_only);
   }
@@ -150,7 +158,8 @@ class OpAttrChecker {
     for (size_t attr = 0; attr < count && table_->is_valid(); ++attr) {
       const detail::AttrDecl& decl = table_->attrs[attr];
       if (decl.has_default()) {
-        AttrSource<Map>::Set(&map, decl.name, detail::ForHost<Map>(decl.default_value));
+        AttrSource<Map>::Set(&map, decl.name,
+                             detail::ForHost<Map>(*table_, decl, decl.default_value));
       }
     }
     return map;
@@ -185,6 +194,14 @@ class OpAttrChecker {
 
  private:
   friend const detail::AttrTable& detail::TableOf(const OpAttrChecker& checker);
+
+  // Out of line, so that the fast path of `Validate` does not pay for the frame of an `AttrPass`.
+  template <typename Host>
+  OPVET_NOINLINE Report RunPass(const Host& attrs, AttrCheckOptions options,
+                                bool tries_scan) const {
+    detail::AttrPass pass(*table_, options);
+    return tries_scan ? pass.Run(attrs) : pass.RunGeneral(attrs);
+  }
 
   OpAttrChecker& AddPresenceRule(const detail::NameList& names,
                                  detail::Callable<Report(const AttrValues&)> rule);

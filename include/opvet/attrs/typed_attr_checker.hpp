@@ -1,13 +1,18 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
+#include "opvet/attrs/attr_codec.hpp"
 #include "opvet/attrs/attr_table.hpp"
+#include "opvet/attrs/catching.hpp"
 #include "opvet/attrs/constraint.hpp"
 #include "opvet/attrs/tensor_attr.hpp"
 #include "opvet/checkers.hpp"
@@ -29,6 +34,16 @@ constexpr bool MayBeDefault(const AttrType& from, const AttrType& to) {
   return IsIntegerKind(from.kind) || (IsRealKind(from.kind) && IsRealKind(to.kind));
 }
 
+/// One element of a list attribute, or the whole of any other.
+template <typename T, bool kIsList = kAttrType<T>.is_list>
+struct AttrElement {
+  using type = T;
+};
+template <typename T>
+struct AttrElement<T, true> {
+  using type = ElementOf<T>;
+};
+
 }  // namespace detail
 
 /// Declares what must hold of one attribute of type `T`. Calls chain, and the checks run in their
@@ -36,6 +51,8 @@ constexpr bool MayBeDefault(const AttrType& from, const AttrType& to) {
 // Its calls are out of line, as they run once and a framework makes thousands.
 template <typename T>
 class TypedAttrChecker {
+  using Element = typename detail::AttrElement<T>::type;
+
  public:
   /// Only an `OpAttrChecker` can make one.
   explicit TypedAttrChecker(detail::AttrHandle attr) : table_(attr.table), attr_(attr.index) {}
@@ -45,6 +62,8 @@ class TypedAttrChecker {
   OPVET_NOINLINE TypedAttrChecker& SetDefault(const Value& value) {
     if constexpr (!kType.name.empty() && !std::is_same_v<Value, T>) {
       return SetDefault<T>(value);
+    } else if constexpr (detail::IsUnscopedEnum<Value>() && detail::IsNumberKind(kType.kind)) {
+      return SetDefault(detail::ToUnderlying(value));
     } else {
       static_assert(
           detail::MayBeDefault(detail::kAttrType<Value>, kType),
@@ -111,23 +130,51 @@ class TypedAttrChecker {
     return MustEach(opvet::InEnum(choices));
   }
 
-  /// `function(value)` returns a bool, a `Report`, or nothing; what it throws passes through. It
-  /// runs on the default at once. `description` completes "expected ...".
+  /// An enum or a dtype may be given by these names: `{{"SAME", Pad::kSame}, ...}`, or a container
+  /// of such pairs. An enum must be one of those listed, and may be given as its integer too.
+  template <typename Pairs = std::initializer_list<std::pair<std::string_view, Element>>>
+  OPVET_NOINLINE TypedAttrChecker& EnumNames(const Pairs& names) {
+    return DeclareEnum(names, [this](std::string_view name, const AttrValue& value) {
+      table_->AddEnumName(attr_, name, value);
+    });
+  }
+
+  /// A dtype or an enum may be given as the host's numbers: `{{5, DType::kFloat32}, ...}`, or a
+  /// container of such pairs. An enum must be one of those listed; these replace its own integers.
+  template <typename Pairs = std::initializer_list<std::pair<int64_t, Element>>>
+  OPVET_NOINLINE TypedAttrChecker& EnumCodes(const Pairs& codes) {
+    return DeclareEnum(codes, [this](auto code, const AttrValue& value) {
+      table_->AddEnumCode(attr_, static_cast<int64_t>(code), value);
+    });
+  }
+
+  /// One value stands for a list of `count` copies of it.
+  TypedAttrChecker& AllowSingle(detail::Integer count) {
+    static_assert(kType.is_list, "opvet: AllowSingle is for an attribute that is a list");
+    table_->AllowSingle(attr_, count);
+    table_->decode = detail::DecodeAttr;
+    return *this;
+  }
+
+  /// `function(value)` returns a bool, a `Report`, or nothing; what it throws passes through,
+  /// unless it is wrapped in `Catching`. It runs on the default at once. `description` completes
+  /// "expected ...".
   template <typename F>
-  TypedAttrChecker& AddCustomChecker(
-      F function, std::string_view description = "a value that its custom checker accepts") {
+  TypedAttrChecker& AddCustomChecker(F function, std::string_view description = kCustomWords) {
     if constexpr (detail::kIsChecker<F> || std::is_same_v<F, bool>) {
       return Must(std::move(function));
-    } else if constexpr (!detail::RequireConstCall<F>()) {
-      return *this;
-    } else {
-      using Callback = detail::Callback<T, F>;
-      table_->AddConstraint(
-          attr_,
-          detail::ShareErased<Callback>(Callback{std::move(function), std::string(description)}),
-          Callback::Apply, {detail::CheckerTree::kOpaque, description});
-      return *this;
+    } else if constexpr (detail::RequireConstCall<F>()) {
+      AddCallback(std::move(function), description, detail::Callback<T, F>::Apply);
     }
+    return *this;
+  }
+  template <typename F>
+  TypedAttrChecker& AddCustomChecker(detail::CatchingFunction<F> catching,
+                                     std::string_view description = kCustomWords) {
+    if constexpr (detail::RequireConstCall<F>()) {
+      AddCallback(std::move(catching.function), description, detail::ApplyCatching<T, F>);
+    }
+    return *this;
   }
 
   /// Another name for the attribute; `Normalize` renames it.
@@ -157,11 +204,42 @@ class TypedAttrChecker {
 
  private:
   static constexpr AttrType kType = detail::kAttrType<T>;
+  static constexpr std::string_view kCustomWords = "a value that its custom checker accepts";
 
   detail::AttrDecl& decl() const { return table_->attrs[attr_]; }
 
   TypedAttrChecker& Flag(bool AttrInfo::* flag) {
     decl().*flag = true;
+    return *this;
+  }
+
+  template <typename F>
+  void AddCallback(F function, std::string_view description, detail::Constraint::Apply apply) {
+    using Callback = detail::Callback<T, F>;
+    table_->AddConstraint(
+        attr_,
+        detail::ShareErased<Callback>(Callback{std::move(function), std::string(description)}),
+        apply, {detail::CheckerTree::kOpaque, description});
+  }
+
+  /// Calls `add(key, value)` for each pair, and restricts an enum to those values.
+  template <typename Pairs, typename Add>
+  TypedAttrChecker& DeclareEnum([[maybe_unused]] const Pairs& pairs, [[maybe_unused]] Add add) {
+    static_assert(std::is_enum_v<Element>,
+                  "opvet: EnumNames and EnumCodes are for an attribute that is an enum or a DType");
+    if constexpr (std::is_enum_v<Element>) {
+      table_->decode = detail::DecodeAttr;
+      decl().enums.underlying = [](const AttrView& value) {
+        return static_cast<int64_t>(detail::Convert<Element>(value));
+      };
+      std::vector<Element> values;
+      for (const auto& [key, value] : pairs) {
+        add(key, AttrValue(Element{value}));
+        if (std::find(values.begin(), values.end(), value) == values.end()) values.push_back(value);
+      }
+      if (values.empty()) table_->Mistake(decl().name, "has an empty list of enumerators");
+      if constexpr (!std::is_same_v<Element, DType>) InEnum(values);
+    }
     return *this;
   }
 

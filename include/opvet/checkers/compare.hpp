@@ -42,6 +42,8 @@ constexpr Order Compare([[maybe_unused]] const T& value, [[maybe_unused]] const 
     return CompareAlike(std::string_view(value).compare(bound), 0);
   } else if constexpr (std::is_enum_v<T> && std::is_same_v<T, Bound>) {
     return CompareAlike(value, bound);
+  } else if constexpr (kIsNumber<T> && IsUnscopedEnum<Bound>()) {
+    return Compare(value, ToUnderlying(bound));
   } else {
     static_assert(!kIsRange<T>,
                   "opvet: this checker takes one value; for a list, wrap it in opvet::Each");

@@ -1,6 +1,7 @@
 // Calls a user's predicate, converting the value only when nothing is lost.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <type_traits>
 
@@ -54,6 +55,20 @@ constexpr std::optional<To> ConvertNumber(const From& value) {
 
 template <typename T>
 inline constexpr bool kIsNumber = std::is_arithmetic_v<T> || std::is_same_v<T, Scalar>;
+
+template <typename T>
+constexpr bool IsUnscopedEnum() {
+  if constexpr (std::is_enum_v<T>) {
+    return std::is_convertible_v<T, int64_t>;
+  } else {
+    return false;
+  }
+}
+
+template <typename Enum>
+constexpr auto ToUnderlying(Enum value) {
+  return static_cast<std::underlying_type_t<Enum>>(value);
+}
 
 /// Calls `function` with `value`, which is no number, as the type `P`.
 template <typename P, typename F, typename T>

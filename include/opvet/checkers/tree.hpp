@@ -9,6 +9,7 @@
 #include <string_view>
 #include <type_traits>
 
+#include "opvet/checkers/invoke.hpp"
 #include "opvet/core/dim.hpp"
 #include "opvet/core/dtype.hpp"
 #include "opvet/core/scalar.hpp"
@@ -58,6 +59,8 @@ OPVET_COLD CheckerTree ConstantTree(const T& value) {
     return {real ? CheckerTree::kNumber : CheckerTree::kOpaque, Show(value), real.value_or(0)};
   } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, Scalar>) {
     return {CheckerTree::kNumber, Show(value), value};
+  } else if constexpr (IsUnscopedEnum<T>()) {
+    return {CheckerTree::kNumber, Show(value), ToUnderlying(value)};
   } else if constexpr (kIsString<T>) {
     if (IsNullString(value)) return {CheckerTree::kOpaque, Show(value)};
     return {CheckerTree::kString, Quote(value), {}, value};

@@ -87,9 +87,7 @@ struct AttrSource<Json,
     for (const AttrView element : value) {
       if (!CanSet(element)) return false;
     }
-    if (value.is_list() || value.kind() == AttrKind::kString || value.kind() == AttrKind::kDType) {
-      return true;
-    }
+    if (value.is_list() || value.kind() == AttrKind::kString) return true;
     if (!detail::IsNumberKind(value.kind())) return false;
     const Scalar number = value.number();
     return number.is_negative() ? number.To<int64_t>().has_value()
