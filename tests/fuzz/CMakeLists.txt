@@ -19,6 +19,7 @@ endfunction()
 
 include_directories(..)
 opvet_add_fuzzer(library)
+opvet_add_fuzzer(attrs)
 opvet_add_fuzzer(json json_mutator.cpp NEEDS json)
 opvet_add_fuzzer(onnx onnx_mutator.cpp NEEDS onnx)
 

@@ -5,7 +5,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
-all=(onnx rules patterns einsum slices dtypes json torch_export)
+all=(onnx rules patterns einsum slices dtypes attrs json torch_export)
 seconds=300
 if [[ ${1:-} =~ ^[1-9][0-9]*$ ]]; then
   seconds=$1
@@ -39,6 +39,10 @@ for target; do
     einsum) strings_of "$seeds" tests/rules/*.cpp ;;
     slices) strings_of "$seeds" tests/values/slice_test.cpp ;;
     dtypes) strings_of "$seeds" tests/shapes/validators_test.cpp tests/adapters/json/*.cpp ;;
+    attrs)
+      program=attrs
+      strings_of "$seeds" tests/attrs/text_test.cpp
+      ;;
     json)
       program=json
       strings_of "$seeds" tests/adapters/json/*.cpp
