@@ -6,6 +6,7 @@
 #include "opvet/shapes/broadcast.hpp"
 #include "opvet/shapes/dim_bindings.hpp"
 #include "opvet/shapes/dtypes.hpp"
+#include "opvet/shapes/mismatch.hpp"
 #include "opvet/shapes/pattern.hpp"
 #include "opvet/shapes/promotion.hpp"
 #include "opvet/shapes/reduce.hpp"

@@ -136,19 +136,15 @@ opvet::AutoPad ToAutoPad(std::string_view name) {
   return name == "SAME_UPPER" ? opvet::AutoPad::kSameUpper : opvet::AutoPad::kSameLower;
 }
 
-opvet::Result<opvet::Shape> InferConv(opvet::ShapeContext& context) {
-  using opvet::IntList;
-  const opvet::AttrValues& attrs = context.attrs();
-  const IntList pads = attrs.GetOr("pads", IntList());
-  const size_t half = pads.size() / 2;
+opvet::Result<opvet::Shape> InferConv(opvet::ShapeContext& c) {
   opvet::ConvOptions options;
-  options.pads_begin.Append({pads.data(), half});
-  options.pads_end.Append({pads.data() + half, pads.size() - half});
-  options.strides = attrs.GetOr("strides", IntList());
-  options.dilations = attrs.GetOr("dilations", IntList());
-  options.groups = attrs.GetOr("group", int64_t{1});
-  options.auto_pad = ToAutoPad(attrs.GetOr("auto_pad", std::string_view()));
-  return opvet::ConvShape(context.shape(0), context.shape(1), context.shape(2), options);
+  if (const auto pads = c.ints("pads")) options.pads = *pads;
+  if (const auto strides = c.ints("strides")) options.strides = *strides;
+  if (const auto dilations = c.ints("dilations")) options.dilations = *dilations;
+  options.pad_order = opvet::PadOrder::kBeginsThenEnds;
+  options.groups = c.attrs().Get<int64_t>("group");
+  options.auto_pad = ToAutoPad(c.attrs().Get<std::string_view>("auto_pad"));
+  return opvet::ConvShape(c.shape("X"), c.shape("W"), c.shape("B"), options);
 }
 
 opvet::OpSchema DeclareConvSchema() {

@@ -35,6 +35,10 @@ foreach(header IN LISTS headers)
   endif()
 
   file(READ ${INCLUDE}/opvet/${header} text)
+    if(header MATCHES "^opsets/onnx/" AND text MATCHES "opvet::detail")
+    message(SEND_ERROR "${header} uses opvet::detail, but must do with the public API")
+  endif()
+
   string(REGEX MATCHALL "\n *# *(include *[<\"][^>\"]+|define +[A-Za-z0-9_]+)" lines "\n${text}")
   foreach(line IN LISTS lines)
     if(line MATCHES "# *define +(.*)")

@@ -27,6 +27,17 @@ struct Names {
   size_t size() const;
 };
 
+struct TensorsOnDemand {
+  struct Iterator {
+    opvet::TensorSpec operator*() const;
+    Iterator& operator++();
+    bool operator!=(const Iterator& other) const;
+  };
+
+  Iterator begin() const;
+  Iterator end() const;
+};
+
 struct MapOnDemand {
   using key_type = std::string;
   using mapped_type = std::variant<std::string>;
@@ -150,6 +161,9 @@ void Misuse(opvet::OpAttrChecker& op, opvet::AttributeMap& attrs, ReadOnlyMap& r
   args.Where("n",
              opvet::Satisfies([limit = std::make_unique<int>(4)](int64_t n) { return n < *limit; },
                               "small"));
+
+  // opvet: this list makes its tensors on demand; copy it into a std::vector
+  static_cast<void>(schema.Validate({{"xs", TensorsOnDemand()}}));
 
   // opvet: Sizes gives integers; use Get for a Dim
   args.Sizes<float>("n");

@@ -98,8 +98,8 @@ bool Contradicts(const ValueSpec& inferred, const Json& real) {
   return is_sequence ||
          (inferred.dtype != opvet::DType::kUnknown &&
           inferred.dtype != DTypeNamed(real.at("dtype"))) ||
-         opvet::detail::ShapesConflict(inferred.shape,
-                                       opvet::Shape(real.at("shape").get<std::vector<int64_t>>()));
+         opvet::ShapesConflict(inferred.shape,
+                               opvet::Shape(real.at("shape").get<std::vector<int64_t>>()));
 }
 
 // Faults.

@@ -143,7 +143,6 @@ TEST_CASE(
   const std::string mistakes =
       "error[bad-pattern]: op: `x` has the pattern \"a (\", expected a name, a number or `(` at "
       "offset 3\n"
-      "error[bad-definition]: op: `x` is variadic, but is not the last\n"
       "error[bad-definition]: op: `x` is declared twice\n"
       "error[bad-definition]: op: `y` is declared twice\n"
       "error[bad-definition]: op: `T` is used as a type variable, but is not declared";

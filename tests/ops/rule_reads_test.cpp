@@ -146,6 +146,38 @@ TEST_CASE("reading a deferred attribute ends the rule's say") {
   CHECK(unchecked(asks) == 0);
 }
 
+TEST_CASE("a rule that stops early leaves no name to be blamed for") {
+  const AttributeMap deferred = {{"axis", TensorSpec{DType::kInt64, {}}}};
+  OpSchema op = Op([](ShapeContext& c) {
+    c.Where("k", AtMost(9));
+    c.Bind("k", c.size("x", c.attrs().Get<int>("axis")));
+  });
+  op.AddShapeRule([](ShapeContext& c) { c.SetPattern("y", "k"); });
+  CHECK(Apply(op) == "[9]");
+  CHECK(Apply(op, deferred) == "[?]");
+  CHECK(Apply(Op([](ShapeContext& c) {
+          c.Where("k", AtMost(9));
+          if (c.RankIs("x", 2)) c.Bind("k", 1);
+        })) == "error[rank-mismatch]: op: input `x` [9] has rank 1, expected 2");
+}
+
+TEST_CASE("OnlyWarn demotes its own errors, and no others") {
+  const AttributeMap deferred = {{"axis", TensorSpec{DType::kInt64, {}}}};
+  const auto report = [&deferred](const auto& rule) {
+    return Outcome(Op(rule).Validate({F32({9})}, deferred).report());
+  };
+  const std::string fault = "[rank-mismatch]: op: input `x` [9] has rank 1, expected 2";
+  CHECK(report([](ShapeContext& c) {
+          c.RankIs("x", 2);
+          c.OnlyWarn([&c] { c.attrs().Get<int>("axis"); });
+        }) == "error" + fault);
+  CHECK(report([](ShapeContext& c) {
+          c.OnlyWarn([&c] { c.RankIs("x", c.RankIs("x", 2) ? 1 : c.attrs().Get<int>("axis")); });
+        }) == "warning" + fault);
+  CHECK(report([](ShapeContext& c) { c.OnlyWarn([&c] { c.Get("typo"); }); }) ==
+        "error[bad-definition]: op: `typo` is in no pattern so far");
+}
+
 TEST_CASE("a definition's mistakes and warnings reach its author") {
   ArgChecker args("f");
   args.TypeVar("T", kFloatingTypes);

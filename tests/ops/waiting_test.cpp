@@ -52,10 +52,10 @@ TEST_CASE("Where waits for its size") {
 TEST_CASE("a waiting check owns its name, checker and pattern") {
   Args args;
   args.Where(std::string("a_long_name_of_a_size"), InEnum(std::vector<int>{1, 2}));
-  args.Tensor("x", {3, 5}, std::string("a_long_name_of_a_size k | k a_long_name_of_a_size"));
-  CHECK(args.Tensor("y", {3}, "k").Finish() ==
-        "error[not-in-enum]: f: argument `x` [3, 5] has `a_long_name_of_a_size` = 5 at axis 1, "
-        "expected one of 1, 2");
+  args.Tensor("x", {3, 5}, std::string("a_long_name_of_a_size+k _ | _ a_long_name_of_a_size+k"));
+  CHECK(args.Tensor("y", {0}, "k").Finish() ==
+        "error[not-in-enum]: f: argument `x` [3, 5] makes `a_long_name_of_a_size` = 3, expected "
+        "one of 1, 2");
 }
 
 TEST_CASE("a name that nothing mentions is a mistake, and one of an absent tensor is not") {
@@ -89,7 +89,13 @@ TEST_CASE("later shapes narrow the alternatives of an earlier one") {
   CHECK(Args().Tensor("x", {2, 3}, "a b | b a").Tensor("y", {3, 4}, "a c | c a").args.Get("b") ==
         2);
   CHECK(Args().Tensor("x", {6, 9}, "a b | b a").Where("a", AtMost(4)).Finish() ==
-        "error[out-of-range]: f: argument `x` [6, 9] makes `a` = 6 or 9, expected <= 4");
+        "error[out-of-range]: f: argument `x` [6, 9] has `a` = 6 at axis 0, expected <= 4");
+  CHECK(Args()
+            .Tensor("x", {7, 64}, "C W | W C")
+            .Where("C", AtLeast(10))
+            .Where("W", AtLeast(10))
+            .Finish() ==
+        "error[out-of-range]: f: argument `x` [7, 64] has `W` = 7 at axis 0, expected >= 10");
 }
 
 TEST_CASE("two open groups wait for another pattern to bind one") {

@@ -210,7 +210,7 @@ TEST_CASE("hiding sizes of a valid match never refuses it, nor binds a wrong siz
             "ok");
     }
     for (const char* name : {"a", "b", "c"}) {
-      CHECK_FALSE(detail::Conflict(dims.Get(name), truth.Get(name)));
+      CHECK_FALSE(Conflict(dims.Get(name), truth.Get(name)));
     }
   }
 }

@@ -114,7 +114,7 @@ inline void CheckWithLessKnown(const OnnxCall& call, const opvet::SpecList& outp
       bool agrees = result.ok();
       for (size_t i = 0; agrees && i < outputs.size(); ++i) {
         const opvet::ValueSpec& output = (*result)[i];
-        agrees = !opvet::detail::ShapesConflict(output.shape, outputs[i].shape) &&
+        agrees = !opvet::ShapesConflict(output.shape, outputs[i].shape) &&
                  (output.dtype == outputs[i].dtype || output.dtype == opvet::DType::kUnknown);
       }
       CHECK_MESSAGE(agrees, "with input ", input, " as ", vague, ": ", DescribeCall(result));

@@ -104,18 +104,18 @@ OPVET_INLINE Report AttrPass::ExplainRejectedNames() {
     if (rejected_names_.Find(name) != &name) continue;
     const uint32_t spelling = table_.FindName(name);
     if (spelling == kNotFound) {
-      Report unknown = Fault(code::kUnknownAttribute, name, "is not an attribute of this op");
+      Report unknown = Fail(code::kUnknownAttribute, name, "is not an attribute of this op");
       report.Merge(std::move(
           ReportEditor::IsFull(report) ? unknown : unknown.WithHelp(HelpWithUnknown(name))));
     } else if (const uint32_t attr = table_.names[spelling].attr; attr == kNotFound) {
-      report.Merge(Fault(code::kRemovedAttribute, name, "is no longer an attribute of this op")
+      report.Merge(Fail(code::kRemovedAttribute, name, "is no longer an attribute of this op")
                        .WithHelp(table_.names[spelling].help));
     } else if (std::exchange(states_[attr], State::kFailed) != State::kFailed && attr < count()) {
       const AttrDecl& decl = table_.attrs[attr];
       const std::string& alias = name == decl.name ? *Spelling(attr) : name;
-      report.Merge(Fault(code::kDuplicateAttribute, decl.name,
-                         alias == decl.name ? "is given twice" : "is given twice, once as `{}`",
-                         {alias}));
+      report.Merge(Fail(code::kDuplicateAttribute, decl.name,
+                        alias == decl.name ? "is given twice" : "is given twice, once as `{}`",
+                        {alias}));
     }
   }
   return report;

@@ -152,6 +152,7 @@ struct AttrTable {
   std::string op;
   HeapVector<AttrDecl> attrs;
   HeapVector<IntegerAttr> integers;
+  HeapVector<uint32_t> dtypes;  // the attributes that are one dtype
   AttrNames names;
   HeapVector<AttrRule> rules;
   HeapVector<std::string> unknown_prefixes;  // of the undeclared names that may pass

@@ -14,7 +14,7 @@ OPVET_INLINE Report MissingAttr(std::string_view name, const AttrType& type) {
 /// Only an optional attribute may refer to no tensor, and no element of a list.
 inline Report FindNullTensors(const AttrDecl& decl, std::string_view name, const AttrView& value) {
   const auto refuse = [](std::string_view subject) {
-    return Fault(code::kMissingTensor, subject, "refers to no tensor");
+    return Fail(code::kMissingTensor, subject, "refers to no tensor");
   };
   if (!value.is_list())
     return decl.required && !value.tensor().is_present() ? refuse(name) : Report();
@@ -49,6 +49,7 @@ OPVET_INLINE uint32_t AttrTable::Declare(std::string_view name, std::string_view
   decl.doc = doc;
   decl.convert = convert;
   if (IsIntegerKind(type.kind) && !type.is_list) integers.push_back({attr, PackName(name)});
+  if (type.kind == AttrKind::kDType && !type.is_list) dtypes.push_back(attr);
   required |= uint64_t{1} << attr % 64;
   Refresh();
   return attr;
@@ -128,7 +129,7 @@ OPVET_INLINE void AttrTable::AddRule(AttrRule rule) {
 }
 
 OPVET_INLINE void AttrTable::Mistake(std::string_view name, const char* pattern, Texts args) {
-  mistakes.Merge(Fault(code::kBadDefinition, name, pattern, args));
+  mistakes.Merge(Fail(code::kBadDefinition, name, pattern, args));
   Refresh();
 }
 
@@ -169,8 +170,8 @@ OPVET_INLINE Report AttrTable::DefinitionErrors() const {
   for (const std::string& name : awaited_) {
     if (FindAttr(name) != kNotFound) continue;
     const std::string help = ReportEditor::IsFull(report) ? "" : Suggest(name).Help();
-    report.Merge(Fault(code::kBadDefinition, name, "is named by a rule, but is not declared")
-                     .WithHelp(help));
+    report.Merge(
+        Fail(code::kBadDefinition, name, "is named by a rule, but is not declared").WithHelp(help));
   }
   return std::move(report).WithOp(op).WithRole("attribute");
 }

@@ -64,7 +64,7 @@ class AttrValues {
   template <typename T>
   OPVET_ALWAYS_INLINE T Get(std::string_view name) const {
     const AttrView& view = View(name);
-    if (OPVET_LIKELY(detail::Fits(view, detail::kAttrType<T>))) return detail::Convert<T>(view);
+    if (OPVET_LIKELY(detail::Fits(view, detail::kAttrType<T>))) return Read<T>(name, view);
     NoteFailedGet(name, view, detail::kAttrType<T>);
     return T{};
   }
@@ -73,7 +73,7 @@ class AttrValues {
   template <typename T>
   std::optional<T> Find(std::string_view name) const {
     const AttrView& view = View(name);
-    if (OPVET_LIKELY(detail::Fits(view, detail::kAttrType<T>))) return detail::Convert<T>(view);
+    if (OPVET_LIKELY(detail::Fits(view, detail::kAttrType<T>))) return Read<T>(name, view);
     NoteMisfit(name, view, detail::kAttrType<T>);
     if constexpr (std::is_default_constructible_v<T>) {
       if (IsRequiredAndDeferred(name)) return T();  // a rule may count on having a value
@@ -87,7 +87,7 @@ class AttrValues {
   OPVET_ALWAYS_INLINE auto GetOr(std::string_view name, T fallback) const {
     using Value = std::conditional_t<std::is_same_v<T, const char*>, std::string, T>;
     const AttrView& view = View(name);
-    if (detail::Fits(view, detail::kAttrType<Value>)) return Value(detail::Convert<Value>(view));
+    if (detail::Fits(view, detail::kAttrType<Value>)) return Read<Value>(name, view);
     if (view.kind() != AttrKind::kUnset) NoteMisfit(name, view, detail::kAttrType<Value>);
     return Value(std::move(fallback));
   }
@@ -137,6 +137,18 @@ class AttrValues {
   mutable detail::RuleCut cut_;
 
  private:
+  /// An `IntList` keeps the attribute's name, for errors to call it by.
+  template <typename T>
+  OPVET_ALWAYS_INLINE static T Read([[maybe_unused]] std::string_view name, const AttrView& value) {
+    if constexpr (std::is_same_v<T, IntList>) {
+      const int64_t* packed = detail::AttrViewAccess::Int64s(value);
+      if (OPVET_LIKELY(packed != nullptr)) return IntView(packed, value.size()).Labelled(name);
+      return IntView(detail::Convert<IntList>(value)).Labelled(name);
+    } else {
+      return detail::Convert<T>(value);
+    }
+  }
+
   /// `kNotFound` for a name that is not declared, which is a mistake.
   uint32_t Require(std::string_view name) const;
 

@@ -26,10 +26,9 @@ OPVET_INLINE bool AttrValues::Has(std::string_view name) const {
 OPVET_INLINE uint32_t AttrValues::Require(std::string_view name) const {
   const uint32_t attr = table_.FindAttr(name);
   if (OPVET_UNLIKELY(attr == detail::kNotFound)) {
-    NoteMistake(
-        detail::Fault(detail::code::kBadDefinition, name, "is read by a rule, but is not declared")
-            .WithRole("attribute")
-            .WithHelp(table_.Suggest(name).Help()));
+    NoteMistake(Fail(code::kBadDefinition, name, "is read by a rule, but is not declared")
+                    .WithRole("attribute")
+                    .WithHelp(table_.Suggest(name).Help()));
   }
   return attr;
 }
@@ -53,11 +52,10 @@ OPVET_NOINLINE OPVET_INLINE void AttrValues::NoteMisfit(std::string_view name,
                                                         const AttrType& type) const {
   if (value.kind() == AttrKind::kUnset) return;
   const Report misfit = detail::ExplainMisfit(name, value, type, detail::Conversion::kLossless);
-  const bool is_length = misfit[0].code == detail::code::kWrongLength;
-  NoteMistake(detail::Mismatch(detail::code::kBadDefinition, misfit[0].subject,
-                               "is {}, but a rule reads it as {}",
-                               {is_length ? value.ToString() : misfit[0].actual,
-                                is_length ? type.ToString() : misfit[0].expected})
+  const bool is_length = misfit[0].code == code::kWrongLength;
+  NoteMistake(Mismatch(code::kBadDefinition, misfit[0].subject, "is {}, but a rule reads it as {}",
+                       {is_length ? value.ToString() : misfit[0].actual,
+                        is_length ? type.ToString() : misfit[0].expected})
                   .WithHelp("read it as the type that it is declared with"));
 }
 
@@ -71,8 +69,7 @@ OPVET_NOINLINE OPVET_INLINE void AttrValues::NoteFailedGet(std::string_view name
   if (states_[attr] != State::kAbsent || table_.attrs[attr].required) {
     return Cut(detail::RuleCut::kDeferred);
   }
-  NoteMistake(detail::Fault(detail::code::kBadDefinition, name,
-                            "has no value, but a rule reads it with `Get`")
+  NoteMistake(Fail(code::kBadDefinition, name, "has no value, but a rule reads it with `Get`")
                   .WithRole("attribute")
                   .WithHelp("give it a default, or read it with `Find` or `GetOr`"));
 }

@@ -237,6 +237,9 @@ struct AttrViewAccess {
   /// The bits of a number or a dtype; the address of any other single value.
   static uint64_t Bits(const AttrView& value) { return LoadElement<uint64_t>(&value.integer_, 0); }
 
+  /// Requires one opaque value.
+  static const void* Object(const AttrView& value) { return value.object_; }
+
   /// Null unless it is a list of contiguous `int64_t`s.
   static const int64_t* Int64s(const AttrView& value) {
     const bool is_packed = value.is_packed_ && value.kind_ == AttrKind::kInt64;

@@ -67,7 +67,7 @@ class AttrWriter {
   void Set(const std::string& name, const AttrValue& value) {
     if (!HostCanHold<Host>(value)) {
       report_.Merge(
-          Fault(code::kBadDefinition, name, "is {}, which the host's map cannot hold", {value}));
+          Fail(code::kBadDefinition, name, "is {}, which the host's map cannot hold", {value}));
     }
     writes_.push_back({&name, value});
   }

@@ -94,6 +94,9 @@ class OpAttrChecker {
     return *this;
   }
 
+  /// Whether it has this attribute, for code that several versions of an op share.
+  bool Declares(std::string_view name) const { return table_->FindAttr(name) != detail::kNotFound; }
+
   /// Turns off conversion between kinds: 2 is no longer a float, nor 1 a bool.
   OpAttrChecker& Strict() {
     table_->conversion = detail::Conversion::kStrict;
@@ -126,7 +129,7 @@ class OpAttrChecker {
   template <typename Host>
   Report Normalize(Host* attrs, AttrCheckOptions options = {}) const {
     if (attrs == nullptr) {
-      return detail::Fault(detail::code::kBadArgument, "attrs", "is null").WithOp(op());
+      return Fail(code::kBadArgument, "attrs", "is null").WithOp(op());
     }
     detail::AttrPass pass(*table_, options);
     Report report = pass.Run(*attrs);

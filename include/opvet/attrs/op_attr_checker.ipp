@@ -68,8 +68,8 @@ OPVET_INLINE Report OpAttrChecker::CheckReadable(std::string_view name, const At
   } else if (!detail::Fits(value, type)) {
     report = detail::ExplainMisfit(name, value, type, detail::Conversion::kLossless);
   } else if (would_dangle) {
-    report = detail::Fault(detail::code::kBadDefinition, name,
-                           "is read as a string_view, but the host makes its values on demand")
+    report = Fail(code::kBadDefinition, name,
+                  "is read as a string_view, but the host makes its values on demand")
                  .WithHelp("read it as a std::string");
   }
   return std::move(report).WithOp(op()).WithRole("attribute");

@@ -5,7 +5,7 @@
 namespace opvet::detail {
 
 OPVET_INLINE Report MissingBeside(std::string_view missing, std::string_view given) {
-  return Fault(code::kAllOrNone, missing, "is missing, but `{}` is given", {given})
+  return Fail(code::kAllOrNone, missing, "is missing, but `{}` is given", {given})
       .WithHelp("give both, or neither");
 }
 
@@ -18,7 +18,7 @@ OPVET_INLINE Report MutuallyExclusiveRule::operator()(const AttrValues& attrs) c
       first = &name;
     } else {
       report.Merge(
-          Fault(code::kMutuallyExclusive, name, "cannot be given together with `{}`", {*first}));
+          Fail(code::kMutuallyExclusive, name, "cannot be given together with `{}`", {*first}));
     }
   }
   return report;

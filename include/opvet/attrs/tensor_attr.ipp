@@ -22,7 +22,7 @@ inline DTypeSet DTypesFor(AttrKind kind) {
 
 OPVET_COLD inline Report CheckStandIn(std::string_view subject, const TensorRef& tensor,
                                       AttrKind kind, bool is_list) {
-  if (!tensor.is_present()) return Fault(code::kMissingTensor, subject, "refers to no tensor");
+  if (!tensor.is_present()) return Fail(code::kMissingTensor, subject, "refers to no tensor");
   Report report;
   if (const DTypeSet allowed = DTypesFor(kind); !Admits(allowed, tensor.dtype())) {
     report = Mismatch(code::kDTypeNotAllowed, subject, "is a tensor of dtype {}, expected {}",

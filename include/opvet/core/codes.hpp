@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-namespace opvet::detail::code {
+namespace opvet::code {
 
 // Any layer
 inline constexpr std::string_view kBadDefinition = "bad-definition";
@@ -66,6 +66,8 @@ inline constexpr std::string_view kWrongInputCount = "wrong-input-count";
 inline constexpr std::string_view kWrongOutputCount = "wrong-output-count";
 inline constexpr std::string_view kWrongValueKind = "wrong-value-kind";
 inline constexpr std::string_view kUnknownOp = "unknown-op";
+inline constexpr std::string_view kUnexpectedTensor = "unexpected-tensor";
+inline constexpr std::string_view kOverlappingTensors = "overlapping-tensors";
 inline constexpr std::string_view kDuplicateName = "duplicate-name";
 
-}  // namespace opvet::detail::code
+}  // namespace opvet::code

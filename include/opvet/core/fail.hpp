@@ -33,13 +33,6 @@ struct ReportEditor {
     for (Diagnostic& diagnostic : report.state_->kept) edit(diagnostic);
   }
 
-  /// Turns every error into a warning.
-  static void Demote(Report& report) {
-    if (report.empty()) return;
-    for (Diagnostic& diagnostic : report.state_->kept) diagnostic.severity = Severity::kWarning;
-    report.state_->warnings += std::exchange(report.state_->errors, 0);
-  }
-
   /// Says how many there were, kept or not. Requires a report that is not empty.
   static void SetCounts(Report& report, size_t errors, size_t warnings) {
     report.state_->errors = errors;
@@ -50,14 +43,6 @@ struct ReportEditor {
   static bool IsFull(const Report& report) { return report.error_count() >= kMaxDiagnostics; }
 };
 
-/// An error whose message is the literal `pattern`, filled with `args`.
-OPVET_COLD Report Fault(std::string_view code, std::string_view subject, const char* pattern,
-                        Texts args = {});
-
-/// A `Fault` whose first two arguments are also the diagnostic's `actual` and `expected`.
-OPVET_COLD Report Mismatch(std::string_view code, std::string_view subject, const char* pattern,
-                           Texts args);
-
 /// The commonest `Mismatch`: "is 0, expected > 0".
 OPVET_COLD Report Expected(std::string_view code, std::string_view subject, Text actual,
                            Text expected);
@@ -66,6 +51,15 @@ OPVET_COLD Report Expected(std::string_view code, std::string_view subject, Text
 
 /// A report of one error. `message` continues `subject`: "has 3 elements, expected 4".
 OPVET_COLD Report Fail(std::string_view code, std::string_view subject, std::string_view message);
+
+/// The same with a literal `pattern`, in which each `{}` or `{n}` stands for one of up to eight
+/// `args`. A string is shown as it is, and any other value as opvet prints it.
+OPVET_COLD Report Fail(std::string_view code, std::string_view subject, const char* pattern,
+                       detail::Texts args);
+
+/// The same, where the first two of `args` are also the diagnostic's `actual` and `expected`.
+OPVET_COLD Report Mismatch(std::string_view code, std::string_view subject, const char* pattern,
+                           detail::Texts args);
 
 /// A report of one warning.
 OPVET_COLD Report Warn(std::string_view code, std::string_view subject, std::string_view message);

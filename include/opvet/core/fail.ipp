@@ -38,17 +38,6 @@ OPVET_NOINLINE OPVET_INLINE Report ReportEditor::IsNot(std::string_view code,
                 std::move(expected));
 }
 
-OPVET_NOINLINE OPVET_INLINE Report Fault(std::string_view code, std::string_view subject,
-                                         const char* pattern, Texts args) {
-  return ReportEditor::Single(Severity::kError, code, subject, Format(pattern, args));
-}
-
-OPVET_NOINLINE OPVET_INLINE Report Mismatch(std::string_view code, std::string_view subject,
-                                            const char* pattern, Texts args) {
-  return ReportEditor::Single(Severity::kError, code, subject, Format(pattern, args),
-                              args.begin()[0].ToString(), args.begin()[1].ToString());
-}
-
 OPVET_NOINLINE OPVET_INLINE Report Expected(std::string_view code, std::string_view subject,
                                             Text actual, Text expected) {
   return ReportEditor::IsNot(code, subject, actual.ToString(), expected.ToString());
@@ -56,10 +45,23 @@ OPVET_NOINLINE OPVET_INLINE Report Expected(std::string_view code, std::string_v
 
 }  // namespace detail
 
-OPVET_INLINE Report Fail(std::string_view code, std::string_view subject,
-                         std::string_view message) {
+OPVET_NOINLINE OPVET_INLINE Report Fail(std::string_view code, std::string_view subject,
+                                        std::string_view message) {
   return detail::ReportEditor::Single(Severity::kError, code, subject,
                                       detail::Shorten(message, detail::kMaxMessageBytes));
+}
+
+OPVET_NOINLINE OPVET_INLINE Report Fail(std::string_view code, std::string_view subject,
+                                        const char* pattern, detail::Texts args) {
+  return detail::ReportEditor::Single(Severity::kError, code, subject,
+                                      detail::Format(pattern, args));
+}
+
+OPVET_NOINLINE OPVET_INLINE Report Mismatch(std::string_view code, std::string_view subject,
+                                            const char* pattern, detail::Texts args) {
+  const auto side = [&args](size_t i) { return i < args.size() ? args.begin()[i].ToString() : ""; };
+  return detail::ReportEditor::Single(Severity::kError, code, subject,
+                                      detail::Format(pattern, args), side(0), side(1));
 }
 
 OPVET_INLINE Report Warn(std::string_view code, std::string_view subject,

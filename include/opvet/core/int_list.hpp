@@ -17,6 +17,9 @@
 #include "opvet/core/number.hpp"
 
 namespace opvet {
+
+class IntList;
+
 namespace detail {
 
 /// How the elements behind a view are stored.
@@ -61,6 +64,8 @@ class IntView {
   IntView(const Range& values)
       : IntView(std::data(values), static_cast<size_t>(std::size(values))) {}
 
+  inline IntView(const IntList& list);
+
   template <typename T, detail::Requires<detail::kIsIntegerRange<T[1]>> = 0>
   IntView(const T* data, size_t size)
       : data_(data), size_(size), storage_(detail::StorageOf<T>()) {}
@@ -101,16 +106,28 @@ class IntView {
 };
 
 /// An owning list of `int64_t`, with no allocation up to eight. It is read as a vector is, and has
-/// `push_back`, `emplace_back`, `pop_back`, `resize`, `reserve` and `clear`.
+/// `push_back`, `emplace_back`, `pop_back`, `resize`, `reserve` and `clear`. Made from a
+/// labelled view, it keeps a copy of a label of up to 31 bytes.
 class IntList : public detail::InlineVector<int64_t, detail::kInlineRank> {
  public:
   IntList() noexcept {}  // NOLINT(modernize-use-equals-default): leaves the buffer untouched
   IntList(std::initializer_list<int64_t> values) : InlineVector(values) {}
 
-  OPVET_ALWAYS_INLINE IntList(IntView values) { Append(values); }
+  OPVET_ALWAYS_INLINE IntList(IntView values) { *this = values; }
 
   template <typename Range, detail::Requires<detail::kIsIntegerRange<Range>> = 0>
   IntList(const Range& values) : IntList(IntView(values)) {}
+
+  template <typename View, detail::Requires<std::is_same_v<View, IntView>> = 0>  // no braced list
+  OPVET_ALWAYS_INLINE IntList& operator=(const View& values) {
+    clear();
+    Append(values);
+    const std::string_view label = values.label_or({});
+    label_.size =
+        static_cast<unsigned char>(label.size() <= sizeof(label_.text) ? label.size() : 0);
+    std::char_traits<char>::move(label_.text, label.data(), label_.size);
+    return *this;
+  }
 
   /// `values` must not view this list.
   OPVET_ALWAYS_INLINE void Append(const IntView& values) {
@@ -124,7 +141,22 @@ class IntList : public detail::InlineVector<int64_t, detail::kInlineRank> {
     return static_cast<const InlineVector&>(a) == static_cast<const InlineVector&>(b);
   }
   friend bool operator!=(const IntList& a, const IntList& b) { return !(a == b); }
+
+ private:
+  friend class IntView;
+
+  struct Label {
+    Label() noexcept {}  // NOLINT(modernize-use-equals-default): leaves the text untouched
+
+    unsigned char size = 0;
+    char text[31];
+  };
+
+  Label label_;
 };
+
+inline IntView::IntView(const IntList& list)
+    : data_(list.data()), size_(list.size()), label_(list.label_.text, list.label_.size) {}
 
 }  // namespace opvet
 

@@ -80,6 +80,9 @@ class OPVET_NODISCARD Report {
   Report WithRole(std::string_view role) const& { return Report(*this).WithRole(role); }
   Report WithHelp(std::string_view help) const& { return Report(*this).WithHelp(help); }
 
+  /// The same diagnostics, with each error a warning.
+  OPVET_COLD Report AsWarnings() const;
+
   /// The diagnostics, a line each and with no final newline. Safe to print on a terminal.
   std::string ToString() const;
 

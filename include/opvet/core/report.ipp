@@ -10,6 +10,14 @@ OPVET_INLINE Report& Report::Add(Diagnostic diagnostic) {
   return Merge(std::move(single));
 }
 
+OPVET_INLINE Report Report::AsWarnings() const {
+  Report report = *this;
+  if (report.empty()) return report;
+  for (Diagnostic& diagnostic : report.state_->kept) diagnostic.severity = Severity::kWarning;
+  report.state_->warnings += std::exchange(report.state_->errors, 0);
+  return report;
+}
+
 OPVET_INLINE std::string Report::ToString() const {
   std::string out;
   for (const Diagnostic& diagnostic : *this) {

@@ -25,8 +25,7 @@ class OPVET_NODISCARD Result {
   /// A failure. A report without an error gains one, as there is no value to give.
   Result(Report report) : report_(std::move(report)) {
     if (OPVET_UNLIKELY(report_.ok())) {
-      report_.Merge(detail::Fault(detail::code::kBadDefinition, "",
-                                  "a result has neither a value nor an error"));
+      report_.Merge(Fail(code::kBadDefinition, "", "a result has neither a value nor an error"));
     }
   }
 

@@ -104,8 +104,7 @@ class ShapeView {
   /// "[batch, 3, ?]", or "[...]" for an unknown rank.
   std::string ToString() const {
     if (!has_rank()) return "[...]";
-    return '[' + detail::Join(*this, detail::Show<Dim>, static_cast<size_t>(detail::kMaxRank)) +
-           ']';
+    return '[' + detail::Join(*this, detail::Show<Dim>, static_cast<size_t>(kMaxRank)) + ']';
   }
 
  private:
@@ -196,7 +195,7 @@ class Shape {
   template <typename T>
   Result<std::vector<T>> ToDims(std::optional<T> dynamic = std::nullopt) const {
     if (!has_rank_) {
-      return detail::Fault(detail::code::kDynamicSize, "shape", "has an unknown rank");
+      return Fail(code::kDynamicSize, "shape", "has an unknown rank");
     }
     std::vector<T> sizes;
     sizes.reserve(dims_.size());
@@ -221,11 +220,11 @@ class Shape {
  private:
   OPVET_COLD Report Unfit(size_t axis, int64_t highest) const {
     const Dim& dim = dims_[axis];
-    std::string_view code = detail::code::kOverflow;
-    if (dim.is_known() && dim.size() < 0) code = detail::code::kNegativeSize;
-    if (!dim.is_known() && !dim.is_invalid()) code = detail::code::kDynamicSize;
-    return detail::Mismatch(code, "shape", "{2} has {0} at axis {3}, expected {1}",
-                            {dim, detail::Format("a size in [0, {}]", {highest}), *this, axis});
+    std::string_view code = code::kOverflow;
+    if (dim.is_known() && dim.size() < 0) code = code::kNegativeSize;
+    if (!dim.is_known() && !dim.is_invalid()) code = code::kDynamicSize;
+    return Mismatch(code, "shape", "{2} has {0} at axis {3}, expected {1}",
+                    {dim, detail::Format("a size in [0, {}]", {highest}), *this, axis});
   }
 
   detail::RawVector<Dim, detail::kInlineRank> dims_;

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-namespace opvet::detail::code {
+namespace opvet::code {
 
 inline constexpr std::string_view kUndefinedValue = "undefined-value";
 inline constexpr std::string_view kUseBeforeDefinition = "use-before-definition";
@@ -15,4 +15,4 @@ inline constexpr std::string_view kNotFunctional = "not-functional";
 inline constexpr std::string_view kMissingTag = "missing-tag";
 inline constexpr std::string_view kMissingMetadata = "missing-metadata";
 
-}  // namespace opvet::detail::code
+}  // namespace opvet::code

@@ -137,7 +137,7 @@ class Frame {
   void DefineGiven(const NamedValue& given, std::string_view role,
                    const Maybe<ValueSpec>* argument) {
     if (given.name.empty()) {
-      BlameOnce(Fault(code::kEmptyName, "", "the graph has an unnamed {}", {role}));
+      BlameOnce(Fail(code::kEmptyName, "", "the graph has an unnamed {}", {role}));
     }
     const ValueSpec* spec = &given.spec;
     if (argument != nullptr && *argument) {
@@ -173,20 +173,20 @@ class Frame {
         value.spec = scope_.Keep(std::move(merged));
       }
     } else if (shared_.rules.needs_declarations && !is_declared && !value.is_repeat) {
-      BlameOnce(Fault(code::kMissingMetadata, value.name,
-                      "is not declared, but the dialect `{}` requires that", {shared_.rules.name})
+      BlameOnce(Fail(code::kMissingMetadata, value.name,
+                     "is not declared, but the dialect `{}` requires that", {shared_.rules.name})
                     .WithRole("value"));
     }
     if (OPVET_UNLIKELY(value.is_repeat)) {
       ScopedValue& first = *scope_.FindHere(value.name);
       first.spec = nullptr;  // its users may mean either
-      BlameOnce(Fault(code::kDuplicateName, value.name,
-                      first.producer == kNotFound ? "is already an input or a constant"
-                                                  : "is already made by node `{}`",
-                      {first.producer == kNotFound ? "" : Label(first.producer)})
+      BlameOnce(Fail(code::kDuplicateName, value.name,
+                     first.producer == kNotFound ? "is already an input or a constant"
+                                                 : "is already made by node `{}`",
+                     {first.producer == kNotFound ? "" : Label(first.producer)})
                     .WithRole("value"));
     } else if (node_ != nullptr && scope_.IsVisibleOutside(value.name)) {
-      BlameOnce(Fault(code::kDuplicateName, value.name, "is already a value of an enclosing graph")
+      BlameOnce(Fail(code::kDuplicateName, value.name, "is already a value of an enclosing graph")
                     .WithRole("value"));
     }
     return value;
@@ -199,14 +199,14 @@ class Frame {
       return &SpecOf(*value);
     }
     if (value == nullptr) {
-      BlameOnce(Fault(code::kUndefinedValue, name,
-                      name.empty() ? "the graph has an unnamed output" : "is not defined")
+      BlameOnce(Fail(code::kUndefinedValue, name,
+                     name.empty() ? "the graph has an unnamed output" : "is not defined")
                     .WithRole(role)
                     .WithHelp(HelpWithUndefined(name)));
       scope_.Add(name, kNotFound).state = ScopedValue::kUndefined;  // so that it is reported once
     } else if (value->state == ScopedValue::kLater) {
       Report report =
-          Fault(code::kUseBeforeDefinition, name, "is used before it is defined").WithRole(role);
+          Fail(code::kUseBeforeDefinition, name, "is used before it is defined").WithRole(role);
       if (value == scope_.FindHere(name)) {
         report.WithHelp(Format(value->producer == position_
                                    ? "it is this node's own output"

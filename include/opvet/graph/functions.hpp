@@ -113,7 +113,7 @@ class FunctionTable {
     for (const Function& function : graph.functions()) {
       if (Find(function.domain, function.name) != kNotFound) {
         report->Merge(
-            Fault(code::kDuplicateName, function.name, "is defined twice").WithRole("function"));
+            Fail(code::kDuplicateName, function.name, "is defined twice").WithRole("function"));
         continue;
       }
       entries_.Add(Entry{&function});
@@ -182,9 +182,9 @@ class FunctionTable {
   }
 
   OPVET_COLD Report Recursion(uint32_t function, uint32_t through) const {
-    return Fault(code::kRecursiveFunction, entries_[function].function->name,
-                 function == through ? "calls itself" : "calls itself through `{}`",
-                 {entries_[through].function->name})
+    return Fail(code::kRecursiveFunction, entries_[function].function->name,
+                function == through ? "calls itself" : "calls itself through `{}`",
+                {entries_[through].function->name})
         .WithRole("function");
   }
 

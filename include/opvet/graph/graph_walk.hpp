@@ -55,7 +55,7 @@ class GraphWalk : public Frame {
     if (names->Find(std::string_view(node_->name)) == nullptr) {
       names->Add(node_->name);
     } else {
-      BlameOnce(Fault(code::kDuplicateName, node_->name, "is already the name of an earlier node"));
+      BlameOnce(Fail(code::kDuplicateName, node_->name, "is already the name of an earlier node"));
     }
   }
 
@@ -125,15 +125,10 @@ class GraphWalk : public Frame {
         this, [](void* walk, std::string_view name, const SpecList& arguments, Runs runs) {
           return static_cast<GraphWalk*>(walk)->CheckSubgraph(name, arguments, runs);
         }};
-    const InputNames names{&node_->inputs, [](const void* list, size_t index) {
-                             return (*static_cast<const ValueNames*>(list))[index];
-                           }};
+    NodeCall call{node_->inputs, node_->outputs, check_subgraph, place_.runs};
     AttributeMap storage;
-    bool is_complete = true;
-    Blame(
-        schema.Apply({operands, names, &node_->outputs, &check_subgraph, place_.runs, &is_complete},
-                     ResolveAttrs(&storage), outputs));
-    if (!is_complete && place_.is_first_walk) NoteUnchecked();
+    Blame(schema.Apply({operands, nullptr, &call}, ResolveAttrs(&storage), outputs));
+    if (!call.is_complete && place_.is_first_walk) NoteUnchecked();
   }
 
   // Subgraphs and functions.
@@ -141,8 +136,8 @@ class GraphWalk : public Frame {
   bool CanDescend() {
     if (place_.depth < kMaxNesting && !shared_.is_too_deep) return true;
     if (!std::exchange(shared_.is_too_deep, true)) {
-      Blame(Fault(code::kLimitExceeded, "", "subgraphs and functions nest more than {} deep",
-                  {kMaxNesting}));
+      Blame(Fail(code::kLimitExceeded, "", "subgraphs and functions nest more than {} deep",
+                 {kMaxNesting}));
     }
     return false;
   }

@@ -51,16 +51,16 @@ class NodeChecker {
     Report report = schema != nullptr ? CheckSchema(*schema) : Report();
     for (const std::string& key : rules_.metadata) {
       if (node_.metadata.Has(key)) continue;
-      report.Merge(Fault(code::kMissingMetadata, key,
-                         "is missing, but the dialect `{}` requires it", {rules_.name})
+      report.Merge(Fail(code::kMissingMetadata, key, "is missing, but the dialect `{}` requires it",
+                        {rules_.name})
                        .WithRole("metadata"));
     }
     if (rules_.attr_kinds) {
       for (const auto& [name, value] : node_.attrs) {
         if (IsAllowed(value)) continue;
-        report.Merge(Fault(code::kKindNotAllowed, name,
-                           "is {}, which the dialect `{}` does not allow",
-                           {value.type(), rules_.name})
+        report.Merge(Fail(code::kKindNotAllowed, name,
+                          "is {}, which the dialect `{}` does not allow",
+                          {value.type(), rules_.name})
                          .WithRole("attribute"));
       }
     }
@@ -70,7 +70,7 @@ class NodeChecker {
 
  private:
   OPVET_COLD Report Refuse(std::string_view code, const char* pattern, Text detail = {}) const {
-    return Fault(code, node_.op, pattern, {rules_.name, detail}).WithRole("op");
+    return Fail(code, node_.op, pattern, {rules_.name, detail}).WithRole("op");
   }
 
   Report CheckSchema(const OpSchema& schema) const {

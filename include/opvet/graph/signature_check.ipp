@@ -107,11 +107,11 @@ class SignatureCheck {
     }
     for (const auto& item : items) {
       if (Tally* tally = unmatched.Find(item.name); tally == nullptr) {
-        Blame(role, Fault(code::kSignatureMismatch, item.name, message));
+        Blame(role, Fail(code::kSignatureMismatch, item.name, message));
       } else if (tally->count > 0) {
         --tally->count;
       } else {
-        Blame(role, Fault(code::kSignatureMismatch, item.name, "{} as many times", {message}));
+        Blame(role, Fail(code::kSignatureMismatch, item.name, "{} as many times", {message}));
       }
     }
   }
@@ -122,8 +122,8 @@ class SignatureCheck {
       const EntryKind before = EntryKindOf(entries[i - 1].kind);
       const EntryKind after = EntryKindOf(entries[i].kind);
       if (before.stage <= after.stage) continue;
-      Blame(before.noun, Fault(code::kSignatureOrder, entries[i - 1].name,
-                               "comes before the {} `{}`", {after.noun, entries[i].name})
+      Blame(before.noun, Fail(code::kSignatureOrder, entries[i - 1].name,
+                              "comes before the {} `{}`", {after.noun, entries[i].name})
                              .WithHelp(help));
     }
   }
@@ -160,7 +160,7 @@ class SignatureCheck {
     if (input.kind == InputKind::kUserInput || input.kind == InputKind::kToken) return;
     const std::string_view role = EntryKindOf(input.kind).noun;
     if (input.target.empty()) {
-      return Blame(role, Fault(code::kBadTarget, input.name, "does not say where it is stored"));
+      return Blame(role, Fail(code::kBadTarget, input.name, "does not say where it is stored"));
     }
     const bool fits =
         HasKind(role, input.name,
@@ -182,19 +182,19 @@ class SignatureCheck {
     const bool is_weight =
         input.kind == InputKind::kParameter || (is_buffer && input.is_persistent);
     if (is_buffer && !is_weight && weight != kNotFound) {
-      Blame(role, Fault(code::kStoredMismatch, input.target,
-                        "is not persistent, but is stored with the weights"));
+      Blame(role, Fail(code::kStoredMismatch, input.target,
+                       "is not persistent, but is stored with the weights"));
       return nullptr;
     }
     uint32_t found = is_weight ? weight : constant;
     if (found == kNotFound && is_buffer) found = constant;
     if (found == kNotFound) {
-      Blame(role, Fault(code::kNotStored, input.target, "is not among the stored {}",
-                        {is_weight ? "weights" : "constants"}));
+      Blame(role, Fail(code::kNotStored, input.target, "is not among the stored {}",
+                       {is_weight ? "weights" : "constants"}));
       return nullptr;
     }
     if (input.kind == InputKind::kParameter && stored_[found].kind != StoredAs::kParameter) {
-      Blame(role, Fault(code::kStoredMismatch, input.target, "is stored, but not as a parameter"));
+      Blame(role, Fail(code::kStoredMismatch, input.target, "is stored, but not as a parameter"));
     }
     return &stored_[found];
   }
@@ -208,13 +208,13 @@ class SignatureCheck {
       if (loss == nullptr) {
         loss = &output;
       } else {
-        Blame("output", Fault(code::kSignatureMismatch, output.name, "is a second loss, after `{}`",
-                              {loss->name}));
+        Blame("output", Fail(code::kSignatureMismatch, output.name, "is a second loss, after `{}`",
+                             {loss->name}));
       }
     }
     if (gradient != nullptr && loss == nullptr) {
-      Blame("output", Fault(code::kSignatureMismatch, gradient->name,
-                            "is a gradient, but no output is the loss"));
+      Blame("output", Fail(code::kSignatureMismatch, gradient->name,
+                           "is a gradient, but no output is the loss"));
     }
   }
 
@@ -232,15 +232,15 @@ class SignatureCheck {
       for (size_t i = 0; i < targets_.size() && report_.error_count() < 10; ++i) {
         if (targets_[i].group == target.group) suggestion.Consider(targets_[i].name);
       }
-      return Blame("target", Fault(code::kBadTarget, output.target,
-                                   "of the {} `{}` is not a {} of the program",
-                                   {role, output.name, EntryKindOf(kind).noun})
+      return Blame("target", Fail(code::kBadTarget, output.target,
+                                  "of the {} `{}` is not a {} of the program",
+                                  {role, output.name, EntryKindOf(kind).noun})
                                  .WithHelp(suggestion.Help()));
     }
     if (const GroupedName& taken = taken_.Add(output.target, output.kind);
         taken_.Find(taken.key()) != &taken) {
-      return Blame("target", Fault(code::kBadTarget, output.target, "has a second {}, `{}`",
-                                   {role, output.name}));
+      return Blame("target", Fail(code::kBadTarget, output.target, "has a second {}, `{}`",
+                                  {role, output.name}));
     }
     // A mutation is copied into its target, which may convert and broadcast it.
     const ValueSpec& expected = SpecOf(signature_.inputs[input].name);

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-namespace opvet::detail::code {
+namespace opvet::code {
 
 inline constexpr std::string_view kSignatureMismatch = "signature-mismatch";
 inline constexpr std::string_view kSignatureOrder = "signature-order";
@@ -11,4 +11,4 @@ inline constexpr std::string_view kBadTarget = "bad-target";
 inline constexpr std::string_view kNotStored = "not-stored";
 inline constexpr std::string_view kStoredMismatch = "stored-mismatch";
 
-}  // namespace opvet::detail::code
+}  // namespace opvet::code

@@ -18,23 +18,24 @@ struct Subgraph {
 
 using Subgraphs = InlineVector<Subgraph, 2>;
 
-/// Null unless the value is one of `Pointers`.
-template <typename... Pointers>
+/// Null unless the value is a `Pointer`.
+template <typename Pointer>
 const Graph* GraphBehind(const AttrView& value) {
-  const Graph* graph = nullptr;
-  const auto follow = [&graph](const auto* pointer) {
-    if (pointer != nullptr) graph = &**pointer;
-  };
-  (follow(value.original<Pointers>()), ...);
-  return graph;
+  // Not `original`, whose traits are slow to compile for a smart pointer.
+  if (value.type().name != TypeName<Pointer>()) return nullptr;
+  return &**static_cast<const Pointer*>(AttrViewAccess::Object(value));
 }
 
 /// Null unless the value is a graph, or points to one.
 inline const Graph* AsGraph(const AttrView& value) {
   if (value.kind() != AttrKind::kOpaque || value.is_list()) return nullptr;
   if (const auto* graph = value.original<Graph>()) return graph;
-  return GraphBehind<Graph*, const Graph*, std::shared_ptr<Graph>, std::shared_ptr<const Graph>,
-                     std::unique_ptr<Graph>, std::unique_ptr<const Graph>>(value);
+  for (const auto follow :
+       {GraphBehind<Graph*>, GraphBehind<const Graph*>, GraphBehind<std::shared_ptr<Graph>>,
+        GraphBehind<std::shared_ptr<const Graph>>, GraphBehind<std::unique_ptr<Graph>>}) {
+    if (const Graph* graph = follow(value)) return graph;
+  }
+  return nullptr;
 }
 
 /// Those of `AddSubgraph`, then any other that is an attribute's value or an element of one.

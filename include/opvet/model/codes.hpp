@@ -3,10 +3,9 @@
 
 #include <string_view>
 
-namespace opvet::detail::code {
+namespace opvet::code {
 
 inline constexpr std::string_view kCheckSkipped = "check-skipped";
 inline constexpr std::string_view kSecondLoss = "second-loss";
-inline constexpr std::string_view kUnexpectedTensor = "unexpected-tensor";
 
-}  // namespace opvet::detail::code
+}  // namespace opvet::code

@@ -18,7 +18,7 @@ OPVET_INLINE void Feed::Take(std::string_view name, const FedTensor& tensor) {
   if (index == kNotFound) {
     unexpected_.push_back(Shorten(name, kMaxNameBytes));
   } else if (given_[index]) {
-    report_.Merge(Fault(code::kDuplicateName, name, "is given twice"));
+    report_.Merge(Fail(code::kDuplicateName, name, "is given twice"));
   } else {
     // The tensor may be a temporary, so its spec is copied and its checkers run now.
     given_[index].emplace(TensorSpec{tensor.ref.dtype(), tensor.ref.shape()});
@@ -94,9 +94,9 @@ OPVET_INLINE Report Feed::ExplainUnexpected() {
       if (!given_[i]) suggestion.Consider(EntryAt(i).name);
     }
     if (allows_unknown_ && suggestion.best().empty()) continue;
-    Report fault = Fault(code::kUnexpectedTensor, name, "is not an {} of the model", {role_})
+    Report fault = Fail(code::kUnexpectedTensor, name, "is not an {} of the model", {role_})
                        .WithHelp(suggestion.Help());
-    if (allows_unknown_) ReportEditor::Demote(fault);
+    if (allows_unknown_) fault = fault.AsWarnings();
     report.Merge(std::move(fault));
     if (allows_unknown_) continue;
     // One typo, one error: the tensor that was meant is not also missing.

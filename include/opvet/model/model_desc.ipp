@@ -25,8 +25,7 @@ OPVET_INLINE Report ModelDesc::TryAddSlot(ModelSlot which, std::string name, IfT
                                                                 : SetSlot(which, std::move(name));
   }
   if (if_taken == IfTaken::kSkip) return {};
-  return detail::Fault(detail::code::kDuplicateName, InfoOf(which).key, "is already `{}`",
-                       {holder->name});
+  return Fail(code::kDuplicateName, InfoOf(which).key, "is already `{}`", {holder->name});
 }
 
 OPVET_INLINE Report ModelDesc::SetSlot(ModelSlot which, std::string name) {
@@ -48,7 +47,7 @@ OPVET_INLINE Report ModelDesc::Validate() const {
   for (const detail::EntryList* list : {&inputs_, &outputs_}) {
     if (list->empty()) {
       report.Merge(
-          detail::Expected(detail::code::kWrongLength, KeyOf(list), "empty", "at least one entry"));
+          detail::Expected(code::kWrongLength, KeyOf(list), "empty", "at least one entry"));
     }
     for (size_t i = 0; i < list->size(); ++i) {
       const ModelEntry& entry = (*list)[i];
@@ -99,20 +98,18 @@ OPVET_INLINE std::string ModelDesc::OwnerOf(std::string_view name) const {
 
 OPVET_INLINE Report ModelDesc::CheckEntry(const ModelEntry& entry, std::string_view path) {
   if (entry.name.empty()) {
-    return detail::Fault(detail::code::kEmptyName, path, "has an empty name");
+    return Fail(code::kEmptyName, path, "has an empty name");
   }
   return ValidateShape(path, entry.spec.shape);
 }
 
 OPVET_INLINE Report ModelDesc::Repeats(std::string_view path, std::string_view name,
                                        std::string_view owner) {
-  return detail::Fault(detail::code::kDuplicateName, path, "is called `{}`, as `{}` already is",
-                       {name, owner});
+  return Fail(code::kDuplicateName, path, "is called `{}`, as `{}` already is", {name, owner});
 }
 
 OPVET_INLINE Report ModelDesc::SecondLoss(std::string_view path, const ModelEntry& first) {
-  return detail::Fault(detail::code::kSecondLoss, path, "is a loss, as `{}` already is",
-                       {first.name})
+  return Fail(code::kSecondLoss, path, "is a loss, as `{}` already is", {first.name})
       .WithHelp("sum the losses into one output");
 }
 
@@ -120,8 +117,8 @@ OPVET_INLINE Report ModelDesc::TryAdd(detail::EntryList* list, ModelEntry entry,
   const std::string path = PathOf(list, list->size());
   OPVET_RETURN_IF_ERROR(CheckEntry(entry, path));
   if (list == &inputs_ && (entry.is_loss || entry.amp_dtype != DType::kUnknown)) {
-    return detail::Fault(detail::code::kBadArgument, path,
-                         "is an input, so it is no loss and has no mixed-precision dtype");
+    return Fail(code::kBadArgument, path,
+                "is an input, so it is no loss and has no mixed-precision dtype");
   }
   for (size_t i = 0; entry.is_loss && i < outputs().size(); ++i) {
     if (outputs()[i].is_loss && outputs()[i].name != entry.name) {

@@ -6,9 +6,11 @@
 #include <string_view>
 
 #include "opvet/attrs/presence_rules.hpp"
+#include "opvet/core/indexed_name.hpp"
 #include "opvet/core/tensor.hpp"
 #include "opvet/ops/call_checks.hpp"
 #include "opvet/ops/dtype_rule.hpp"
+#include "opvet/ops/overlap.hpp"
 #include "opvet/ops/type_binding.hpp"
 #include "opvet/shapes/tensor_checkers.hpp"
 
@@ -39,7 +41,7 @@ class ArgChecker final : public detail::CallChecks {
       return CheckTensor(name, *present, dtype, pattern, checkers...);
     }
     AddAbsent(name, pattern);
-    return AddErrors(detail::Fault(detail::code::kMissingTensor, name, "is missing"));
+    return AddErrors(Fail(code::kMissingTensor, name, "is missing"));
   }
 
   /// `Tensor`, for one that may be absent.
@@ -51,6 +53,27 @@ class ArgChecker final : public detail::CallChecks {
       return CheckTensor(name, *present, dtype, pattern, checkers...);
     }
     return AddAbsent(name, pattern);
+  }
+
+  /// `Tensor` for each of a list, which errors call `name[i]`. They share the pattern's names.
+  template <typename List, typename P, typename... Checkers>
+  bool Tensors(std::string_view name, const List& tensors, const detail::DTypeRule& dtype,
+               const P& pattern, const Checkers&... checkers) {
+    const size_t list = arguments_.size();
+    bool passed = AddAbsent(name, pattern);
+    for (const auto& tensor : tensors) {
+      const detail::IndexedName element(name, arguments_[list].length++);
+      passed = Tensor(element, tensor, dtype, pattern, checkers...) && passed;
+    }
+    return passed;
+  }
+
+  /// The two tensors share no memory. Where their strides leave that open, it is a warning.
+  template <typename A, typename B>
+  bool NoOverlap(std::string_view name, const A& tensor, std::string_view other_name,
+                 const B& other) {
+    return Merge(detail::CheckNoOverlap(name, detail::AnyTensor(tensor), other_name,
+                                        detail::AnyTensor(other)));
   }
 
   /// Of these tensors, which were checked before, all are present or none is.
@@ -83,6 +106,9 @@ class ArgChecker final : public detail::CallChecks {
     detail::PooledName name;
     Device device;
     bool is_present;
+    uint32_t length = 0;  ///< of a list, whose elements are the next arguments
+
+    bool is_given() const { return is_present || length > 0; }
   };
 
   /// What the user calls an argument.
@@ -113,7 +139,7 @@ class ArgChecker final : public detail::CallChecks {
                       : OPVET_LIKELY(detail::Admits(rule.allowed, dtype)) ||
                             AddErrors(detail::DTypeNotAllowed(name, dtype, rule.allowed));
     // Two views, so that the fast path's can stay in registers.
-    if (OPVET_UNLIKELY(!dims_.MatchPlain(kept, detail::ViewDims<T>(dims), pattern)) &&
+    if (OPVET_UNLIKELY(!MatchPlain(kept, detail::ViewDims<T>(dims), pattern)) &&
         !MatchGeneral(kept, detail::ViewDims<T>(dims), TextOf(pattern))) {
       return false;
     }
@@ -151,7 +177,7 @@ class ArgChecker final : public detail::CallChecks {
   template <typename P>
   OPVET_ALWAYS_INLINE bool AddAbsent(std::string_view name, const P& pattern) {
     const detail::PooledName kept = AddArgument(name, {}, false);
-    return dims_.MatchPlain(kept, ShapeView::UnknownRank(), pattern) ||
+    return MatchPlain(kept, ShapeView::UnknownRank(), pattern) ||
            MatchGeneral(kept, ShapeView::UnknownRank(), TextOf(pattern));
   }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "opvet/ops/arg_checker.hpp"
+#include "opvet/ops/port.hpp"
 #include "opvet/ops/port_values.hpp"
 
 namespace opvet {
@@ -13,11 +14,11 @@ OPVET_INLINE bool ArgChecker::AllOrNone(std::initializer_list<std::string_view> 
   for (const std::string_view name : names) {
     const Argument* argument = FindArgument(name);
     if (argument == nullptr) return false;
-    if (given == nullptr && argument->is_present) given = argument;
+    if (given == nullptr && argument->is_given()) given = argument;
   }
   bool passed = true;
   for (const std::string_view name : names) {
-    if (given != nullptr && !FindArgument(name)->is_present) {
+    if (given != nullptr && !FindArgument(name)->is_given()) {
       passed = Merge(detail::MissingBeside(name, pool().TextOf(given->name)));
     }
   }
@@ -27,15 +28,20 @@ OPVET_INLINE bool ArgChecker::AllOrNone(std::initializer_list<std::string_view> 
 OPVET_INLINE bool ArgChecker::SameDevice(std::initializer_list<std::string_view> names) {
   const Argument* first = nullptr;
   bool passed = true;
-  for (size_t i = 0; i < (names.size() == 0 ? arguments_.size() : names.size()); ++i) {
-    const Argument* argument = names.size() == 0 ? &arguments_[i] : FindArgument(names.begin()[i]);
+  const auto compare = [&](const Argument* begin, const Argument* end) {
+    for (const Argument* argument = begin; argument != end; ++argument) {
+      if (!argument->is_present) continue;
+      if (first == nullptr) first = argument;
+      if (argument->device == first->device) continue;
+      passed = Merge(detail::WrongDevice(pool().TextOf(argument->name), argument->device,
+                                         first->device, pool().TextOf(first->name)));
+    }
+  };
+  if (names.size() == 0) compare(arguments_.begin(), arguments_.end());
+  for (const std::string_view name : names) {
+    const Argument* argument = FindArgument(name);
     if (argument == nullptr) return false;
-    if (!argument->is_present) continue;
-    if (first == nullptr) first = argument;
-    if (argument->device == first->device) continue;
-    passed = Merge(detail::Mismatch(detail::code::kWrongDevice, pool().TextOf(argument->name),
-                                    "is on {}, expected {} from `{}`",
-                                    {argument->device, first->device, pool().TextOf(first->name)}));
+    compare(argument, argument + 1 + argument->length);
   }
   return passed;
 }
@@ -64,7 +70,7 @@ OPVET_NOINLINE OPVET_INLINE void ArgChecker::CheckTypeVar(std::string_view name,
     if (pool().Equals(variable.name, name)) mistake = "is declared twice";
   }
   if (mistake == nullptr) return;
-  Merge(detail::Fault(detail::code::kBadDefinition, name, mistake).WithRole("type variable"));
+  Merge(Fail(code::kBadDefinition, name, mistake).WithRole("type variable"));
 }
 
 OPVET_INLINE bool ArgChecker::UnifyGeneral(std::string_view wanted, DType dtype) {
@@ -77,16 +83,15 @@ OPVET_INLINE bool ArgChecker::UnifyGeneral(std::string_view wanted, DType dtype)
                                  ValueKind::kTensor, dtype, name_of(variable.bound.origin),
                                  &report_, &dissents_);
   }
-  return Merge(detail::Fault(detail::code::kBadDefinition, name_of(arguments_.size() - 1),
-                             "has the type variable `{}`, which is not declared", {wanted}));
+  return Merge(Fail(code::kBadDefinition, name_of(arguments_.size() - 1),
+                    "has the type variable `{}`, which is not declared", {wanted}));
 }
 
 OPVET_INLINE const ArgChecker::Argument* ArgChecker::FindArgument(std::string_view name) {
   for (const Argument& argument : arguments_) {
     if (pool().Equals(argument.name, name)) return &argument;
   }
-  Merge(
-      detail::Fault(detail::code::kBadDefinition, name, "is not a tensor that was checked so far"));
+  Merge(Fail(code::kBadDefinition, name, "is not a tensor that was checked so far"));
   return nullptr;
 }
 
@@ -99,8 +104,7 @@ OPVET_INLINE int64_t ArgChecker::SizeGeneral(std::string_view name, int64_t lowe
   }
   // After an error, an unknown size is a consequence of that error.
   if (ok()) {
-    Merge(
-        detail::Expected(detail::code::kDynamicSize, name, size, "a known size").WithRole("size"));
+    Merge(detail::Expected(code::kDynamicSize, name, size, "a known size").WithRole("size"));
   }
   return 0;
 }

@@ -97,10 +97,10 @@ class CallChecks {
 
   bool MatchGeneral(PooledName label, const ShapeView& shape, std::string_view pattern);
 
-  OPVET_ALWAYS_INLINE bool Match(std::string_view subject, const ShapeView& shape,
-                                 const Pattern& pattern) {
-    const PooledName label = store().names().Keep(subject);
-    return dims_.MatchPlain(label, shape, pattern) || MatchGeneral(label, shape, pattern.text());
+  /// Fast path of `MatchGeneral`. Returns false to fall back to that.
+  template <typename P>
+  OPVET_ALWAYS_INLINE bool MatchPlain(PooledName label, const ShapeView& shape, const P& pattern) {
+    return dims_.MatchPlain(label, shape, pattern);
   }
 
   /// The error, unless `name` is a size that something has mentioned.

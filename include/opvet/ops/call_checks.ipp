@@ -23,7 +23,7 @@ OPVET_INLINE Report CallChecks::CheckIsSize(std::string_view name) const {
 
 OPVET_INLINE bool CallChecks::Await(std::string_view name, const SizeCheck& check) {
   const size_t errors = report_.error_count();
-  Matcher(&store(), &report_).Where(name, check);
+  Matcher(&store(), &report_, &dissents_).Where(name, check);
   return report_.error_count() == errors;
 }
 

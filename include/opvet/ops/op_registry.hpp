@@ -71,6 +71,10 @@ class OpRegistry {
   /// The same, for the newest version in the domain without a name.
   Result<const OpSchema*> Find(std::string_view name) const { return Find({}, name); }
 
+  /// Whether `Find` would give a schema. It builds none, and works out no suggestion.
+  bool Has(std::string_view domain, std::string_view name, int64_t version = kLatestVersion) const;
+  bool Has(std::string_view name) const { return Has({}, name); }
+
   /// Calls `visit(domain, since, schema)` for each schema, by op in the order added.
   template <typename Visit>
   void ForEach(const Visit& visit) const {

@@ -63,6 +63,13 @@ OPVET_INLINE Result<const OpSchema*> OpRegistry::Find(std::string_view domain,
   return ExplainMissing(domain, name, version, true);
 }
 
+OPVET_INLINE bool OpRegistry::Has(std::string_view domain, std::string_view name,
+                                  int64_t version) const {
+  const Op* op = ops_.Find(std::pair(name, domain));
+  const Version* found = op == nullptr ? nullptr : op->At(version);
+  return found != nullptr && found->slot;
+}
+
 OPVET_INLINE const OpRegistry::Version* OpRegistry::Op::At(int64_t version) const {
   for (size_t i = versions.size(); i-- > 0;) {
     if (versions[i].since <= version) return &versions[i];
@@ -89,8 +96,7 @@ OPVET_INLINE Report OpRegistry::Insert(std::string_view domain, std::string_view
   }
   if (const Version* same = op->At(version.since);
       same != nullptr && same->since == version.since) {
-    return detail::Fault(detail::code::kBadDefinition, name, "is registered twice for version {}",
-                         {version.since})
+    return Fail(code::kBadDefinition, name, "is registered twice for version {}", {version.since})
         .WithRole("op");
   }
   detail::HeapVector<Version>& versions = op->versions;
@@ -103,21 +109,20 @@ OPVET_INLINE Report OpRegistry::Insert(std::string_view domain, std::string_view
 
 OPVET_INLINE Report OpRegistry::ExplainMissing(std::string_view domain, std::string_view name,
                                                int64_t version, bool suggests) const {
-  using detail::code::kUnknownOp;
+  using code::kUnknownOp;
   const Op* op = ops_.Find(std::pair(name, domain));
   if (op == nullptr) {
-    return detail::Fault(kUnknownOp, name,
-                         domain.empty() ? "is not known" : "is not known in the domain `{}`",
-                         {domain})
+    return Fail(kUnknownOp, name,
+                domain.empty() ? "is not known" : "is not known in the domain `{}`", {domain})
         .WithRole("op")
         .WithHelp(suggests ? Suggest(domain, name) : "");
   }
   if (const Version* retired = op->At(version)) {
-    return detail::Fault(kUnknownOp, name, "was retired in version {}", {retired->since})
+    return Fail(kUnknownOp, name, "was retired in version {}", {retired->since})
         .WithRole("op")
         .WithHelp(retired->help);
   }
-  return detail::Fault(kUnknownOp, name, "does not exist in version {}", {version})
+  return Fail(kUnknownOp, name, "does not exist in version {}", {version})
       .WithRole("op")
       .WithHelp(detail::Format("it was added in version {}", {op->versions[0].since}));
 }

@@ -8,8 +8,11 @@
 #include <utility>
 
 #include "opvet/attrs/op_attr_checker.hpp"
+#include "opvet/attrs/presence_rules.hpp"
 #include "opvet/ops/dtype_rule.hpp"
+#include "opvet/ops/input_ref.hpp"
 #include "opvet/ops/shape_context.hpp"
+#include "opvet/shapes/tensor_checkers.hpp"
 
 namespace opvet {
 
@@ -29,51 +32,6 @@ struct RuleAnswer<Rule, std::void_t<std::invoke_result_t<const Rule&, ShapeConte
   using Type = std::invoke_result_t<const Rule&, ShapeContext&>;
 };
 
-/// An input that a range made on demand.
-struct InputCopy {
-  Maybe<ValueSpec> spec;  ///< empty if it is absent
-  std::string name;
-};
-
-/// One of the inputs in a braced list: any tensor, a `ValueSpec`, or `std::nullopt`.
-class InputRef {
- public:
-  InputRef(DType dtype, ShapeView shape) : tensor_(dtype, shape) {}
-  InputRef(const ValueSpec& spec) : tensor_(std::nullopt), spec_(&spec) {}
-
-  template <typename T, Requires<kIsTensor<T> || kIsAbsence<T>> = 0>
-  InputRef(const T& handle) : tensor_(handle) {
-    using Tensor = Bare<decltype(*FindTensor(handle))>;
-    if constexpr (kValid<HostNameOf, Tensor>) {
-      named_ = FindTensor(handle);
-      name_of_ = [](const void* tensor) {
-        return std::string(TensorSource<Tensor>::name(*static_cast<const Tensor*>(tensor)));
-      };
-    }
-  }
-
-  explicit InputRef(const InputCopy& copy)
-      : tensor_(std::nullopt),
-        spec_(copy.spec ? &*copy.spec : nullptr),
-        named_(&copy.name),
-        name_of_([](const void* name) { return *static_cast<const std::string*>(name); }) {}
-
-  InputCopy Copy() const;
-
-  /// What the user calls it, if anything.
-  std::string name() const { return named_ != nullptr ? name_of_(named_) : std::string(); }
-
-  OPVET_ALWAYS_INLINE Operand operand() const {
-    return spec_ != nullptr ? Operand(*spec_) : Operand(tensor_);
-  }
-
- private:
-  TensorRef tensor_;
-  const ValueSpec* spec_ = nullptr;
-  const void* named_ = nullptr;
-  std::string (*name_of_)(const void*) = nullptr;
-};
-
 }  // namespace detail
 
 /// An op's inputs, outputs and attributes, declared once. It checks a use of the op and infers its
@@ -86,9 +44,22 @@ class OpSchema {
     /// It may be absent, even if it is variadic with a `min_count`.
     PortOptions Optional() { return Set(&detail::Port::is_optional, true); }
 
-    /// It stands for `min_count` or more, which share its type variable and the names in its
-    /// pattern. Only the last may.
+    /// It is a list of `min_count` or more, which share its type variable and the names in its
+    /// pattern.
     PortOptions Variadic(size_t min_count = 1);
+
+    /// It is a list, whose length is the integer attribute `attr`.
+    PortOptions CountFrom(std::string_view attr);
+
+    /// Rules may read the elements of a host's tensor here. Only for an input.
+    PortOptions ReadsElements();
+
+    /// Each tensor here passes these, such as `Contiguous()`. Only for an input.
+    template <typename... Checkers>
+    PortOptions Must(const Checkers&... checkers) {
+      (AddCheck({detail::TensorCheck(checkers), !detail::kJudgesSpecs<Checkers>}), ...);
+      return *this;
+    }
 
     /// The values of a variadic one may differ in type.
     PortOptions Heterogeneous() { return Set(&detail::Port::is_heterogeneous, true); }
@@ -108,6 +79,8 @@ class OpSchema {
       ports_->list[index_].*field = std::move(value);
       return *this;
     }
+
+    OPVET_COLD void AddCheck(detail::PortCheck check);
 
     OpSchema* schema_;
     detail::Ports* ports_;
@@ -129,7 +102,7 @@ class OpSchema {
                                   ValueKind kind = ValueKind::kTensor);
 
   /// `dtype` is a type variable, a dtype or a set of them. The pattern may use the names of integer
-  /// attributes; without one, any shape will do.
+  /// attributes, and `*name` for a list of them; without one, any shape will do.
   PortOptions AddInput(std::string_view name, const detail::DTypeRule& dtype,
                        std::string_view pattern = kAnyShape) {
     return AddPort(&signature_.inputs, name, dtype, pattern);
@@ -157,6 +130,9 @@ class OpSchema {
     if (HasPort(name)) Mistake(name, "is declared twice");
     return attrs_.AddAttrChecker<T>(name, doc);
   }
+
+  /// These inputs are on one device; all of them, if none is named.
+  OPVET_COLD OpSchema& SameDevice(const detail::NameList& names = {});
 
   /// For rules on several attributes, and to narrow one.
   OpAttrChecker& attrs() { return attrs_; }
@@ -216,20 +192,31 @@ class OpSchema {
     return ValidateRefs(inputs, attrs);
   }
 
-  /// The same for a container of tensors, or of pointers or optionals to them.
+  /// The same with the inputs by name, as in `{{"x", x}, {"splits", list}}`.
+  template <size_t kCount, typename Attrs = AttributeMap>
+  Result<SpecList> Validate(const detail::NamedInput (&inputs)[kCount],
+                            const Attrs& attrs = {}) const {
+    detail::NamedInputs named(signature_.inputs);
+    for (const detail::NamedInput& input : inputs) named.Add(input);
+    return ValidateNamed(&named, attrs);
+  }
+
+  /// The same for a container of tensors, or of pointers or optionals to them; or for a map from
+  /// the names of ports to those, or to lists of them.
   template <typename Inputs, typename Attrs = AttributeMap,
             detail::Requires<detail::kIsRange<Inputs>> = 0>
   Result<SpecList> Validate(const Inputs& inputs, const Attrs& attrs = {}) const {
-    detail::InlineVector<detail::InputRef, 8> refs;
-    if constexpr (detail::kHoldsElements<Inputs>) {
-      for (const auto& input : inputs) refs.emplace_back(input);
-      return ValidateRefs(refs, attrs);
-    } else {
-      detail::InlineVector<detail::InputCopy, 8> copies;
-      for (const auto& input : inputs) copies.push_back(detail::InputRef(input).Copy());
-      for (const detail::InputCopy& copy : copies) refs.emplace_back(copy);
-      return ValidateRefs(refs, attrs);
-    }
+    return detail::WithElements(inputs, [&](const auto& held) {
+      if constexpr (detail::kValid<detail::PortNameOf, Inputs>) {
+        detail::NamedInputs named(signature_.inputs);
+        for (const auto& entry : held) named.Add({entry.first, entry.second});
+        return ValidateNamed(&named, attrs);
+      } else {
+        detail::InputRefs refs;
+        for (const auto& input : held) refs.emplace_back(input);
+        return ValidateRefs(refs, attrs);
+      }
+    });
   }
 
   /// The op's reference, as a Markdown section.
@@ -246,11 +233,15 @@ class OpSchema {
     detail::Operands operands;
     for (const detail::InputRef& ref : refs) operands.emplace_result([&] { return ref.operand(); });
     Result<SpecList> result(std::in_place);
-    const detail::InputNames names{
-        refs.begin(), [](const void* first, size_t index) {
-          return static_cast<const detail::InputRef*>(first)[index].name();
-        }};
-    result.Merge(Apply({operands, names}, attrs, &*result));
+    result.Merge(Apply({operands}, attrs, &*result));
+    return result;
+  }
+
+  template <typename Attrs>
+  Result<SpecList> ValidateNamed(detail::NamedInputs* inputs, const Attrs& attrs) const {
+    Report report = inputs->Finish().WithOp(name());
+    Result<SpecList> result(std::in_place);
+    result.Merge(std::move(report).Merge(Apply(inputs->call(), attrs, &*result)));
     return result;
   }
 

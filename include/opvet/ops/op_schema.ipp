@@ -10,10 +10,27 @@
 namespace opvet {
 
 OPVET_INLINE OpSchema::PortOptions OpSchema::PortOptions::Variadic(size_t min_count) {
-  if (index_ + 1 != ports_->list.size()) {
-    schema_->Mistake(ports_->list[index_].name, "is variadic, but is not the last");
-  }
+  if (index_ + 1 != ports_->list.size()) ports_->is_irregular = true;
   return Set(&detail::Port::is_variadic, true).Set(&detail::Port::group_size, min_count);
+}
+
+OPVET_INLINE OpSchema::PortOptions OpSchema::PortOptions::CountFrom(std::string_view attr) {
+  if (attr.empty()) schema_->Mistake(ports_->list[index_].name, "is counted by an empty name");
+  if (!ports_->list[index_].is_variadic) Variadic(0);
+  ports_->is_irregular = true;
+  return Set(&detail::Port::count_attr, std::string(attr));
+}
+
+OPVET_INLINE OpSchema::PortOptions OpSchema::PortOptions::ReadsElements() {
+  if (ports_->is_output)
+    schema_->Mistake(ports_->list[index_].name, "is an output, which has no elements yet");
+  return Set(&detail::Port::reads_elements, true);
+}
+
+OPVET_INLINE void OpSchema::PortOptions::AddCheck(detail::PortCheck check) {
+  if (ports_->is_output)
+    schema_->Mistake(ports_->list[index_].name, "is an output, which has no tensor yet");
+  ports_->list[index_].checks.push_back(std::move(check));
 }
 
 OPVET_INLINE OpSchema::OpSchema(std::string_view name, std::string_view doc)
@@ -39,6 +56,13 @@ OPVET_INLINE OpSchema& OpSchema::AddTypeVar(std::string_view name, const DTypeSe
   return *this;
 }
 
+OPVET_INLINE OpSchema& OpSchema::SameDevice(const detail::NameList& names) {
+  detail::DeviceGroup group;
+  for (const std::string& port : names.list) group.names.Add(port);
+  signature_.device_groups.push_back(std::move(group));
+  return *this;
+}
+
 OPVET_INLINE OpSchema& OpSchema::AddTag(std::string_view tag) {
   tags_.emplace_back(tag);
   return *this;
@@ -52,11 +76,12 @@ OPVET_INLINE Report OpSchema::ValidateDefinition() const {
   Report report = mistakes_;
   for (const detail::TypeVariable& variable : signature_.variables) {
     if (!variable.is_declared) {
-      report.Merge(detail::Fault(detail::code::kBadDefinition, variable.name,
-                                 "is used as a type variable, but is not declared"));
+      report.Merge(Fail(code::kBadDefinition, variable.name,
+                        "is used as a type variable, but is not declared"));
     }
   }
   report.Merge(attrs_.ValidateDefinition());
+  report.Merge(detail::CheckReferences(signature_, detail::TableOf(attrs_)));
   if (report.ok() && rules_.empty()) {
     report = detail::FindUnboundNames(signature_, detail::TableOf(attrs_).names);
   }
@@ -73,17 +98,19 @@ OPVET_INLINE Report OpSchema::CheckPorts(const detail::Call& call, const detail:
                      !attrs.table().is_valid())) {
     return ValidateDefinition();
   }
-  const bool is_complete = detail::CheckCall(signature_, rules_, call, attrs, outputs, &report);
-  if (call.is_complete != nullptr) *call.is_complete = is_complete;
-  if (OPVET_UNLIKELY(!report.empty())) {
-    detail::FillRoles(signature_, attrs.table(), &report.WithOp(name()));
-    detail::NameValues(signature_, call, &report);
-  }
+  const bool has_references = signature_.inputs.is_irregular || signature_.outputs.is_irregular ||
+                              !signature_.device_groups.empty();
+  if (has_references && !detail::CheckReferences(signature_, attrs.table()).ok())
+    return ValidateDefinition();
+  const bool is_complete =
+      detail::SchemaPass(signature_, call, attrs, &report).Run(rules_, outputs);
+  if (call.node != nullptr) call.node->is_complete = is_complete;
+  report.WithOp(name());
   return report;
 }
 
 OPVET_INLINE void OpSchema::Mistake(std::string_view subject, const char* message) {
-  mistakes_.Merge(detail::Fault(detail::code::kBadDefinition, subject, message));
+  mistakes_.Merge(Fail(code::kBadDefinition, subject, message));
 }
 
 OPVET_INLINE size_t OpSchema::FindVariable(std::string_view name) {
@@ -111,7 +138,7 @@ OPVET_INLINE OpSchema::PortOptions OpSchema::AddPort(detail::Ports* ports, std::
   if (HasPort(name) || detail::TableOf(attrs_).FindName(name) != detail::kNotFound) {
     Mistake(name, "is declared twice");
   }
-  if (ports->is_variadic()) Mistake(ports->back().name, "is variadic, but is not the last");
+  if (ports->is_variadic()) ports->is_irregular = true;
   detail::Port& port = ports->list.Add(name);
   if (dtype.is_variable) {
     port.variable = FindVariable(dtype.variable);
@@ -128,16 +155,5 @@ OPVET_INLINE OpSchema::PortOptions OpSchema::AddPort(detail::Ports* ports, std::
   }
   return {this, ports};
 }
-
-namespace detail {
-
-OPVET_INLINE InputCopy InputRef::Copy() const {
-  InputCopy copy{{}, name()};
-  if (spec_ != nullptr) copy.spec.emplace(*spec_);
-  if (tensor_.is_present()) copy.spec.emplace(tensor_.dtype(), tensor_.shape());
-  return copy;
-}
-
-}  // namespace detail
 
 }  // namespace opvet

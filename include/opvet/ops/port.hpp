@@ -6,10 +6,11 @@
 #include <string>
 #include <string_view>
 
-#include "opvet/attrs/attr_names.hpp"
+#include "opvet/attrs/attr_table.hpp"
 #include "opvet/core/dtype_set.hpp"
 #include "opvet/ops/value_spec.hpp"
 #include "opvet/shapes/pattern.hpp"
+#include "opvet/shapes/tensor_check.hpp"
 
 namespace opvet::detail {
 
@@ -30,6 +31,9 @@ struct TypeVariable {
     }
     return nullptr;
   }
+
+  /// Of any kind of value.
+  DTypeSet AllDTypes() const;
 
   /// Works out what an output is if no input binds the variable.
   void Summarize();
@@ -56,6 +60,17 @@ struct OwnedPattern {
   Pattern pattern;
 };
 
+template <typename C>
+inline constexpr bool kJudgesSpecs = false;
+template <typename Inner>
+inline constexpr bool kJudgesSpecs<ElementCountChecker<Inner>> = true;
+
+/// One checker of an input's tensors.
+struct PortCheck {
+  TensorCheck apply;
+  bool needs_storage;  ///< whether it cannot judge by the dtype and the shape alone
+};
+
 struct Port {
   explicit Port(std::string_view text) : name(text) {}
 
@@ -64,24 +79,30 @@ struct Port {
   std::string name;
   std::string doc;
   std::shared_ptr<const OwnedPattern> pattern;  ///< null if any shape will do
+  std::string count_attr;  ///< the attribute that gives the length of a list, if any
+  HeapVector<PortCheck> checks;
   size_t variable = 0;
   size_t group_size = 1;  ///< the fewest values that it stands for, if any is given
   bool is_optional = false;
   bool is_variadic = false;
   bool is_heterogeneous = false;
   bool is_intermediate = false;
+  bool reads_elements = false;
 };
 
-/// The inputs or the outputs. Only the last may be variadic.
+/// The inputs or the outputs.
 struct Ports {
-  bool is_variadic() const { return !list.empty() && back().is_variadic; }
+  explicit Ports(bool are_outputs) : is_output(are_outputs) {}
 
-  /// Requires `index < list.size()` or `is_variadic()`.
-  const Port& at(size_t index) const { return index < list.size() ? list[index] : back(); }
+  std::string_view noun() const { return is_output ? "output" : "input"; }
+  std::string_view count_code() const {
+    return is_output ? code::kWrongOutputCount : code::kWrongInputCount;
+  }
+
+  bool is_variadic() const { return !list.empty() && back().is_variadic; }
   const Port& back() const { return list.items().back(); }
 
-  /// "x", or "inputs[2]" for one of a variadic port.
-  std::string NameAt(size_t index) const;
+  // These require `!is_irregular`.
 
   size_t min_count() const {
     size_t count = list.size();
@@ -101,14 +122,35 @@ struct Ports {
   std::string DescribeCount() const;
 
   KeyedList<Port> list;
+  bool is_output;
+  bool is_irregular = false;  ///< whether a list is not the last port, or has a `count_attr`
 };
+
+/// Inputs that are on one device.
+struct DeviceGroup {
+  bool Contains(std::string_view port) const {
+    return names.empty() || names.Find(port) != nullptr;
+  }
+
+  KeyedList<std::string> names;  ///< all of them, if none
+};
+
+OPVET_COLD Report WrongDevice(std::string_view subject, Device device, Device expected,
+                              std::string_view origin);
 
 /// All that a schema says of its inputs and outputs.
 struct OpSignature {
-  Ports inputs;
-  Ports outputs;
+  Ports inputs{/*are_outputs=*/false};
+  Ports outputs{/*are_outputs=*/true};
   KeyedList<TypeVariable> variables;
+  HeapVector<DeviceGroup> device_groups;
 };
+
+OPVET_COLD Report AfterOpenList(const Port& port, const Port& list);
+
+/// The mistakes in names that may be used before they are declared: those of `CountFrom` and
+/// `SameDevice`. Also outputs whose places cannot be told.
+Report CheckReferences(const OpSignature& signature, const AttrTable& attrs);
 
 /// Warns of each name in an output's pattern that nothing binds, which is most likely a typo.
 OPVET_COLD Report FindUnboundNames(const OpSignature& signature, const AttrNames& attrs);

@@ -5,13 +5,19 @@
 
 namespace opvet::detail {
 
+OPVET_INLINE DTypeSet TypeVariable::AllDTypes() const {
+  DTypeSet all = tensors;
+  for (const Container& container : containers) all = all | container.dtypes;
+  return all;
+}
+
 OPVET_INLINE void TypeVariable::Summarize() {
   allows_tensors = !tensors.empty();
   const bool one_kind = containers.size() == (tensors.empty() ? 1U : 0U);
   sole_kind = ValueKind::kUnknown;
   if (one_kind) sole_kind = containers.empty() ? ValueKind::kTensor : containers[0].kind;
-  DTypeSet all = tensors;
-  for (const auto& container : containers) all = all | container.dtypes;
+  const DTypeSet all = AllDTypes();
+
   sole_dtype = DType::kUnknown;
   if (all.size() == 1) all.ForEach([this](DType dtype) { sole_dtype = dtype; });
 }
@@ -53,10 +59,45 @@ OPVET_INLINE Report FindUnboundNames(const OpSignature& signature, const AttrNam
   return report;
 }
 
-OPVET_INLINE std::string Ports::NameAt(size_t index) const {
-  const Port& port = at(index);
-  return port.is_variadic ? port.name + '[' + std::to_string(index + 1 - list.size()) + ']'
-                          : port.name;
+OPVET_INLINE Report WrongDevice(std::string_view subject, Device device, Device expected,
+                                std::string_view origin) {
+  return Mismatch(code::kWrongDevice, subject, "is on {}, expected {} from `{}`",
+                  {device, expected, origin});
+}
+
+OPVET_INLINE Report AfterOpenList(const Port& port, const Port& list) {
+  return Fail(code::kBadDefinition, port.name, "follows the list `{}`, so its place cannot be told",
+              {list.name});
+}
+
+OPVET_INLINE Report CheckReferences(const OpSignature& signature, const AttrTable& attrs) {
+  Report report;
+  for (const Ports* ports : {&signature.inputs, &signature.outputs}) {
+    for (const Port& port : ports->list) {
+      if (port.count_attr.empty()) continue;
+      const uint32_t attr = attrs.FindAttr(port.count_attr);
+      if (attr != kNotFound && IsIntegerKind(attrs.attrs[attr].type.kind) &&
+          !attrs.attrs[attr].type.is_list)
+        continue;
+      report.Merge(Fail(code::kBadDefinition, port.name,
+                        "is counted by `{}`, which is no integer attribute", {port.count_attr})
+                       .WithHelp(attr == kNotFound ? attrs.Suggest(port.count_attr).Help() : ""));
+    }
+  }
+  const Port* open = nullptr;
+  for (const Port& port : signature.outputs.list) {
+    const bool is_open = port.is_variadic && port.count_attr.empty();
+    if (open != nullptr && (is_open || port.is_optional))
+      report.Merge(AfterOpenList(port, *open).WithHelp("use `CountFrom`"));
+    if (is_open) open = &port;
+  }
+  for (const DeviceGroup& group : signature.device_groups) {
+    for (const std::string& name : group.names) {
+      if (signature.inputs.list.Find(name) != nullptr) continue;
+      report.Merge(Fail(code::kBadDefinition, name, "is named by `SameDevice`, but is no input"));
+    }
+  }
+  return report;
 }
 
 }  // namespace opvet::detail

@@ -1,29 +1,21 @@
-// The part of a schema that does not depend on shapes: how many values a call has, and their types.
+// The part of a schema that does not depend on shapes: which values a call has, and their types.
 #pragma once
 
 #include <cstddef>
 #include <string>
 
-#include "opvet/ops/shape_context.hpp"
+#include "opvet/ops/call.hpp"
+#include "opvet/ops/port_layout.hpp"
 #include "opvet/ops/type_binding.hpp"
 
 namespace opvet::detail {
 
-OPVET_COLD inline Report WrongInputCount(const Ports& ports, size_t count) {
-  const auto quote = [](const Port& port) { return '`' + port.name + '`'; };
-  return WrongCount(code::kWrongInputCount, "input", count, ports.DescribeCount())
-      .WithHelp(ports.list.empty() ? "" : "it takes " + Join(ports.list, quote));
-}
-
-inline Report CheckOutputNames(const Ports& ports, const ValueNames& names) {
-  if (OPVET_UNLIKELY(!ports.Admits(names.size()))) {
-    return WrongCount(code::kWrongOutputCount, "output", names.size(), ports.DescribeCount());
-  }
+inline Report CheckOutputNames(const PortLayout& outputs, const ValueNames& names) {
   Report report;
   for (size_t i = 0; i < names.size(); ++i) {
-    const Port& port = ports.at(i);
+    const Port& port = outputs.at(i);
     if (OPVET_UNLIKELY(names[i].empty()) && port.min_count() > 0 && !port.is_variadic) {
-      report.Merge(Fault(code::kMissingTensor, port.name, "is missing"));
+      report.Merge(Fail(code::kMissingTensor, port.name, "is missing"));
     }
   }
   return report;
@@ -33,9 +25,17 @@ inline Report CheckOutputNames(const Ports& ports, const ValueNames& names) {
 class PortTypes {
  public:
   /// Adds errors to `report`.
-  PortTypes(const OpSignature& signature, Report* report)
-      : signature_(signature), report_(*report) {
+  PortTypes(const OpSignature& signature, const PortLayout& inputs, Report* report)
+      : signature_(signature), inputs_(inputs), report_(*report) {
     for (size_t i = 0; i < signature.variables.size(); ++i) bound_.emplace_back();
+  }
+
+  /// A dtype attribute binds the variable of its name.
+  OPVET_ALWAYS_INLINE void BindAttrs(const AttrPass& attrs) {
+    for (const uint32_t attr : attrs.table().dtypes) {
+      BindAttr(attrs.table().attrs[attr].name,
+               As<DType>(attrs.ViewAt(attr)).value_or(DType::kUnknown));
+    }
   }
 
   /// Checks the input at `index`, and binds its variable. False if it is missing or of the wrong
@@ -45,7 +45,7 @@ class PortTypes {
     TypeBinding alone;
     TypeBinding& bound = port.is_heterogeneous ? alone : bound_[port.variable];
     return Unify(port, input.kind, input.dtype, index, &bound) ||
-           Reject(signature_.inputs, index, input.kind, input.dtype, bound);
+           Reject(inputs_, index, input.kind, input.dtype, bound);
   }
 
   /// Call this once the inputs are checked.
@@ -56,14 +56,14 @@ class PortTypes {
   }
 
   /// A rule may take an output's dtype from an attribute, or wrap an input in a container.
-  OPVET_ALWAYS_INLINE void CheckOutputs(const SpecList& outputs) {
+  OPVET_ALWAYS_INLINE void CheckOutputs(const PortLayout& layout, const SpecList& outputs) {
     for (size_t i = 0; i < outputs.size(); ++i) {
-      const Port& port = signature_.outputs.at(i);
+      const Port& port = layout.at(i);
       const ValueSpec& output = outputs[i];
       TypeBinding bound = bound_[port.variable];
       if (port.is_heterogeneous || bound.kind != output.kind) bound = {};
       if (Unify(port, output.kind, output.dtype, i, &bound)) continue;
-      Reject(signature_.outputs, i, output.kind, output.dtype, bound);
+      Reject(layout, i, output.kind, output.dtype, bound);
     }
   }
 
@@ -78,9 +78,22 @@ class PortTypes {
   }
 
  private:
+  void BindAttr(std::string_view name, DType dtype) {
+    const uint32_t position = signature_.variables.PositionOf(name);
+    if (position == kNotFound || dtype == DType::kUnknown) return;
+    const TypeVariable& variable = signature_.variables[position];
+    const DTypeSet allowed = variable.AllDTypes();
+    if (Admits(allowed, dtype)) {
+      bound_[position] = {kNotFound, dtype, variable.sole_kind, /*is_confirmed=*/true};
+    } else {
+      report_.Merge(Expected(code::kDTypeNotAllowed, name, dtype, DescribeDTypes(allowed)));
+    }
+  }
+
   bool CheckAbsence(size_t index, const Port& port) {
-    if (port.is_variadic ? port.is_heterogeneous : port.min_count() == 0) return true;
-    report_.Merge(Fault(code::kMissingTensor, signature_.inputs.NameAt(index), "is missing"));
+    const bool is_alone = inputs_.count(inputs_.PortOf(index)) == 1;
+    if ((port.is_optional && is_alone) || (port.is_variadic && port.is_heterogeneous)) return true;
+    report_.Merge(Fail(code::kMissingTensor, inputs_.NameAt(index), "is missing"));
     return false;
   }
 
@@ -92,13 +105,13 @@ class PortTypes {
   }
 
   /// Adds why `Unify` failed. True if only the dtype is wrong.
-  OPVET_COLD bool Reject(const Ports& ports, size_t index, ValueKind kind, DType dtype,
+  OPVET_COLD bool Reject(const PortLayout& ports, size_t index, ValueKind kind, DType dtype,
                          const TypeBinding& bound) {
     const size_t position = ports.at(index).variable;
     const TypeVariable& variable = signature_.variables[position];
     if (const DTypeSet* allowed = variable.Allowed(kind)) {
-      const std::string origin =
-          bound.kind == ValueKind::kUnknown ? "" : signature_.inputs.NameAt(bound.origin);
+      const bool is_from_input = bound.kind != ValueKind::kUnknown && bound.origin != kNotFound;
+      const std::string origin = is_from_input ? inputs_.NameAt(bound.origin) : variable.name;
       bound.Reject(position, ports.NameAt(index), *allowed, kind, dtype, origin, &report_,
                    &dissents_);
       return bound.AdmitsKind(kind) || !Admits(*allowed, dtype);
@@ -112,6 +125,7 @@ class PortTypes {
   }
 
   const OpSignature& signature_;
+  const PortLayout& inputs_;
   Report& report_;
   InlineVector<TypeBinding, 16> bound_;
   Dissents dissents_;

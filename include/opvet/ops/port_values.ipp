@@ -30,7 +30,7 @@ OPVET_INLINE void NameValues(const KeyedList<PortValue>& ports, Report* report) 
   ReportEditor::ForEach(*report, [&](Diagnostic& d) {
     const std::string_view subject = d.subject;
     const PortValue* port = ports.Find(subject);
-    if (port == nullptr) port = ports.Find(subject.substr(0, subject.find('[')));  // an element
+    if (port == nullptr) port = ports.Find(subject.substr(0, subject.rfind('[')));  // an element
     if (port != nullptr && d.value.empty()) d.value = Shorten(port->value, kMaxNameBytes);
     d.message = WithValueNames(ports, d.message);
     d.help = WithValueNames(ports, d.help);

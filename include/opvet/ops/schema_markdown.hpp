@@ -35,7 +35,10 @@ inline std::string PortsMarkdown(std::string_view title, const Ports& ports,
   for (const Port& port : ports.list) {
     const TypeVariable& variable = signature.variables[port.variable];
     std::string notes;
-    AddNote(&notes, port.is_variadic, Format("{} or more", {port.group_size}));
+    AddNote(&notes, port.is_variadic,
+            port.count_attr.empty() ? Format("{} or more", {port.group_size})
+                                    : "as many as " + port.count_attr);
+    for (const PortCheck& check : port.checks) AddNote(&notes, true, check.apply.Describe());
     AddNote(&notes, port.is_optional, "optional");
     AddNote(&notes, port.is_intermediate, "intermediate");
     AddNote(&notes, true, port.doc);

@@ -1,179 +1,117 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <initializer_list>
 #include <optional>
-#include <string>
 #include <string_view>
 #include <utility>
 
-#include "opvet/attrs/attr_pass.hpp"
-#include "opvet/core/shape_list.hpp"
+#include "opvet/checkers/each.hpp"
+#include "opvet/core/callable.hpp"
 #include "opvet/ops/call_checks.hpp"
-#include "opvet/ops/port.hpp"
-#include "opvet/ops/value_names.hpp"
-#include "opvet/ops/value_spec.hpp"
+#include "opvet/ops/call_reader.hpp"
 
 namespace opvet {
 
-class ShapeContext;
-
-/// Whether a subgraph is certain to run. In one that may not, a shape fault is only a warning.
-enum class Runs : uint8_t { kAlways, kMaybe };
-
-namespace detail {
-
-/// One input of a call, borrowed.
-struct Operand {
-  /// Absent.
-  Operand() = default;
-  explicit Operand(const ValueSpec& spec)
-      : shape(spec.shape),
-        constant(&spec.constant),
-        dtype(spec.dtype),
-        kind(spec.kind),
-        is_present(true) {}
-  explicit Operand(const TensorRef& tensor)
-      : shape(tensor.shape()),
-        dtype(tensor.dtype()),
-        kind(ValueKind::kTensor),
-        is_present(tensor.is_present()) {}
-
-  operator ShapeView() const { return shape; }
-
-  ShapeView shape = ShapeView::UnknownRank();
-  const Constant* constant = nullptr;
-  DType dtype = DType::kUnknown;
-  ValueKind kind = ValueKind::kUnknown;
-  bool is_present = false;
-};
-
-using Operands = RawVector<Operand, 16>;
-using ShapeRule = Callable<void(ShapeContext&)>;
-/// A callback into the walk over the graph that a node is in.
-struct SubgraphCheck {
-  void* walk;
-  std::optional<SpecList> (*run)(void* walk, std::string_view name, const SpecList& inputs,
-                                 Runs runs);
-};
-
-/// What the user calls the inputs, which is only asked after an error. A name may be empty.
-struct InputNames {
-  const void* list;
-  std::string (*at)(const void* list, size_t index);
-};
-
-/// One use of a schema. A graph knows more than a direct call does.
-struct Call {
-  const Operands& inputs;
-  InputNames input_names;
-  const ValueNames* output_names = nullptr;  ///< an empty one is left out
-  const SubgraphCheck* check_subgraph = nullptr;
-  Runs runs = Runs::kAlways;
-  bool* is_complete = nullptr;  ///< set to whether every rule could check the call
-};
-
-OPVET_COLD Report WrongCount(std::string_view code, std::string_view noun, size_t count,
-                             Text expected, std::string_view subject = {});
-
-}  // namespace detail
-
-/// What a schema's shape rule reads and writes. The rule runs once the attributes, the arity and
-/// the patterns have passed. Inputs count by position, and one that is absent has nothing known.
-/// Only `has_input` and `has_output` may ask about a port that the schema does not declare. It also
-/// has `Where`, `Value`, `Require`, `Bind`, `dims`, `Merge` and `ok`.
-class ShapeContext : public detail::CallChecks {
+/// What a schema's shape rule reads, checks and writes. The rule runs once the attributes, the
+/// arity and the patterns have passed. It reads through `CallReader`, and also has `Where`,
+/// `Value`, `Require`, `Bind`, `dims`, `Merge` and `ok`.
+///
+/// A check adds its errors, and says whether it passed. What is absent or not known passes.
+class ShapeContext : public detail::CallChecks, public detail::CallReader {
  public:
-  /// As given, or else their defaults.
-  const AttrValues& attrs() const { return attrs_; }
-
   /// A named size; unknown if nothing has bound it yet. A name that no pattern, attribute or `Bind`
   /// mentions is a mistake.
   OPVET_ALWAYS_INLINE Dim Get(std::string_view name) const {
-    const int64_t size = KnownSize(name);
-    if (OPVET_LIKELY(size >= 0)) return size;
-    return IsInOutput(name) ? dims_.Get(name) : CallChecks::Get(name);
+    const int64_t known = KnownSize(name);
+    if (OPVET_LIKELY(known >= 0)) return known;
+    return IsExcused(name) ? dims_.Get(name) : CallChecks::Get(name);
   }
 
-  /// Skipped inputs count too.
-  size_t input_count() const { return call_.inputs.size(); }
-  bool has_input(size_t index) const {
-    return index < input_count() && call_.inputs[index].is_present;
+  // Checks of inputs. An `origin` is the input that the error gives as the reason.
+
+  bool Match(PortRef port, const Pattern& pattern);
+
+  bool RankBetween(PortRef port, int64_t low, int64_t high);
+  bool RankIs(PortRef port, int64_t rank) { return RankBetween(port, rank, rank); }
+  bool RankAtLeast(PortRef port, int64_t rank) { return RankBetween(port, rank, kMaxRank); }
+  bool SameRank(PortRef port, PortRef origin);
+
+  bool ShapeIs(PortRef port, ShapeView expected, PortRef origin);
+  bool SameShape(PortRef port, PortRef origin) { return ShapeIs(port, shape(origin), origin); }
+  bool BroadcastsTo(PortRef port, ShapeView target);
+
+  /// It is a scalar, or a vector of one element.
+  bool OneElement(PortRef port);
+
+  /// The size at `axis` over `parts > 0`, which must divide it and which errors call `name`.
+  Dim Divide(PortRef port, int64_t axis, int64_t parts, std::string_view name);
+
+  /// An optional input, output or attribute is there, as `cause` requires.
+  bool Needs(std::string_view name, std::string_view cause);
+
+  /// Of these optional inputs, outputs or attributes, all are there or none is.
+  bool AllOrNone(std::initializer_list<std::string_view> names);
+
+  // Checks of numbers, from an attribute or an input.
+
+  /// Each known element passes `checker`.
+  template <typename C>
+  bool EachElement(PortRef source, const C& checker) {
+    return Value(NameOf(source), list(source), Each(checker));
   }
-  DType dtype(size_t index) const {
-    return ReadInput(index) ? call_.inputs[index].dtype : DType::kUnknown;
-  }
-  ValueKind kind(size_t index) const {
-    return ReadInput(index) ? call_.inputs[index].kind : ValueKind::kUnknown;
-  }
 
-  /// Labelled with the input's name, so that the functions of `rules/` blame it by that.
-  OPVET_ALWAYS_INLINE ShapeView shape(size_t index) const {
-    if (!ReadInput(index)) return ShapeView::UnknownRank();
-    return call_.inputs[index].shape.Labelled(signature_.inputs.at(index).name);
-  }
+  /// A labelled list has `length` elements, "one for each `each`". A negative length is unknown.
+  bool LengthIs(ShapeView entries, int64_t length, std::string_view each);
 
-  /// The shapes of the last input, which is variadic.
-  ShapeListView shapes() const {
-    const auto& ports = signature_.inputs.list;
-    if (ports.empty() || input_count() < ports.size()) return {};
-    return ShapeListView(&call_.inputs[ports.size() - 1], input_count() + 1 - ports.size())
-        .Labelled(signature_.inputs.back().name);
+  /// An axis, counted from the front. Empty if it is out of range, or it or `rank` is not known.
+  std::optional<int64_t> Axis(PortRef source, int64_t rank);
+
+  // Other errors.
+
+  /// The value that a function of `rules/` worked out; empty if it had errors, which are added.
+  template <typename T>
+  std::optional<T> Take(Result<T> result) {
+    Merge(result.report());
+    return result.ok() ? std::optional<T>(std::move(*result)) : std::nullopt;
   }
 
-  /// An input's elements, if they are known.
-  const Constant& constant(size_t index) const {
-    return ReadInput(index) && call_.inputs[index].constant != nullptr
-               ? *call_.inputs[index].constant
-               : unknown_;
+  /// Runs `checks()`, whose errors become warnings, and says whether they passed. What they bind,
+  /// or leave waiting, is forgotten.
+  template <typename Checks>
+  bool OnlyWarn(const Checks& checks) {
+    return OnlyWarn([](const void* held) { (*static_cast<const Checks*>(held))(); }, &checks);
   }
 
-  /// A copy of all that is known of an input.
-  ValueSpec input(size_t index) const;
-
-  /// "x", or "inputs[2]" for one of a variadic input.
-  std::string input_name(size_t index) const;
-
-  /// What the user calls the value that is given there; empty if it has no name.
-  std::string value_name(size_t index) const;
-
-  /// Matches an input's shape. An absent input passes.
-  bool Match(size_t index, const Pattern& pattern);
-
-  /// A graph's node decides it; otherwise the schema does, with the fewest of a variadic output.
-  size_t output_count() const { return outputs_.size(); }
-
-  /// False for an optional output that a graph's node leaves out.
-  bool has_output(size_t index) const {
-    return index < output_count() &&
-           (call_.output_names == nullptr || !(*call_.output_names)[index].empty());
-  }
+  // Outputs.
 
   /// It starts as its type variable and pattern give it. What is written to one that the call
   /// lacks is dropped.
-  ValueSpec& output(size_t index) {
-    return WriteOutput(index) ? outputs_[index] : spare_.emplace();
+  ValueSpec& output(PortRef port) {
+    const size_t index = Locate(output_layout_, port);
+    return index < outputs_.size() ? outputs_[index] : spare_.emplace();
   }
 
   /// Sets an output's shape to what a function of `rules/` worked out, or adds its errors.
-  bool SetShape(size_t index, Result<Shape>&& shape) {
-    if (OPVET_LIKELY(WriteOutput(index) && shape.ok())) {
-      outputs_[index].shape = std::move(*shape);
-    }
-    return Merge(std::move(shape).report());
+  bool SetShape(PortRef port, Result<Shape>&& result) {
+    if (OPVET_LIKELY(result.ok())) output(port).shape = std::move(*result);
+    return Merge(std::move(result).report());
   }
-  bool SetShape(size_t index, const Result<Shape>& shape) {
-    return SetShape(index, Result<Shape>(shape));
+  bool SetShape(PortRef port, const Result<Shape>& result) {
+    return SetShape(port, Result<Shape>(result));
   }
 
   /// Sets an output's shape.
-  bool SetShape(size_t index, Shape shape) {
-    return SetShape(index, Result<Shape>(std::move(shape)));
+  bool SetShape(PortRef port, Shape sizes) {
+    output(port).shape = std::move(sizes);
+    return true;
   }
 
   /// Sets an output's shape to what a pattern stands for. Its names are read as by `Get`.
-  bool SetPattern(size_t index, const Pattern& pattern);
+  bool SetPattern(PortRef port, const Pattern& pattern);
 
-  /// Says how many outputs there are, where the last is variadic. A graph's node must have as many.
+  /// Says how many outputs there are in all. A graph's node must have as many.
   bool SetOutputCount(size_t count);
 
   /// Verifies the node's subgraph `name` on these inputs, and gives its outputs. Empty if it could
@@ -182,38 +120,50 @@ class ShapeContext : public detail::CallChecks {
                                         Runs runs) const;
 
  protected:
-  ShapeContext(const detail::OpSignature& signature, const detail::Call& call,
-               const detail::AttrPass& attrs, SpecList* outputs)
-      : signature_(signature), call_(call), attrs_(attrs), outputs_(*outputs) {}
+  OPVET_ALWAYS_INLINE ShapeContext(const detail::Call& call, const detail::AttrPass& attrs,
+                                   const detail::PortLayout& inputs,
+                                   detail::PortLayout* output_layout, SpecList* outputs)
+      : CallReader(call, attrs, inputs, output_layout), outputs_(*outputs) {}
   OPVET_ALWAYS_INLINE ~ShapeContext() = default;
 
-  /// So that a `Where` may name a size that only an output has.
-  void MentionOutputs();
+  /// These bind the list attributes that the pattern names first.
+  bool MatchShape(std::string_view subject, const ShapeView& sizes, const Pattern& pattern);
+  Result<Shape> Evaluate(std::string_view subject, const Pattern& pattern);
 
-  const detail::OpSignature& signature_;
-  const detail::Call& call_;
-  const detail::AttrPass& attrs_;
+  /// For a pattern that has no shape to match, whose names others may still use.
+  void Mention(const detail::Port& port);
+
+  /// What the checks so far have found.
+  struct Progress {
+    DimBindings dims;
+    Report report;
+    detail::Dissents dissents;
+  };
+
+  /// With the errors of any `OnlyWarn` that is under way as warnings.
+  Progress Save() const;
+  void Restore(Progress&& progress);
+
   SpecList& outputs_;
-  detail::Maybe<ValueSpec> last_output_;  // what one more of a variadic output starts as
+  bool was_cut_ = false;                  // so that an earlier rule may have left names out
+  detail::Maybe<ValueSpec> next_output_;  // what one more of a list of outputs starts as
 
  private:
-  // Whether the call has the port. If not even the schema has it, that is a mistake.
-  OPVET_ALWAYS_INLINE bool ReadInput(size_t index) const {
-    return OPVET_LIKELY(index < input_count()) ? call_.inputs[index].is_present
-                                               : CheckDeclared(signature_.inputs, index);
-  }
-  bool WriteOutput(size_t index) const {
-    return OPVET_LIKELY(index < output_count()) || CheckDeclared(signature_.outputs, index);
-  }
+  void BindLists(std::string_view pattern);
 
-  /// Always false.
-  bool CheckDeclared(const detail::Ports& ports, size_t index) const;
+  /// Whether a name that nothing has mentioned so far is no mistake.
+  bool IsExcused(std::string_view name) const;
 
-  bool IsInOutput(std::string_view name) const;
+  bool OnlyWarn(void (*run)(const void*), const void* checks);
+
+  const Progress* before_warnings_ = nullptr;  // during `OnlyWarn`
 
   detail::Maybe<ValueSpec> spare_;
-  Constant unknown_;
 };
+
+namespace detail {
+using ShapeRule = Callable<void(ShapeContext&)>;
+}
 
 }  // namespace opvet
 

@@ -35,7 +35,7 @@ struct TypeBinding {
                          Report* report, Dissents* dissents) const {
     if (!Admits(allowed, new_dtype)) {
       report->Merge(DTypeNotAllowed(subject, new_dtype, allowed));
-    } else if (new_kind != kind) {
+    } else if (!AdmitsKind(new_kind)) {
       report->Merge(Mismatch(code::kWrongValueKind, subject, "is {}, expected {} from `{}`",
                              {new_kind, kind, origin_name}));
     } else {

@@ -125,6 +125,12 @@ struct ValueSpec : TensorSpec {
   }
 };
 
+/// Whether two values certainly differ in kind or dtype.
+inline bool TypesConflict(const ValueSpec& a, const ValueSpec& b) {
+  return (a.kind != b.kind && a.kind != ValueKind::kUnknown && b.kind != ValueKind::kUnknown) ||
+         (a.dtype != b.dtype && a.dtype != DType::kUnknown && b.dtype != DType::kUnknown);
+}
+
 /// An owning list of specs, which is read and grown as an `IntList` is.
 using SpecList = detail::InlineVector<ValueSpec, 3>;
 

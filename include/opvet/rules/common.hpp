@@ -15,15 +15,13 @@ namespace opvet::detail {
 /// "`strides` [2] has 1 element, expected 2, one for each spatial axis".
 OPVET_COLD inline Report WrongLength(std::string_view subject, ShapeView list, int64_t expected,
                                      std::string_view each) {
-  return Mismatch(code::kWrongLength, subject, "{2} has {3}, expected {1}, one for each {4}",
-                  {list.rank(), expected, list, Count(list.rank(), "element"), each});
+  return LengthMismatch(list.Labelled(subject), expected, each);
 }
 
 /// "`b` [2, 3] has rank 2, expected 3 from `a` [4, 2, 3]".
 OPVET_COLD inline Report WrongRankFrom(std::string_view subject, ShapeView shape, int64_t expected,
                                        std::string_view origin, ShapeView origin_shape) {
-  return Mismatch(code::kRankMismatch, subject, "{2} has rank {0}, expected {1} from `{3}` {4}",
-                  {shape.rank(), expected, shape, origin, origin_shape});
+  return RankMismatch(shape.Labelled(subject), expected, origin_shape.Labelled(origin));
 }
 
 OPVET_COLD inline Report ResultRankExceeded(std::string_view subject, int64_t rank) {

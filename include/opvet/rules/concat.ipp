@@ -192,7 +192,7 @@ OPVET_INLINE Result<Shape> StackShape(ShapeListView shapes, AxisView axis) {
   const auto exempt = [](int64_t /*axis*/, int64_t /*rank*/) { return false; };
   Report report = detail::UnifyShapes(shapes, first, exempt, {}, &common);
   const int64_t rank = common.has_rank() ? common.rank() + 1 : kUnknownRank;
-  if (rank > detail::kMaxRank) return detail::ResultRankExceeded(shapes.label(first), rank);
+  if (rank > kMaxRank) return detail::ResultRankExceeded(shapes.label(first), rank);
   const Result<int64_t> added = NormalizeAxis(axis, rank);
   if (!report.Merge(added.report()).ok()) return report;
   if (!common.has_rank()) return common;
@@ -206,8 +206,7 @@ OPVET_INLINE Result<Shape> StackShape(ShapeListView shapes, AxisView axis) {
 
 OPVET_INLINE Result<ShapeList> SplitShapes(ShapeView x, AxisView axis, ShapeView sizes) {
   if (!sizes.has_rank()) {
-    return detail::Fault(detail::code::kDynamicSize, sizes.label_or("sizes"),
-                         "has an unknown length");
+    return Fail(code::kDynamicSize, sizes.label_or("sizes"), "has an unknown length");
   }
   Result<int64_t> cut = detail::CheckShapeAndAxis(x, axis);
   cut.Merge(detail::CheckAtLeast(sizes, "sizes", 0));
@@ -227,7 +226,7 @@ OPVET_INLINE Result<ShapeList> SplitShapes(ShapeView x, AxisView axis, ShapeView
   pieces.reserve(static_cast<size_t>(sizes.rank()));
   for (const Dim& size : sizes) {
     Shape& piece = pieces.emplace_back(x);
-    if (x.has_rank()) piece[*cut] = detail::Refine(size, rest);
+    if (x.has_rank()) piece[*cut] = Refine(size, rest);
   }
   return pieces;
 }

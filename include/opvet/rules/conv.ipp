@@ -246,11 +246,12 @@ class Convolution {
   Report report_;
 };
 
-/// Fast path for known sizes, valid arguments and the default forms of weights and pads. Returns
+/// Fast path for known sizes, valid arguments and the default layout of weights. Returns
 /// false to fall back to `Convolution`, and `*out` is then meaningless.
 OPVET_ALWAYS_INLINE bool InferConvFast(const ShapeView& x_shape, const ShapeView& w_shape,
                                        const ShapeView* bias, const ConvOptions& options,
                                        Shape* out) {
+  if (options.weight_layout != WeightLayout::kDefault) return false;
   constexpr auto kMaxPlainRank = static_cast<int64_t>(kInlineRank);
   const int64_t rank = x_shape.rank();
   const int64_t count = rank - kPlainAxes;
@@ -258,7 +259,6 @@ OPVET_ALWAYS_INLINE bool InferConvFast(const ShapeView& x_shape, const ShapeView
   int64_t w[kMaxPlainRank];
   if (count < 1 || rank > kMaxPlainRank || w_shape.rank() != rank) return false;
   if (!HeldSizes::CopyPlain(x_shape, x) || !HeldSizes::CopyPlain(w_shape, w)) return false;
-  if (options.weight_layout != WeightLayout::kDefault || !options.pads.empty()) return false;
   if (!HasWindowLengths(options, count)) return false;
 
   const int64_t groups = options.groups;

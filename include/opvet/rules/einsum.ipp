@@ -128,10 +128,10 @@ OPVET_INLINE Result<Shape> EinsumShape(std::string_view equation, ShapeListView 
                                        EinsumOptions options) {
   Result<detail::EinsumEquation> parsed = detail::ParseEinsum(equation);
   if (parsed.ok() && parsed->input_count != shapes.size()) {
-    parsed.Merge(detail::Mismatch(detail::code::kWrongInputCount, "equation",
-                                  "{2} has {3}, expected {1}, one for each operand",
-                                  {parsed->input_count, shapes.size(), detail::Quote(equation),
-                                   detail::Count(parsed->input_count, "input term")}));
+    parsed.Merge(Mismatch(code::kWrongInputCount, "equation",
+                          "{2} has {3}, expected {1}, one for each operand",
+                          {parsed->input_count, shapes.size(), detail::Quote(equation),
+                           detail::Count(parsed->input_count, "input term")}));
   }
   parsed.Merge(detail::CheckShapes(shapes));
   if (!parsed.ok()) return std::move(parsed).report();
@@ -146,14 +146,13 @@ OPVET_INLINE Result<Shape> EinsumShape(std::string_view equation, ShapeListView 
   }
   if (parsed->has_output && !options.sum_ellipsis && sizes.ellipsis_rank() > 0 &&
       !detail::EinsumTerm(parsed->output).has_ellipsis()) {
-    report.Merge(
-        detail::Fault(detail::code::kRankMismatch, "equation",
+    report.Merge(Fail(code::kRankMismatch, "equation",
                       R"({} has no "..." in its output, but that of the inputs has rank {})",
                       {detail::Quote(equation), sizes.ellipsis_rank()}));
   }
   if (!report.ok()) return report;
   Shape out = detail::EinsumOutput(*parsed, sizes);
-  if (out.rank() > detail::kMaxRank) return detail::ResultRankExceeded("equation", out.rank());
+  if (out.rank() > kMaxRank) return detail::ResultRankExceeded("equation", out.rank());
   return out;
 }
 

@@ -45,8 +45,8 @@ struct EinsumEquation {
 OPVET_COLD inline Report BadEquation(std::string_view equation, size_t position, size_t length,
                                      std::string_view why) {
   if (length == 1) length = FirstCharacter(equation.substr(position)).bytes;
-  return Fault(code::kBadPattern, "equation", "{} has {} at position {}, {}",
-               {Quote(equation), Quote(equation.substr(position, length)), position, why});
+  return Fail(code::kBadPattern, "equation", "{} has {} at position {}, {}",
+              {Quote(equation), Quote(equation.substr(position, length)), position, why});
 }
 
 inline Result<EinsumEquation> ParseEinsum(std::string_view text) {

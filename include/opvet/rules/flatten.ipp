@@ -22,17 +22,16 @@ inline Report AppendMerged(const ShapeView& x, int64_t first, int64_t last, Shap
 
 OPVET_INLINE Result<Shape> FlattenShape(ShapeView x, AxisView first, AxisView last) {
   Report report = detail::CheckShape(x, "x");
-  if (x.rank() > detail::kMaxRank) return report;
+  if (x.rank() > kMaxRank) return report;
   const int64_t rank = x.rank() == 0 ? 1 : x.rank();
   const Result<int64_t> from =
       detail::NormalizeAxisOf(first.label_or("first"), first.value(), rank);
   const Result<int64_t> to = detail::NormalizeAxisOf(last.label_or("last"), last.value(), rank);
   if (!report.Merge(from.report()).Merge(to.report()).ok()) return report;
   if (*from > *to && (*from < 0) == (*to < 0)) {
-    return detail::Mismatch(
-        detail::code::kAxisOutOfRange, last.label_or("last"), "is {}, expected {}",
-        {last.value(), detail::Format("an axis that is not before `{}` = {}",
-                                      {first.label_or("first"), first.value()})});
+    return Mismatch(code::kAxisOutOfRange, last.label_or("last"), "is {}, expected {}",
+                    {last.value(), detail::Format("an axis that is not before `{}` = {}",
+                                                  {first.label_or("first"), first.value()})});
   }
   if (!x.has_rank()) return Shape::OfRank(*from == 0 && *to == -1 ? 1 : kUnknownRank);
   if (x.rank() == 0) return Shape{1};
@@ -44,11 +43,11 @@ OPVET_INLINE Result<Shape> FlattenShape(ShapeView x, AxisView first, AxisView la
 
 OPVET_INLINE Result<Shape> FlattenToMatrixShape(ShapeView x, AxisView axis) {
   Report report = detail::CheckShape(x, "x");
-  const int64_t rank = x.has_rank() ? x.rank() : detail::kMaxRank;
+  const int64_t rank = x.has_rank() ? x.rank() : kMaxRank;
   const int64_t given = axis.value();
   if (given < -rank || given > rank) {
-    report.Merge(detail::Mismatch(
-        detail::code::kAxisOutOfRange, axis.label_or("axis"),
+    report.Merge(Mismatch(
+        code::kAxisOutOfRange, axis.label_or("axis"),
         x.has_rank() ? "is {}, expected {} for rank {}" : "is {}, expected {} for any rank",
         {given, detail::Format("in [{}, {}]", {-rank, rank}), rank}));
   }

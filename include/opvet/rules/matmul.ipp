@@ -23,9 +23,9 @@ OPVET_INLINE Result<Shape> MatMulShape(ShapeView a, ShapeView b) {
   if (!a.has_rank() || !b.has_rank()) return Shape::UnknownRank();
 
   const int64_t inner = b.rank() == 1 ? 0 : b.rank() - 2;
-  if (detail::Conflict(a[a.rank() - 1], b[inner])) {
-    report = detail::WrongSizeFrom(detail::code::kDimMismatch, b.label_or("b"), b, inner,
-                                   a[a.rank() - 1], a.label_or("a"), a);
+  if (Conflict(a[a.rank() - 1], b[inner])) {
+    report = detail::WrongSizeFrom(code::kDimMismatch, b.label_or("b"), b, inner, a[a.rank() - 1],
+                                   a.label_or("a"), a);
   }
   Shape out;
   const int64_t rank = a.rank() > b.rank() ? a.rank() : b.rank();
@@ -33,7 +33,7 @@ OPVET_INLINE Result<Shape> MatMulShape(ShapeView a, ShapeView b) {
     const Dim left = i < 0 ? Dim(1) : a[i];
     const Dim right = j < 0 ? Dim(1) : b[j];
     if (!detail::Broadcastable(left, right)) {
-      report.Merge(detail::WrongSizeFrom(detail::code::kNotBroadcastable, b.label_or("b"), b, j,
+      report.Merge(detail::WrongSizeFrom(code::kNotBroadcastable, b.label_or("b"), b, j,
                                          detail::Format("1 or {}", {left}), a.label_or("a"), a));
       break;
     }

@@ -48,7 +48,7 @@ OPVET_INLINE Result<Shape> PadShape(ShapeView x, ShapeView pads_begin, ShapeView
   report.Merge(detail::CheckAtLeast(pads_begin, "pads_begin", lowest));
   report.Merge(detail::CheckAtLeast(pads_end, "pads_end", lowest));
   if (!report.ok()) return report;
-  if (count > detail::kMaxRank) {
+  if (count > kMaxRank) {
     return detail::ResultRankExceeded(pads_begin.label_or("pads_begin"), count);
   }
   if (!x.has_rank()) return Shape::OfRank(axes.empty() ? count : kUnknownRank);

@@ -99,9 +99,9 @@ class Reshaper {
       }
       const bool copied = size == 0 && options_.zero_copies;
       if (copied && x_.has_rank() && axis >= x_.rank()) {
-        report.Merge(Fault(code::kAxisOutOfRange, Indexed(subject(), axis),
-                           "is 0, which copies a size, but `{}` {} has no axis {}",
-                           {x_.label_or("x"), x_, axis}));
+        report.Merge(Fail(code::kAxisOutOfRange, Indexed(subject(), axis),
+                          "is 0, which copies a size, but `{}` {} has no axis {}",
+                          {x_.label_or("x"), x_, axis}));
         size = 1;
       } else if (copied) {
         size = EntryOf(x_, axis);
@@ -111,8 +111,8 @@ class Reshaper {
       if (copied && !out_[axis].is_known()) Cancel(axis, axis);
     }
     if (infers() && has_zero) {
-      report.Merge(Fault(code::kDivisionByZero, subject(),
-                         "{} has -1 beside a size of 0, so any size would do", {target_}));
+      report.Merge(Fail(code::kDivisionByZero, subject(),
+                        "{} has -1 beside a size of 0, so any size would do", {target_}));
     }
     return report;
   }
@@ -139,9 +139,9 @@ class Reshaper {
   }
 
   OPVET_COLD Report ExplainSecondInferred(int64_t axis) const {
-    return Fault(code::kNotUnique, Indexed(subject(), axis),
-                 "is -1, as is `{}[{}]`, but only one size can be inferred",
-                 {subject(), inferred_axis_});
+    return Fail(code::kNotUnique, Indexed(subject(), axis),
+                "is -1, as is `{}[{}]`, but only one size can be inferred",
+                {subject(), inferred_axis_});
   }
 
   OPVET_COLD Report ExplainCounts(const Factors& from, const Factors& to) const {
@@ -158,7 +158,7 @@ class Reshaper {
         "{2} holds {0} element{5}, expected {1} from `{3}` {4}",
         {count(to), count(from), target_, x_.label_or("x"), x_, count(to) == "1" ? "" : "s"});
     if (!CancelledMayBeZero()) return report;
-    ReportEditor::Demote(report);
+    report = report.AsWarnings();
     return std::move(report).WithHelp("the counts agree only if the tensor is empty");
   }
 
@@ -176,7 +176,7 @@ class Reshaper {
 
 OPVET_INLINE Result<Shape> ReshapeShape(ShapeView x, ShapeView target, ReshapeOptions options) {
   Report report = detail::CheckShape(x, "x");
-  if (target.rank() > detail::kMaxRank) {
+  if (target.rank() > kMaxRank) {
     report.Merge(detail::ResultRankExceeded(target.label_or("target"), target.rank()));
     return report;
   }

@@ -28,8 +28,8 @@ OPVET_INLINE Result<Shape> SqueezeShape(ShapeView x, IntView axes, AxisOptions o
   for (int64_t axis = 0; axis < x.rank(); ++axis) {
     if (!removed.contains(axis)) {
       out.push_back(x[axis]);
-    } else if (detail::Conflict(x[axis], 1)) {
-      report.Merge(detail::WrongSize(detail::code::kDimMismatch, x.label_or("x"), x, axis, "1"));
+    } else if (Conflict(x[axis], 1)) {
+      report.Merge(detail::WrongSize(code::kDimMismatch, x.label_or("x"), x, axis, "1"));
     }
   }
   return {std::move(out), std::move(report)};
@@ -37,10 +37,10 @@ OPVET_INLINE Result<Shape> SqueezeShape(ShapeView x, IntView axes, AxisOptions o
 
 OPVET_INLINE Result<Shape> UnsqueezeShape(ShapeView x, IntView axes) {
   Report report = detail::CheckShape(x, "x");
-  if (x.rank() > detail::kMaxRank) return report;
+  if (x.rank() > kMaxRank) return report;
   const int64_t rank = x.has_rank() ? x.rank() + static_cast<int64_t>(axes.size()) : kUnknownRank;
   detail::AxisSet added;
-  if (rank > detail::kMaxRank) {
+  if (rank > kMaxRank) {
     report.Merge(detail::ResultRankExceeded(axes.label_or("axes"), rank));
   } else if (!detail::GatherAxes(axes, rank, &added)) {
     report.Merge(detail::CheckAxes(axes, rank));

@@ -14,7 +14,7 @@ OPVET_INLINE Result<Shape> TileShape(ShapeView x, ShapeView repeats, TileOptions
   if (options.same_rank) report.Merge(detail::CheckLength(repeats, "repeats", x.rank(), "axis"));
   if (!report.ok()) return report;
   const int64_t rank = x.rank() > repeats.rank() ? x.rank() : repeats.rank();
-  if (rank > detail::kMaxRank) return detail::ResultRankExceeded(repeats.label_or("repeats"), rank);
+  if (rank > kMaxRank) return detail::ResultRankExceeded(repeats.label_or("repeats"), rank);
   if (!x.has_rank() || !repeats.has_rank()) {
     return Shape::OfRank(options.same_rank ? rank : kUnknownRank);
   }

@@ -11,12 +11,12 @@ OPVET_INLINE Result<Shape> TransposeShape(ShapeView x, IntView perm) {
   const IntView axes = perm.Labelled(perm.label_or("perm"));
   const auto rank = static_cast<int64_t>(perm.size());
   Report report = detail::CheckShape(x, "x");
-  if (x.rank() > detail::kMaxRank) return report;
+  if (x.rank() > kMaxRank) return report;
   detail::AxisSet seen;
   if (x.has_rank() && x.rank() != rank) {
     report.Merge(detail::WrongLength(axes.label_or({}), axes, x.rank(),
                                      detail::Format("axis of `{}` {}", {x.label_or("x"), x})));
-  } else if (rank > detail::kMaxRank) {
+  } else if (rank > kMaxRank) {
     report.Merge(detail::ResultRankExceeded(axes.label_or({}), rank));
   } else if (!detail::GatherAxes(axes, rank, &seen)) {
     report.Merge(detail::CheckAxes(axes, rank));

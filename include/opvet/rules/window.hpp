@@ -61,8 +61,8 @@ OPVET_ALWAYS_INLINE Report CheckWindowLists(const Options& options, int64_t coun
   } else if (options.pads_begin.empty() && options.pads_end.empty()) {
     report.Merge(CheckPads(options.pads, options.pad_order, count));
   } else {
-    report.Merge(Fault(code::kBadArgument, IntView(options.pads).label_or("pads"),
-                       "is given beside `pads_begin` or `pads_end`, expected only one form"));
+    report.Merge(Fail(code::kBadArgument, IntView(options.pads).label_or("pads"),
+                      "is given beside `pads_begin` or `pads_end`, expected only one form"));
   }
   CheckSpatialList("dilations", options.dilations, count, 1, &report);
   return report;
@@ -130,8 +130,8 @@ struct Window {
 };
 
 OPVET_COLD inline Report WindowOverflow(ShapeView x, int64_t axis) {
-  return Fault(code::kOverflow, x.label_or("x"), "{} has a window at axis {} that overflows int64",
-               {x, axis});
+  return Fail(code::kOverflow, x.label_or("x"), "{} has a window at axis {} that overflows int64",
+              {x, axis});
 }
 
 OPVET_COLD inline Report TooSmallForWindow(ShapeView x, int64_t axis, int64_t lowest,
@@ -161,8 +161,13 @@ OPVET_ALWAYS_INLINE bool HasWindowLengths(const Options& options, int64_t count)
   const auto fits = [count](const IntList& list) {
     return static_cast<int64_t>(list.size()) == count || list.empty();
   };
-  return fits(options.strides) && fits(options.pads_begin) && fits(options.pads_end) &&
-         fits(options.dilations);
+  const bool has_ends = !options.pads_begin.empty() || !options.pads_end.empty();
+  // Pads that `auto_pad` overrides are left to the general path to check.
+  if (options.auto_pad != AutoPad::kExplicit && (has_ends || !options.pads.empty())) return false;
+  const auto pad_count = static_cast<int64_t>(options.pads.size());
+  return fits(options.strides) && fits(options.dilations) &&
+         (pad_count == 0 ? fits(options.pads_begin) && fits(options.pads_end)
+                         : !has_ends && pad_count == count * PadsPerAxis(options.pad_order));
 }
 
 /// Fast path: the output size of spatial axis `index` for a known `size`. Returns 0 to fall back to
@@ -170,20 +175,17 @@ OPVET_ALWAYS_INLINE bool HasWindowLengths(const Options& options, int64_t count)
 template <typename Options>
 OPVET_ALWAYS_INLINE int64_t FastOutputSize(const Options& options, int64_t index, int64_t size,
                                            int64_t kernel) {
-  const int64_t stride = EntryOr(options.strides, index, 1);
-  const int64_t dilation = EntryOr(options.dilations, index, 1);
-  const int64_t pad_begin = EntryOr(options.pads_begin, index, 0);
-  const int64_t pad_end = EntryOr(options.pads_end, index, 0);
+  const Window window(options, index, kernel);
   const auto past = [](int64_t value, uint64_t lowest) {
     return static_cast<uint64_t>(value) - lowest;
   };
-  const uint64_t bits = past(size, 1) | past(kernel, 1) | past(stride, 1) | past(dilation, 1) |
-                        past(pad_begin, 0) | past(pad_end, 0);
+  const uint64_t bits = past(size, 1) | past(kernel, 1) | past(window.stride, 1) |
+                        past(window.dilation, 1) | past(window.pad_begin, 0) |
+                        past(window.pad_end, 0);
   if (bits >> 31U != 0) return 0;
-  int64_t room = size - 1;
-  if (options.auto_pad <= AutoPad::kValid) room -= (kernel - 1) * dilation;
-  if (options.auto_pad == AutoPad::kExplicit) room += pad_begin + pad_end;
-  return room < 0 ? 0 : DivideByStride(room, stride) + 1;
+  int64_t room = size - 1 + window.pad_begin + window.pad_end;
+  if (!window.same) room -= (kernel - 1) * window.dilation;
+  return room < 0 ? 0 : DivideByStride(room, window.stride) + 1;
 }
 
 /// Stores in `*out`, which starts unknown, the output size of `window` along `axis` of `x`.

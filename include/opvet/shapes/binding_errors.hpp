@@ -75,12 +75,11 @@ OPVET_COLD inline Report ExplainArithmetic(const BindingStore& store, std::strin
                                            std::string_view term, Arithmetic::Failure failure) {
   Report report;
   if (failure == Arithmetic::Failure::kOverflow) {
-    report = Fault(code::kOverflow, subject, "needs `{}`, which overflows int64", {term});
+    report = Fail(code::kOverflow, subject, "needs `{}`, which overflows int64", {term});
   } else if (failure == Arithmetic::Failure::kDivisionByZero) {
-    report = Fault(code::kDivisionByZero, subject, "needs `{}`, which divides by zero", {term});
+    report = Fail(code::kDivisionByZero, subject, "needs `{}`, which divides by zero", {term});
   } else {
-    report =
-        Fault(code::kNotDivisible, subject, "needs `{}`, which does not divide evenly", {term});
+    report = Fail(code::kNotDivisible, subject, "needs `{}`, which does not divide evenly", {term});
   }
   return std::move(report).WithHelp(DescribeNames(store, term, /*groups=*/false));
 }
@@ -123,7 +122,7 @@ OPVET_COLD inline Report CheckCandidates(const BindingStore& store, const Bindin
 /// For a name that is a group, or that nothing has mentioned.
 OPVET_COLD inline Report NotASize(const BindingStore& store, std::string_view name) {
   if (store.FindMentioned(name) != nullptr) {
-    return Fault(code::kBadPattern, name, "names both one size and several axes");
+    return Fail(code::kBadPattern, name, "names both one size and several axes");
   }
   HeapVector<std::string> names;
   store.ForEachBinding([&](const Binding& binding) {
@@ -131,7 +130,7 @@ OPVET_COLD inline Report NotASize(const BindingStore& store, std::string_view na
   });
   Suggestion suggestion(name);
   for (const std::string& known : names) suggestion.Consider(known);
-  return Fault(code::kBadDefinition, name, "is in no pattern so far").WithHelp(suggestion.Help());
+  return Fail(code::kBadDefinition, name, "is in no pattern so far").WithHelp(suggestion.Help());
 }
 
 }  // namespace opvet::detail

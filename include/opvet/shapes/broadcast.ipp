@@ -109,17 +109,17 @@ OPVET_INLINE Result<Shape> BroadcastTo(ShapeView x, ShapeView target) {
   if (!x.has_rank() || !target.has_rank()) return out;
   const int64_t offset = target.rank() - x.rank();
   if (offset < 0) {
-    return detail::Mismatch(detail::code::kNotBroadcastable, x.label_or("x"),
-                            "{2} has rank {0}, expected {1} from `{3}` {4}",
-                            {x.rank(), detail::Format("at most {}", {target.rank()}), x,
-                             target.label_or("target"), target});
+    return Mismatch(code::kNotBroadcastable, x.label_or("x"),
+                    "{2} has rank {0}, expected {1} from `{3}` {4}",
+                    {x.rank(), detail::Format("at most {}", {target.rank()}), x,
+                     target.label_or("target"), target});
   }
   for (int64_t axis = x.rank() - 1; axis >= 0; --axis) {
     const int64_t size = x.size(axis);
     if (size < 0 || size == 1) continue;
     Dim& wanted = out[offset + axis];
-    if (detail::Conflict(size, wanted)) {
-      return detail::WrongSizeFrom(detail::code::kNotBroadcastable, x.label_or("x"), x, axis,
+    if (Conflict(size, wanted)) {
+      return detail::WrongSizeFrom(code::kNotBroadcastable, x.label_or("x"), x, axis,
                                    detail::Format(wanted == 1 ? "1" : "1 or {}", {wanted}),
                                    target.label_or("target"), target);
     }

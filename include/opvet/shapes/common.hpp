@@ -13,6 +13,7 @@
 #include "opvet/core/shape.hpp"
 #include "opvet/core/shape_list.hpp"
 #include "opvet/shapes/held_sizes.hpp"
+#include "opvet/shapes/mismatch.hpp"
 
 namespace opvet::detail {
 
@@ -62,16 +63,6 @@ inline Report CheckShape(const ShapeView& shape, std::string_view fallback) {
 }
 
 Report CheckShapes(const ShapeListView& shapes);
-
-/// Whether the sizes certainly differ. Two names may turn out equal.
-inline bool Conflict(const Dim& a, const Dim& b) {
-  return a.is_known() && b.is_known() && a.size() != b.size();
-}
-
-/// The more informative of two sizes that are to be equal: a number, then a name.
-inline const Dim& Refine(const Dim& a, const Dim& b) {
-  return a.is_known() || (a.is_named() && !b.is_known()) ? a : b;
-}
 
 // Empty on overflow.
 

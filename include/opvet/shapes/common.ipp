@@ -10,25 +10,22 @@ OPVET_INLINE Report RankLimitExceeded(std::string_view subject, int64_t rank) {
 }
 
 OPVET_INLINE Report WrongRank(std::string_view subject, ShapeView shape, Text expected) {
-  return Mismatch(code::kRankMismatch, subject, "{2} has rank {0}, expected {1}",
-                  {shape.rank(), expected, shape});
+  return RankMismatch(shape.Labelled(subject), expected);
 }
 
 OPVET_INLINE Report WrongSize(std::string_view code, std::string_view subject, ShapeView shape,
                               int64_t axis, Text expected) {
-  return Mismatch(code, subject, "{2} has {0} at axis {3}, expected {1}",
-                  {shape[axis], expected, shape, axis});
+  return SizeMismatch(code, shape.Labelled(subject), axis, expected);
 }
 
 OPVET_INLINE Report WrongSizeFrom(std::string_view code, std::string_view subject, ShapeView shape,
                                   int64_t axis, Text expected, std::string_view origin,
                                   ShapeView origin_shape) {
-  return Mismatch(code, subject, "{2} has {0} at axis {3}, expected {1} from `{4}` {5}",
-                  {shape[axis], expected, shape, axis, origin, origin_shape});
+  return SizeMismatch(code, shape.Labelled(subject), axis, expected, origin_shape.Labelled(origin));
 }
 
 OPVET_INLINE Report SizeOverflow(std::string_view subject, ShapeView shape, std::string_view what) {
-  return Fault(code::kOverflow, subject, "{} makes {} overflow int64", {shape, what});
+  return Fail(code::kOverflow, subject, "{} makes {} overflow int64", {shape, what});
 }
 
 OPVET_INLINE int64_t FindMalformedSize(const ShapeView& shape) {

@@ -72,7 +72,6 @@ class DimBindings {
   std::string ToString() const;
 
  private:
-  friend class ArgChecker;
   friend class detail::adl_barrier::CallChecks;
   friend class detail::Feed;
 

@@ -37,7 +37,7 @@ OPVET_INLINE Result<Shape> DimBindings::Evaluate(std::string_view subject,
     if (term.kind == detail::Term::kBar) return Shape::UnknownRank();
     OPVET_RETURN_IF_ERROR(Append(subject, term, &shape));
   }
-  if (shape.rank() > detail::kMaxRank) return detail::RankLimitExceeded(subject, shape.rank());
+  if (shape.rank() > kMaxRank) return detail::RankLimitExceeded(subject, shape.rank());
   return shape;
 }
 
@@ -111,9 +111,8 @@ OPVET_INLINE Report DimBindings::Append(std::string_view subject, const detail::
     if (const std::optional<int64_t> value = arithmetic.value()) size = *value;
   }
   if (size.is_known() && size.size() < 0) {
-    return detail::Mismatch(detail::code::kNegativeSize, subject,
-                            "would have the size `{2}` = {0}, expected {1}",
-                            {size, ">= 0", term.text})
+    return Mismatch(code::kNegativeSize, subject, "would have the size `{2}` = {0}, expected {1}",
+                    {size, ">= 0", term.text})
         .WithHelp(term.kind == Term::kName
                       ? ""
                       : detail::DescribeNames(store_, term.text, /*groups=*/false));

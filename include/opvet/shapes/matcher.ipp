@@ -25,10 +25,10 @@ OPVET_NOINLINE OPVET_INLINE void Matcher::Match(PooledName label, ShapeView shap
 
 OPVET_NOINLINE OPVET_INLINE void Matcher::MatchShape(std::string_view subject, ShapeView shape,
                                                      const Shape& pattern) {
-  if (!IsWellFormed(shape)) return Fail([&] { return ExplainMalformed(subject, shape); });
+  if (!IsWellFormed(shape)) return Refuse([&] { return ExplainMalformed(subject, shape); });
   if (!shape.has_rank() || !pattern.has_rank()) return;
   if (shape.rank() != pattern.rank()) {
-    return Fail(
+    return Refuse(
         [&] { return WrongRank(subject, shape, Format("{} for {}", {pattern.rank(), pattern})); });
   }
   const ShapeId record = store_.Record(store_.names().Keep(subject), shape);
@@ -66,6 +66,8 @@ OPVET_INLINE void Matcher::Where(std::string_view name, const SizeCheck& check) 
     report_->Merge(CheckSize(store_, binding, check));
   } else {
     store_.waitlist().AddCheck(binding.id, check);
+    store_.waitlist().Wake(binding.id);  // it may rule out an alternative
+    RetryWaiting();
   }
 }
 
@@ -76,12 +78,8 @@ OPVET_INLINE Report Matcher::CheckLeftovers(const BindingStore& store) {
     report.Merge(CheckGroups(store, waiter));
   waitlist.ForEachName([&](uint64_t id) {
     const Binding& binding = store.At(id);
-    if (binding.size.is_known()) return;
     bool is_checked = false;
-    waitlist.ForEachCheck(id, [&](const SizeCheck& check) {
-      is_checked = true;
-      report.Merge(CheckCandidates(store, binding, check));
-    });
+    waitlist.ForEachCheck(id, [&](const SizeCheck& /*check*/) { is_checked = true; });
     if (is_checked && (binding.uses & Binding::kAsSize) == 0) {
       report.Merge(NotASize(store, store.names().TextOf(binding.name)));
     }
@@ -95,9 +93,9 @@ OPVET_INLINE Report Matcher::CheckGroups(const BindingStore& store,
   const std::string_view pattern = store.names().Unpacked(waiter.text);
   for (const Layout& layout : Measure(store, pattern)) {
     if (!layout.is_stuck() || !layout.Admits(store.ShapeOf(waiter.shape).rank())) continue;
-    return Fault(code::kBadPattern, store.LabelOf(waiter.shape),
-                 "has the pattern {}, in which more than one group of axes is not yet bound",
-                 {Quote(pattern)});
+    return Fail(code::kBadPattern, store.LabelOf(waiter.shape),
+                "has the pattern {}, in which more than one group of axes is not yet bound",
+                {Quote(pattern)});
   }
   return {};
 }

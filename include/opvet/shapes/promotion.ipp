@@ -65,9 +65,8 @@ OPVET_INLINE Result<DType> PromoteTypes(DType a, DType b, Promotion rules) {
     const DType promoted = detail::PromoteOrdered(ordered ? a : b, ordered ? b : a, rules);
     if (promoted != DType::kUnknown) return promoted;
   }
-  return detail::Fault(detail::code::kNoCommonDType, "b",
-                       "has dtype {}, which {} does not promote with {} of `a`",
-                       {b, torch ? "PyTorch" : "NumPy", a})
+  return Fail(code::kNoCommonDType, "b", "has dtype {}, which {} does not promote with {} of `a`",
+              {b, torch ? "PyTorch" : "NumPy", a})
       .WithHelp("cast one of them");
 }
 

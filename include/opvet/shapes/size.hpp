@@ -15,7 +15,7 @@ namespace opvet {
 /// What `ValidateShape` allows.
 struct ShapeLimits {
   int64_t min_rank = 0;
-  int64_t max_rank = detail::kMaxRank;
+  int64_t max_rank = kMaxRank;
   bool allow_empty = true;    ///< a size of 0
   bool allow_dynamic = true;  ///< a named or unknown size, or an unknown rank
   std::optional<int64_t> max_elements = std::nullopt;

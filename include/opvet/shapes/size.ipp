@@ -17,7 +17,7 @@ inline Report CheckSize(std::string_view subject, const ShapeView& shape, int64_
                         const ShapeLimits& limits) {
   const Dim dim = shape[axis];
   if (dim.is_named() && dim.name().empty()) {
-    return Fault(code::kEmptyName, subject, "has a size with an empty name at axis {}", {axis});
+    return Fail(code::kEmptyName, subject, "has a size with an empty name at axis {}", {axis});
   }
   if (!dim.is_known() && !limits.allow_dynamic) {
     return WrongSize(code::kDynamicSize, subject, shape, axis, "a known size");
@@ -35,7 +35,7 @@ inline Dim CountRowBytes(const ShapeView& shape, int64_t count, int64_t per_byte
 }
 
 OPVET_INLINE Result<Dim> CountBytes(std::string_view subject, const TensorRef& tensor) {
-  if (!tensor.is_present()) return Fault(code::kMissingTensor, subject, "is missing");
+  if (!tensor.is_present()) return Fail(code::kMissingTensor, subject, "is missing");
   OPVET_ASSIGN_OR_RETURN(Dim count, ElementCount(tensor.shape().Labelled(subject)));
   if (count == 0) return count;
   const DType dtype = tensor.dtype();
@@ -60,7 +60,7 @@ OPVET_INLINE Result<Dim> CountBytes(std::string_view subject, const TensorRef& t
 OPVET_INLINE Report ValidateShape(std::string_view subject, ShapeView shape,
                                   const ShapeLimits& limits) {
   if (!shape.has_rank() && !limits.allow_dynamic) {
-    return detail::Fault(detail::code::kDynamicSize, subject, "has an unknown rank");
+    return Fail(code::kDynamicSize, subject, "has an unknown rank");
   }
   OPVET_ASSIGN_OR_RETURN(const Dim count, ElementCount(shape.Labelled(subject)));
   Report report;
@@ -72,9 +72,8 @@ OPVET_INLINE Report ValidateShape(std::string_view subject, ShapeView shape,
     report.Merge(detail::CheckSize(subject, shape, axis, limits));
   }
   if (limits.max_elements && count.is_known() && count.size() > *limits.max_elements) {
-    report.Merge(
-        detail::Mismatch(detail::code::kTooLarge, subject, "{2} has {0} elements, expected {1}",
-                         {count, detail::Format("at most {}", {*limits.max_elements}), shape}));
+    report.Merge(Mismatch(code::kTooLarge, subject, "{2} has {0} elements, expected {1}",
+                          {count, detail::Format("at most {}", {*limits.max_elements}), shape}));
   }
   return report;
 }
@@ -83,14 +82,13 @@ OPVET_INLINE Report ValidateByteSize(std::string_view subject, const TensorRef& 
                                      detail::Integer limit) {
   OPVET_ASSIGN_OR_RETURN(const Dim bytes, detail::CountBytes(subject, tensor));
   if (bytes != 0 && tensor.dtype() != DType::kUnknown && BitWidth(tensor.dtype()) == 0) {
-    return detail::Mismatch(detail::code::kDTypeNotAllowed, subject, "has dtype {}, expected {}",
-                            {tensor.dtype(), "one of a known width, to count its bytes"});
+    return Mismatch(code::kDTypeNotAllowed, subject, "has dtype {}, expected {}",
+                    {tensor.dtype(), "one of a known width, to count its bytes"});
   }
   const int64_t highest = limit;
   if (!bytes.is_known() || bytes.size() <= highest) return {};
-  return detail::Mismatch(
-      detail::code::kTooLarge, subject, "{2} {3} takes {0} bytes, expected {1}",
-      {bytes, detail::Format("at most {}", {highest}), tensor.dtype(), tensor.shape()});
+  return Mismatch(code::kTooLarge, subject, "{2} {3} takes {0} bytes, expected {1}",
+                  {bytes, detail::Format("at most {}", {highest}), tensor.dtype(), tensor.shape()});
 }
 
 }  // namespace opvet

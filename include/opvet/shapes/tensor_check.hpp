@@ -41,7 +41,7 @@ class TensorCheck {
 
   /// An absent tensor fails.
   Report operator()(std::string_view subject, const AnyTensor& tensor) const {
-    if (!tensor.is_present()) return Fault(code::kMissingTensor, subject, "is missing");
+    if (!tensor.is_present()) return Fail(code::kMissingTensor, subject, "is missing");
     return check_(subject, tensor);
   }
 
@@ -55,8 +55,8 @@ class TensorCheck {
       return Validate(subject, tensor, checker);
     } else {
       if (const T* host = tensor.As<T>()) return Validate(subject, *host, checker);
-      return Fault(code::kWrongType, subject, "is not of the tensor type that the check {} takes",
-                   {Quote(checker.Describe())});
+      return Fail(code::kWrongType, subject, "is not of the tensor type that the check {} takes",
+                  {Quote(checker.Describe())});
     }
   }
 

@@ -66,7 +66,7 @@ OPVET_COLD Report NotStrided(std::string_view subject, ShapeView shape, ShapeVie
 /// those of one that is present and strided.
 template <typename T, typename Explain>
 Report ExplainLayout(std::string_view subject, const T& tensor, const Explain& explain) {
-  if (IsAbsent(tensor)) return Fault(code::kMissingTensor, subject, "is missing");
+  if (IsAbsent(tensor)) return Fail(code::kMissingTensor, subject, "is missing");
   return WithLayout(tensor, [&](const ShapeView& shape, const ShapeView& strides) {
     return IsStrided(shape, strides) ? explain(shape, strides)
                                      : NotStrided(subject, shape, strides);
@@ -106,7 +106,7 @@ struct ElementCountChecker : Builtin<ElementCountChecker<Inner>> {
 
   template <typename T>
   Report Explain(std::string_view subject, const T& tensor) const {
-    if (IsAbsent(tensor)) return Fault(code::kMissingTensor, subject, "is missing");
+    if (IsAbsent(tensor)) return Fail(code::kMissingTensor, subject, "is missing");
     return WithShape(tensor, [&](const ShapeView& shape) {
       return WrongElementCount(subject, shape,
                                detail::Explain(inner, subject, CountElements(shape)));
@@ -132,7 +132,7 @@ struct AlignmentChecker : Builtin<AlignmentChecker> {
 
   template <typename T>
   Report Explain(std::string_view subject, const T& tensor) const {
-    if (IsAbsent(tensor)) return Fault(code::kMissingTensor, subject, "is missing");
+    if (IsAbsent(tensor)) return Fail(code::kMissingTensor, subject, "is missing");
     return WithShape(tensor, [&](const ShapeView& shape) {
       return NotAligned(subject, shape, DataAddress(tensor), alignment);
     });
@@ -225,7 +225,7 @@ struct DeviceChecker : Builtin<DeviceChecker> {
 
   template <typename T>
   Report Explain(std::string_view subject, const T& tensor) const {
-    if (IsAbsent(tensor)) return Fault(code::kMissingTensor, subject, "is missing");
+    if (IsAbsent(tensor)) return Fail(code::kMissingTensor, subject, "is missing");
     return Mismatch(code::kWrongDevice, subject, "is on {}, expected {}",
                     {DeviceOf(tensor), Device{type, index}});
   }

@@ -28,8 +28,8 @@ OPVET_INLINE Report WrongElementCount(std::string_view subject, ShapeView shape,
   if (!IsWellFormed(shape)) return ExplainMalformed(subject, shape);
   const Dim count = CountElements(shape);
   if (count.is_invalid()) return SizeOverflow(subject, shape, "the element count");
-  return Mismatch(found[0].code, subject, "{2} has {3}, expected {1}",
-                  {count, found[0].expected, shape, Count(count, "element")});
+  return Mismatch(found[0].code, subject, "{2} has {0} {3}, expected {1}",
+                  {count, found[0].expected, shape, count == 1 ? "element" : "elements"});
 }
 
 OPVET_INLINE Report NotAligned(std::string_view subject, ShapeView shape, const void* data,

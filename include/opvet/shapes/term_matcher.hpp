@@ -70,7 +70,7 @@ class TermMatcher {
 
   /// A trial only counts its faults, and so formats nothing.
   template <typename Explain>
-  void Fail(const Explain& explain) {
+  void Refuse(const Explain& explain) {
     ++fault_count_;
     if (!is_trial()) report_->Merge(explain());
   }

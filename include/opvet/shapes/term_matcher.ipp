@@ -66,7 +66,7 @@ OPVET_INLINE void TermMatcher::MatchName(std::string_view name, ShapeId record, 
                                  Format("`{}` = {}", {name, size}));
       });
     }
-    Fail([&] { return Contradicts(store_, record, axis, binding, or_else); });
+    Refuse([&] { return Contradicts(store_, record, axis, binding, or_else); });
   } else if (Refines(size, binding.size)) {
     Set(&binding, size, record, axis);
   } else if (size.is_known() && !is_trial()) {
@@ -91,7 +91,7 @@ OPVET_INLINE int64_t TermMatcher::MatchGroup(std::string_view name, ShapeId reco
       return WrongRecordedSize(store_, binding.origin, binding.axis + i, sizes[i],
                                Format(" as `*{}` = {}", {name, sizes}));
     });
-    Fail([&] {
+    Refuse([&] {
       return WrongRecordedSize(
           store_, record, first + i, bound[i],
           " as " + DescribeBinding(store_, binding) + DescribeOrigin(store_, binding));
@@ -123,14 +123,14 @@ OPVET_INLINE bool TermMatcher::MatchExpression(std::string_view term, ShapeId re
         .WithHelp(DescribeNames(store_, term, /*groups=*/false));
   };
   if (arithmetic.failure() != Arithmetic::Failure::kNone) {
-    Fail([&] {
+    Refuse([&] {
       return ExplainArithmetic(store_, store_.LabelOf(record), term, arithmetic.failure());
     });
     return true;
   }
   if (const std::optional<int64_t> value = arithmetic.value()) {
     if (*value < 0 || (size >= 0 && *value != size)) {
-      Fail([&] {
+      Refuse([&] {
         return mismatch(Show(*value) == term ? Show(*value) : Format("`{}` = {}", {term, *value}));
       });
     } else if (size >= 0 && !is_trial()) {
@@ -143,7 +143,7 @@ OPVET_INLINE bool TermMatcher::MatchExpression(std::string_view term, ShapeId re
   if (solution.kind == Arithmetic::Solution::kOpen) return false;
   Binding& binding = store_.Declare(solution.name);
   if (solution.kind == Arithmetic::Solution::kNone || store_.RulesOut(binding, solution.value)) {
-    Fail([&] { return mismatch(Format("`{}` for some size `{}`", {term, solution.name})); });
+    Refuse([&] { return mismatch(Format("`{}` for some size `{}`", {term, solution.name})); });
   } else if (!binding.is_group()) {
     Set(&binding, solution.value, record, Binding::kSolved);
   }
@@ -171,11 +171,12 @@ OPVET_INLINE void TermMatcher::Set(Binding* binding, const Dim& size, ShapeId re
                                    int64_t axis) {
   if (is_trial()) undo_.push_back(*binding);
   binding->Set(size, record, axis);
-  if (is_trial() || OPVET_LIKELY(!store_.has_waitlist())) return;
-  store_.waitlist().Wake(binding->id);
+  if (OPVET_LIKELY(!store_.has_waitlist())) return;
+  if (!is_trial()) store_.waitlist().Wake(binding->id);
   if (!size.is_known()) return;
   store_.waitlist().ForEachCheck(binding->id, [&](const SizeCheck& check) {
-    report_->Merge(CheckSize(store_, *binding, check));
+    if (!check.Passes(binding->size.size()))
+      Refuse([&] { return CheckSize(store_, *binding, check); });
   });
 }
 

@@ -8,7 +8,7 @@ namespace opvet {
 OPVET_INLINE Report ValidateClose(std::string_view subject, const TensorView& actual,
                                   const TensorView& expected, const Tolerance& tolerance) {
   Report report = detail::CheckAlike(subject, actual, "expected", expected);
-  report.Merge(detail::CheckTolerance(detail::code::kBadArgument, tolerance));
+  report.Merge(detail::CheckTolerance(code::kBadArgument, tolerance));
   if (!report.ok()) return report;
   const detail::StandardFloatMode mode;
   const detail::Mismatches mismatches = detail::FindMismatches(actual, expected, tolerance);

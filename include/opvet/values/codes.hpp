@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-namespace opvet::detail::code {
+namespace opvet::code {
 
 inline constexpr std::string_view kBufferOverrun = "buffer-overrun";
 inline constexpr std::string_view kNotClose = "not-close";
@@ -12,4 +12,4 @@ inline constexpr std::string_view kUnknownDeviceRank = "unknown-device-rank";
 inline constexpr std::string_view kMissingPreviousStep = "missing-previous-step";
 inline constexpr std::string_view kWatchHit = "watch-hit";
 
-}  // namespace opvet::detail::code
+}  // namespace opvet::code

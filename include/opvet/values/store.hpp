@@ -154,16 +154,14 @@ class TensorStore {
     const int64_t others =
         contents_.bytes - (old == nullptr ? 0 : detail::Saturate(old->value.bytes.size()));
     if (size > limits_.max_tensor_bytes) {
-      return detail::Mismatch(detail::code::kLimitExceeded, key.name,
-                              "takes {} bytes, expected {} for one tensor",
-                              {size, detail::Format("at most {}", {limits_.max_tensor_bytes})});
+      return Mismatch(code::kLimitExceeded, key.name, "takes {} bytes, expected {} for one tensor",
+                      {size, detail::Format("at most {}", {limits_.max_tensor_bytes})});
     }
     if (size > limits_.max_bytes - others) {
-      return detail::Mismatch(
-                 detail::code::kLimitExceeded, key.name,
-                 "takes {} bytes, expected {}, which is what is left of the store's {}",
-                 {size, detail::Format("at most {}", {limits_.max_bytes - others}),
-                  limits_.max_bytes})
+      return Mismatch(code::kLimitExceeded, key.name,
+                      "takes {} bytes, expected {}, which is what is left of the store's {}",
+                      {size, detail::Format("at most {}", {limits_.max_bytes - others}),
+                       limits_.max_bytes})
           .WithHelp("raise `StoreLimits::max_bytes`, or move to a later step to drop old ones");
     }
     detail::StoredTensor made = make();

@@ -58,7 +58,7 @@ OPVET_INLINE Result<TensorReading> TensorStore::Read(const TensorKey& key, Slice
 OPVET_INLINE Result<TensorDiff> TensorStore::Diff(const TensorKey& key, double tolerance,
                                                   Slice slice) const {
   if (!detail::IsWithin(tolerance, 1)) {
-    return detail::Expected(detail::code::kBadArgument, "tolerance",
+    return detail::Expected(code::kBadArgument, "tolerance",
                             detail::ShowBits(detail::BitsOf(tolerance)), "in [0, 1]");
   }
   OPVET_RETURN_IF_ERROR(CheckRank(key));
@@ -66,8 +66,8 @@ OPVET_INLINE Result<TensorDiff> TensorStore::Diff(const TensorKey& key, double t
   if (!current.is_present()) return Absent(key);
   const TensorView previous = ViewAt(key, StepOf(key) - 1);
   if (!previous.is_present()) {
-    return Located(key, detail::Fault(detail::code::kMissingPreviousStep, key.name,
-                                      "has no previous step, which a difference needs"));
+    return Located(key, Fail(code::kMissingPreviousStep, key.name,
+                             "has no previous step, which a difference needs"));
   }
   OPVET_RETURN_IF_ERROR(Located(key, detail::CheckAlike(key.name, current, "previous", previous)));
   TensorDiff diff;
@@ -119,11 +119,10 @@ OPVET_INLINE Result<TensorSummary> TensorStore::Summarize(const std::vector<Tens
 
 OPVET_INLINE Report TensorStore::CheckKey(const TensorKey& key) {
   Report report;
-  if (key.name.empty()) report = detail::Fault(detail::code::kEmptyName, "name", "is empty");
-  if (key.rank < 0)
-    report.Merge(detail::Expected(detail::code::kBadArgument, "rank", key.rank, ">= 0"));
+  if (key.name.empty()) report = Fail(code::kEmptyName, "name", "is empty");
+  if (key.rank < 0) report.Merge(detail::Expected(code::kBadArgument, "rank", key.rank, ">= 0"));
   if (key.step.value_or(0) < 0) {
-    report.Merge(detail::Expected(detail::code::kBadArgument, "step", *key.step, ">= 0"));
+    report.Merge(detail::Expected(code::kBadArgument, "step", *key.step, ">= 0"));
   }
   return report;
 }
@@ -161,7 +160,7 @@ OPVET_INLINE TensorReading TensorStore::Describe(const TensorKey& key,
 }
 
 OPVET_INLINE Report TensorStore::Evict(int64_t step, bool drop_parameters) {
-  if (step < 0) return detail::Expected(detail::code::kBadArgument, "step", step, ">= 0");
+  if (step < 0) return detail::Expected(code::kBadArgument, "step", step, ">= 0");
   contents_.step = step;
   contents_.tensors.EraseIf([&](const Item& item) {
     const bool is_stale = drop_parameters && contents_.parameters.Find(KeyFor(
@@ -200,7 +199,7 @@ OPVET_INLINE TensorKey TensorStore::At(const TensorKey& key, int64_t step) {
 
 OPVET_INLINE Report TensorStore::CheckRank(const TensorKey& key) const {
   if (HasRank(key.rank)) return {};
-  return detail::Expected(detail::code::kUnknownDeviceRank, "rank", key.rank,
+  return detail::Expected(code::kUnknownDeviceRank, "rank", key.rank,
                           "one of " + detail::Join(ranks()));
 }
 
@@ -210,8 +209,7 @@ OPVET_INLINE int64_t TensorStore::StepOf(const TensorKey& key) const {
 }
 
 OPVET_INLINE Report TensorStore::Absent(const TensorKey& key) const {
-  return Located(
-      key, detail::Fault(detail::code::kMissingTensor, key.name, "has no value in the store"));
+  return Located(key, Fail(code::kMissingTensor, key.name, "has no value in the store"));
 }
 
 OPVET_INLINE TensorView TensorStore::ViewAt(const TensorKey& key, int64_t step) const {

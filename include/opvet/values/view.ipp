@@ -19,15 +19,15 @@ inline Report CheckExtent(std::string_view subject, const TensorView& tensor, in
     int64_t reach = 0;
     if (!CheckedMul(Saturate(Magnitude(strides[axis])), width, &step) ||
         !CheckedMul(step, size, &reach) || !CheckedAdd(span, reach, &span)) {
-      return Fault(code::kOverflow, subject, "{} has strides {}, whose offsets overflow int64",
-                   {shape, strides});
+      return Fail(code::kOverflow, subject, "{} has strides {}, whose offsets overflow int64",
+                  {shape, strides});
     }
     (strides[axis] < 0 ? before : needed) += reach - step;
   }
   const std::optional<size_t> length = tensor.byte_length();
   if (length && before > 0) {
-    return Fault(code::kBufferOverrun, subject, "{} with strides {} reaches {} before its data",
-                 {shape, strides, Count(before, "byte")})
+    return Fail(code::kBufferOverrun, subject, "{} with strides {} reaches {} before its data",
+                {shape, strides, Count(before, "byte")})
         .WithHelp("a byte length counts from the first element; omit it for negative strides");
   }
   if (length && Magnitude(needed) > *length) {
@@ -40,13 +40,13 @@ inline Report CheckExtent(std::string_view subject, const TensorView& tensor, in
 }
 
 OPVET_INLINE Report CheckReadable(std::string_view subject, const TensorView& tensor) {
-  if (!tensor.is_present()) return Fault(code::kMissingTensor, subject, "is missing");
+  if (!tensor.is_present()) return Fail(code::kMissingTensor, subject, "is missing");
   const Shape& shape = tensor.shape();
   if (OPVET_UNLIKELY(IsUnreadableShape(shape))) return ExplainMalformed(subject, shape);
   if (const NoData why = TensorSource<TensorView>::why_no_data(tensor);
       why.kind != nullptr && Product(shape) != Dim(0)) {
-    return Fault(code::kNullData, subject, "{} is {}, so its values cannot be read in place",
-                 {shape, why.kind})
+    return Fail(code::kNullData, subject, "{} is {}, so its values cannot be read in place",
+                {shape, why.kind})
         .WithHelp(why.remedy);
   }
   Report report;
@@ -72,7 +72,7 @@ OPVET_INLINE Report CheckReadable(std::string_view subject, const TensorView& te
   const Result<Dim> bytes = CountBytes(subject, TensorRef(tensor.dtype(), shape));
   if (!report.Merge(bytes.report()).ok() || *bytes == 0) return report;
   if (tensor.data() == nullptr) {
-    return Fault(code::kNullData, subject, "{} has a null pointer for its data", {shape});
+    return Fail(code::kNullData, subject, "{} has a null pointer for its data", {shape});
   }
   return CheckExtent(subject, tensor, bytes->size());
 }

@@ -59,13 +59,13 @@ OPVET_INLINE Watch Watch::OnlyAtStep(int64_t step) const {
 }
 
 OPVET_INLINE Report Watch::ValidateDefinition() const {
-  using detail::code::kBadDefinition;
+  using code::kBadDefinition;
   Report report = threshold_faults_;
   const auto require = [&](bool holds, const char* subject, const char* pattern) {
     if (holds) return;
-    report.Merge(detail::Fault(kBadDefinition, subject, pattern,
-                               {metric_, detail::ShowBits(detail::BitsOf(start_)),
-                                detail::ShowBits(detail::BitsOf(end_)), step_.value_or(0)}));
+    report.Merge(Fail(kBadDefinition, subject, pattern,
+                      {metric_, detail::ShowBits(detail::BitsOf(start_)),
+                       detail::ShowBits(detail::BitsOf(end_)), step_.value_or(0)}));
   };
   const bool ranged = metric_ == Metric::kRangePercentage;
   const bool finite = detail::SizeBits(start_) < detail::kInfinityBits &&
@@ -100,14 +100,14 @@ OPVET_NOINLINE OPVET_INLINE Report Watch::Apply(std::string_view subject, const 
     before = detail::Summarize(previous);
     report.Merge(ReportNonFinite(subject, previous, before).WithRole("previous"));
   } else if (needs_previous()) {
-    report.Merge(detail::Fault(detail::code::kMissingPreviousStep, subject,
-                               "has no previous step, which its {} needs", {metric_}));
+    report.Merge(Fail(code::kMissingPreviousStep, subject,
+                      "has no previous step, which its {} needs", {metric_}));
   }
   if (!report.ok()) return report;
   const bool needs_elements =
       (metric_ >= Metric::kMin && metric_ <= Metric::kAbsMean) || metric_ == Metric::kUpdateRatio;
   if (now.count == 0 && needs_elements) {
-    return Warn(detail::code::kEmptyTensor, subject,
+    return Warn(code::kEmptyTensor, subject,
                 detail::Format("has no elements, and so no {}", {metric_}));
   }
   const detail::Measurement measured = Measure(tensor, now, previous, before);
@@ -120,7 +120,7 @@ OPVET_INLINE Report Watch::ReportNonFinite(std::string_view subject, const Tenso
   if (found.finite_count == found.count || metric_ == Metric::kNonFiniteCount) return {};
   Report report = detail::NotFinite(subject, tensor, found);
   if (tolerance_.equal_nan && found.finite_count + found.nan_count == found.count) {
-    detail::ReportEditor::Demote(report);
+    report = report.AsWarnings();
   }
   return report;
 }
@@ -185,10 +185,10 @@ OPVET_INLINE Report Watch::Hit(std::string_view subject, const TensorView& tenso
     name = detail::ElementName(subject, tensor.shape(), position);
     element_value = value;
   }
-  return detail::Mismatch(detail::code::kWatchHit, name,
-                          element_value.empty() ? "has {2} {0}, expected {1}"
-                                                : "is {3}, making the {2} {0}, expected {1}",
-                          {value, expected_, metric_, element_value});
+  return Mismatch(code::kWatchHit, name,
+                  element_value.empty() ? "has {2} {0}, expected {1}"
+                                        : "is {3}, making the {2} {0}, expected {1}",
+                  {value, expected_, metric_, element_value});
 }
 
 }  // namespace opvet

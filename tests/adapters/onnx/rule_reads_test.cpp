@@ -65,7 +65,8 @@ class NodeMaker {
     };
     if (attr.type.kind == AttrKind::kInt64) set(Below(3));
     if (attr.type.kind == AttrKind::kFloat) set(1.0F);
-    if (attr.type.kind == AttrKind::kString && attr.type.is_list) set(std::string("LEAF"));
+    if (attr.type.kind == AttrKind::kString && (attr.type.is_list || attr.required))
+      set(std::string("LEAF"));
     if (attr.type.name == opvet::Graph::kAttrName) node->AddSubgraph(attr.name).AddInput("z");
   }
 

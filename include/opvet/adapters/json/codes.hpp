@@ -3,10 +3,10 @@
 
 #include <string_view>
 
-namespace opvet::detail::code {
+namespace opvet::code {
 
 inline constexpr std::string_view kBadJson = "bad-json";
 inline constexpr std::string_view kMissingKey = "missing-key";
 inline constexpr std::string_view kUnknownKey = "unknown-key";
 
-}  // namespace opvet::detail::code
+}  // namespace opvet::code

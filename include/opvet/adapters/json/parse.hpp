@@ -42,8 +42,8 @@ class JsonInspector {
   bool parse_error(size_t /*offset*/, const std::string& /*token*/, const std::exception& error) {
     const std::string_view what =
         error.what();  // "[json.exception.parse_error.101] parse error at ..."
-    report_ = Fault(code::kBadJson, "", "the text is not JSON in UTF-8: {}",
-                    {what.substr(what.find(' ') + 1)});
+    report_ = Fail(code::kBadJson, "", "the text is not JSON in UTF-8: {}",
+                   {what.substr(what.find(' ') + 1)});
     return false;
   }
 
@@ -53,7 +53,7 @@ class JsonInspector {
   bool Open() {
     first_keys_.push_back(keys_.size());
     if (first_keys_.size() <= kMaxJsonDepth) return true;
-    report_ = Fault(code::kLimitExceeded, "", "the JSON nests more than {} deep", {kMaxJsonDepth});
+    report_ = Fail(code::kLimitExceeded, "", "the JSON nests more than {} deep", {kMaxJsonDepth});
     return false;
   }
 
@@ -61,7 +61,7 @@ class JsonInspector {
     const auto first = keys_.begin() + static_cast<std::ptrdiff_t>(first_keys_.back());
     std::sort(first, keys_.end());
     if (const auto repeat = std::adjacent_find(first, keys_.end()); repeat != keys_.end()) {
-      report_ = Fault(code::kBadJson, *repeat, "is in one object twice").WithRole("key");
+      report_ = Fail(code::kBadJson, *repeat, "is in one object twice").WithRole("key");
       return false;
     }
     keys_.erase(first, keys_.end());
@@ -77,8 +77,8 @@ class JsonInspector {
 inline Result<nlohmann::json> ParseJson(std::string_view text) {
   // nlohmann-json would take a NUL for the end of the text.
   if (const size_t nul = text.find('\0'); nul != std::string_view::npos) {
-    return Fault(code::kBadJson, "", "the text is not JSON in UTF-8: it has a NUL at offset {}",
-                 {nul});
+    return Fail(code::kBadJson, "", "the text is not JSON in UTF-8: it has a NUL at offset {}",
+                {nul});
   }
   JsonInspector inspector;
   if (!nlohmann::json::sax_parse(text, &inspector)) return inspector.Finish();

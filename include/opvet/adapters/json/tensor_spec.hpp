@@ -38,7 +38,7 @@ class JsonReader {
       if (std::find(known.begin(), known.end(), entry.key()) != known.end()) continue;
       const std::string keys =
           Join(known, [](std::string_view key) { return Format("`{}`", {key}); });
-      report.Merge(Fault(code::kUnknownKey, Member(path, entry.key()), "is not a known key")
+      report.Merge(Fail(code::kUnknownKey, Member(path, entry.key()), "is not a known key")
                        .WithHelp(ClosestKey(entry.key(), known).Help())
                        .WithHelp("the keys are " + keys));
     }
@@ -52,7 +52,7 @@ class JsonReader {
     for (const auto& entry : object.items()) {
       if (ClosestKey(entry.key(), known).best() == key) return nullptr;
     }
-    report.Merge(Fault(code::kMissingKey, Member(path, key), "is missing"));
+    report.Merge(Fail(code::kMissingKey, Member(path, key), "is missing"));
     return nullptr;
   }
 

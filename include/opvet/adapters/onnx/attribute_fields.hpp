@@ -41,7 +41,7 @@ OPVET_COLD inline Report ExplainFields(std::string_view name, size_t own, uint32
     return Mismatch(code::kWrongType, name, "has a value in `{}`, but its `type` calls for `{}`",
                     {kValueFields[field], kValueFields[own]});
   }
-  return Fault(code::kMalformedModel, name, "has no value in `{}`", {kValueFields[own]});
+  return Fail(code::kMalformedModel, name, "has no value in `{}`", {kValueFields[own]});
 }
 
 /// The value must be in the field for its `type`, and in no other. A writer may leave out a number
@@ -49,7 +49,7 @@ OPVET_COLD inline Report ExplainFields(std::string_view name, size_t own, uint32
 template <typename AttributeProto>
 Report CheckFields(const AttributeProto& a, int64_t ir_version) {
   if (a.type() == AttributeProto::UNDEFINED) {
-    return ir_version < 2 ? Report() : Fault(code::kMalformedModel, a.name(), "has no `type`");
+    return ir_version < 2 ? Report() : Fail(code::kMalformedModel, a.name(), "has no `type`");
   }
   const auto own = static_cast<size_t>(a.type()) - 1;
   const uint32_t given = PackBits(

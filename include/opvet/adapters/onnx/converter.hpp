@@ -25,7 +25,7 @@
 namespace opvet::onnx::detail {
 
 OPVET_COLD inline Report NestedTooDeep() {
-  return Fault(code::kLimitExceeded, "", "subgraphs nest more than {} deep", {kMaxNesting});
+  return Fail(code::kLimitExceeded, "", "subgraphs nest more than {} deep", {kMaxNesting});
 }
 
 /// A subgraph may read the values around it, but not return one. Each that it does becomes its own
@@ -42,7 +42,7 @@ inline Report CheckOwnOutputs(Graph* graph) {
   for (const NamedValue& output : graph->outputs()) {
     if (output.name.empty() || foreign.erase(output.name) == 0) continue;
     report.Merge(
-        Fault(code::kUndefinedValue, output.name, "is not made in the subgraph that returns it")
+        Fail(code::kUndefinedValue, output.name, "is not made in the subgraph that returns it")
             .WithHelp("pass a value from outside through an Identity node"));
     graph->AddConstant(output.name, {});
   }
@@ -82,7 +82,7 @@ class Converter {
     const std::string_view domain = CanonicalDomain(proto.domain());
     node.domain = domain;
     node.version = opsets_->VersionOf(domain, &report);
-    if (node.op.empty()) report.Merge(Fault(code::kEmptyName, "", "has no `op_type`"));
+    if (node.op.empty()) report.Merge(Fail(code::kEmptyName, "", "has no `op_type`"));
     Blame(std::move(report), "");
     for (const AttributeProto& attribute : proto.attribute()) {
       Blame(AddAttribute(attribute, &node), "attribute");
@@ -207,7 +207,7 @@ class Converter {
         Blame(Reconcile(name, spec, Runs::kAlways, &found->second), "");
         if (!has_defaults) continue;
       } else if (is_main && !is_newer() && !HasType(inputs[i].type())) {
-        Blame(Fault(code::kMalformedModel, name, "has no type"), "input");
+        Blame(Fail(code::kMalformedModel, name, "has no type"), "input");
       }
       graph->AddInput(name, std::move(spec));
     }
@@ -225,12 +225,12 @@ class Converter {
         graph->AddFunction(std::string(CanonicalDomain(proto.domain())),
                            OpName(proto.name(), Overload(proto, kFunctionOverloadField)));
     if (proto.name().empty()) {
-      Blame(Fault(code::kEmptyName, "", "the model has an unnamed function"), "");
+      Blame(Fail(code::kEmptyName, "", "the model has an unnamed function"), "");
     }
     const auto declare = [&](const std::string& name, AttrValue value) {
       if (function.attrs.contains(name)) {
-        Blame(Fault(code::kDuplicateAttribute, name, "is declared twice by the function `{}`",
-                    {function.name}),
+        Blame(Fail(code::kDuplicateAttribute, name, "is declared twice by the function `{}`",
+                   {function.name}),
               "attribute");
       }
       function.attrs.Set(name, std::move(value));
@@ -254,8 +254,8 @@ class Converter {
 
   Report AddAttribute(const AttributeProto& attribute, Node* node) {
     const std::string& name = attribute.name();
-    if (name.empty()) return Fault(code::kEmptyName, "", "has an unnamed attribute");
-    if (node->attrs.contains(name)) return Fault(code::kDuplicateAttribute, name, "is given twice");
+    if (name.empty()) return Fail(code::kEmptyName, "", "has an unnamed attribute");
+    if (node->attrs.contains(name)) return Fail(code::kDuplicateAttribute, name, "is given twice");
     const bool is_reference = !attribute.ref_attr_name().empty();
     Report report = is_reference ? CheckReference(attribute) : CheckFields(attribute, ir_version_);
     if (!report.ok()) {
@@ -276,9 +276,9 @@ class Converter {
 
   Report CheckReference(const AttributeProto& attribute) const {
     if (function_ != nullptr) return {};
-    return Fault(code::kMalformedModel, attribute.name(),
-                 "refers to the attribute `{}` of a function, but is not in one",
-                 {attribute.ref_attr_name()});
+    return Fail(code::kMalformedModel, attribute.name(),
+                "refers to the attribute `{}` of a function, but is not in one",
+                {attribute.ref_attr_name()});
   }
 
   /// Exporters write the same few small constants over and over, and each is read once.

@@ -38,7 +38,7 @@ class Opsets {
     if (const auto found = versions_.find(domain); found != versions_.end()) return found->second;
     if (outer_ != nullptr) return outer_->VersionOf(domain, report);
     if (allows_any_domain_) return kLatestVersion;
-    report->Merge(Fault(code::kMissingOpset, domain.empty() ? "ai.onnx" : domain, "is not imported")
+    report->Merge(Fail(code::kMissingOpset, domain.empty() ? "ai.onnx" : domain, "is not imported")
                       .WithRole("domain")
                       .WithHelp("add it to the model's `opset_import`"));
     return versions_[domain] = kLatestVersion;

@@ -31,12 +31,12 @@ Report ExplainUnparsed(std::string_view bytes, const ModelProto& partial) {
   }
   // Every writer starts with `ir_version`, whose tag is this byte.
   if (bytes[0] == '\x08' && partial.ir_version() > 0) {
-    return Fault(code::kMalformedModel, "",
-                 "the file is truncated or damaged: its {} do not hold a whole ONNX model",
-                 {Count(bytes.size(), "byte")});
+    return Fail(code::kMalformedModel, "",
+                "the file is truncated or damaged: its {} do not hold a whole ONNX model",
+                {Count(bytes.size(), "byte")});
   }
-  return Fault(code::kMalformedModel, "", "the file is not an ONNX model: it starts with {}",
-               {Quote(Prefix(bytes, 16))});
+  return Fail(code::kMalformedModel, "", "the file is not an ONNX model: it starts with {}",
+              {Quote(Prefix(bytes, 16))});
 }
 
 }  // namespace detail
@@ -45,18 +45,17 @@ Report ExplainUnparsed(std::string_view bytes, const ModelProto& partial) {
 /// recursion limit, to accept subgraphs nested as deep as the verifier does.
 template <typename ModelProto>
 Report ParseModel(std::string_view bytes, ModelProto* model) {
-  using detail::Fault;
-  namespace code = opvet::detail::code;
-  if (model == nullptr) return Fault(code::kBadArgument, "model", "is null");
-  if (bytes.empty()) return Fault(code::kMalformedModel, "", "the file is empty");
+  namespace code = opvet::code;
+  if (model == nullptr) return Fail(code::kBadArgument, "model", "is null");
+  if (bytes.empty()) return Fail(code::kMalformedModel, "", "the file is empty");
   if (constexpr std::string_view kLfs = "version https://git-lfs.";
       bytes.substr(0, kLfs.size()) == kLfs) {
-    return Fault(code::kMalformedModel, "", "the file is a Git LFS pointer, not an ONNX model")
+    return Fail(code::kMalformedModel, "", "the file is a Git LFS pointer, not an ONNX model")
         .WithHelp("fetch the model with `git lfs pull`");
   }
   if (!detail::InRange<int>(bytes.size())) {
-    return Fault(code::kLimitExceeded, "",
-                 "the file has {} bytes, but protobuf reads less than 2 GiB", {bytes.size()})
+    return Fail(code::kLimitExceeded, "",
+                "the file has {} bytes, but protobuf reads less than 2 GiB", {bytes.size()})
         .WithHelp("save the weights in side files");
   }
   using Stream =

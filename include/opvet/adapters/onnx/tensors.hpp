@@ -152,15 +152,15 @@ inline Report CheckSideFile(std::string_view name, const TensorSpec& tensor, con
                             std::string_view location, std::string_view length) {
   for (size_t field = 0; field < std::size(sizes); ++field) {
     if (sizes[field] == 0) continue;
-    return Fault(code::kBadTensorData, name, "is stored in a side file, but has data in `{}`",
-                 {kDataFieldNames[field]});
+    return Fail(code::kBadTensorData, name, "is stored in a side file, but has data in `{}`",
+                {kDataFieldNames[field]});
   }
   if (location.empty()) {
-    return Fault(code::kBadTensorData, name, "is stored in a side file, but has no `location`");
+    return Fail(code::kBadTensorData, name, "is stored in a side file, but has no `location`");
   }
   if (LeavesFolder(location)) {
-    return Fault(code::kBadTensorData, name, "is stored in {}, which is outside the model's folder",
-                 {Quote(location)});
+    return Fail(code::kBadTensorData, name, "is stored in {}, which is outside the model's folder",
+                {Quote(location)});
   }
   OPVET_ASSIGN_OR_RETURN(const Dim bytes, CountBytes(name, tensor));
   int64_t given = 0;
@@ -238,20 +238,20 @@ bool AreAlike(const TensorProto& a, const TensorProto& b) {
 inline Report CheckSparseIndices(std::string_view name, const Shape& dense, const ValueSpec& values,
                                  const ValueSpec& indices) {
   if (values.shape.rank() != 1) {
-    return Fault(code::kBadTensorData, name, "has the values {}, expected rank 1", {values});
+    return Fail(code::kBadTensorData, name, "has the values {}, expected rank 1", {values});
   }
   const Shape flat{values.shape[0]};
   const Shape rows{values.shape[0], dense.rank()};
   if (indices.dtype != DType::kInt64 || (indices.shape != flat && indices.shape != rows)) {
-    return Fault(code::kBadTensorData, name, "has the indices {}, expected int64 {} or {}",
-                 {indices, flat, rows});
+    return Fail(code::kBadTensorData, name, "has the indices {}, expected int64 {} or {}",
+                {indices, flat, rows});
   }
   const ShapeView known = indices.constant.integers();
   for (int64_t i = 0; i < known.rank(); ++i) {
     const int64_t size = (indices.shape == flat ? *Product(dense) : dense[i % dense.rank()]).size();
     if (known.size(i) >= 0 && known.size(i) < size) continue;
-    return Fault(code::kBadTensorData, name, "{} has the index {}, expected in [0, {}]",
-                 {dense, known[i], size - 1});
+    return Fail(code::kBadTensorData, name, "{} has the index {}, expected in [0, {}]",
+                {dense, known[i], size - 1});
   }
   return {};
 }

@@ -103,7 +103,7 @@ inline Result<SpecList> VerifyNode(const Graph& graph, const OpRegistry& registr
 template <typename ModelProto>
 Report ValidateModel(const ModelProto& model, const OpRegistry& registry,
                      Findings* findings = nullptr) {
-  using opvet::detail::code::kMalformedModel;
+  using opvet::code::kMalformedModel;
   if (findings != nullptr) *findings = {};
   if (!model.has_graph()) {
     return Fail(kMalformedModel, "",
@@ -133,10 +133,9 @@ template <typename NodeProto>
 Result<SpecList> ValidateNode(const NodeProto& node, int64_t opset,
                               const std::vector<ValueSpec>& inputs, const OpRegistry& registry) {
   if (inputs.size() != static_cast<size_t>(node.input_size())) {
-    return detail::Mismatch(
-        opvet::detail::code::kBadArgument, "inputs",
-        "has {2}, expected {1}, one for each input of the node",
-        {inputs.size(), node.input_size(), detail::Count(inputs.size(), "element")});
+    return Mismatch(opvet::code::kBadArgument, "inputs",
+                    "has {2}, expected {1}, one for each input of the node",
+                    {inputs.size(), node.input_size(), detail::Count(inputs.size(), "element")});
   }
   detail::Converter<NodeProto> converter(detail::kNewestIrVersion);
   converter.opsets().AllowAnyDomain();

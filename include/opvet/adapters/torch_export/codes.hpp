@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-namespace opvet::detail::code {
+namespace opvet::code {
 
 inline constexpr std::string_view kBadMetadata = "bad-metadata";
 inline constexpr std::string_view kBadPayload = "bad-payload";
@@ -11,4 +11,4 @@ inline constexpr std::string_view kEmptyRange = "empty-range";
 inline constexpr std::string_view kUnknownDialect = "unknown-dialect";
 inline constexpr std::string_view kUnknownSchemaVersion = "unknown-schema-version";
 
-}  // namespace opvet::detail::code
+}  // namespace opvet::code

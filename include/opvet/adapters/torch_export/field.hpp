@@ -130,7 +130,7 @@ class Field {
   OPVET_COLD void RejectChoice(std::string_view expected) const {
     if (state_->is_newer || std::exchange(step_->is_reported, true)) return;
     state_->malformed.Merge(
-        Fault(code::kUnknownKey, Path(), "is not {}", {expected}).WithRole("field"));
+        Fail(code::kUnknownKey, Path(), "is not {}", {expected}).WithRole("field"));
   }
 
  private:

@@ -148,7 +148,7 @@ class GraphReader {
       if (!has_names) {
         unnamed.list.push_back(std::move(argument));
       } else if (node->attrs.contains(name) && argument.graph != name) {
-        inputs.state().faults.Merge(Fault(code::kDuplicateAttribute, name, "is given twice")
+        inputs.state().faults.Merge(Fail(code::kDuplicateAttribute, name, "is given twice")
                                         .WithRole("attribute")
                                         .WithNode(node->name)
                                         .WithOp(node->op));
@@ -201,7 +201,7 @@ class GraphReader {
   void ReadSubgraph(const Field& field, Graph* subgraph) const {
     if (depth_ < kMaxNesting) return GraphReader(field, constants_, subgraph, depth_ + 1).Read();
     field.state().malformed.Merge(
-        Fault(code::kLimitExceeded, "", "subgraphs nest more than {} deep", {kMaxNesting}));
+        Fail(code::kLimitExceeded, "", "subgraphs nest more than {} deep", {kMaxNesting}));
   }
 
   Field field_;

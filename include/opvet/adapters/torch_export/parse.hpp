@@ -63,7 +63,7 @@ inline Dialect ReadDialect(const Field& verifiers) {
     (name == "ATEN" || name.empty() ? is_aten : is_training) = true;
     if (name.empty() || name == "ATEN" || name == "TRAINING") continue;
     verifiers.state().faults.Merge(
-        Fault(code::kUnknownDialect, name, "is not known, expected `TRAINING` or `ATEN`")
+        Fail(code::kUnknownDialect, name, "is not known, expected `TRAINING` or `ATEN`")
             .WithRole("dialect"));
   }
   return is_training && !is_aten ? torch_export::TrainingDialect() : torch_export::AtenDialect();
@@ -80,9 +80,9 @@ inline void CheckRanges(const Field& ranges) {
     const bool is_empty =
         low->type() == high->type() ? *low > *high : low->get<double>() > high->get<double>();
     if (!is_empty) continue;
-    ranges.state().faults.Merge(Fault(code::kEmptyRange, symbol,
-                                      "has a minimum of {}, above its maximum of {}",
-                                      {low->dump(), high->dump()})
+    ranges.state().faults.Merge(Fail(code::kEmptyRange, symbol,
+                                     "has a minimum of {}, above its maximum of {}",
+                                     {low->dump(), high->dump()})
                                     .WithRole("symbol"));
   }
 }
@@ -92,7 +92,7 @@ inline Report CheckPayload(std::string_view name, const std::string& path, int64
                            const torch_export::Files& files) {
   if (!files.payload_size) return {};
   const std::optional<uint64_t> size = files.payload_size(path);
-  if (!size) return Fault(code::kBadPayload, name, "is stored in `{}`, which is missing", {path});
+  if (!size) return Fail(code::kBadPayload, name, "is stored in `{}`, which is missing", {path});
   // A fake or meta tensor is saved with no bytes, and loads as zeros.
   if (*size == 0 || *size >= static_cast<uint64_t>(needed)) return {};
   return Mismatch(code::kBadPayload, name, "has {0} bytes in `{2}`, expected at least {1}",

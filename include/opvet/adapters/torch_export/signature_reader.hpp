@@ -147,8 +147,8 @@ inline void CheckModuleCalls(const Field& entries, const Graph& graph) {
       for (const Field& argument : signature[key].Items()) {
         const std::string_view name = ArgumentReader::ReadSingle(argument).name;
         if (name.empty() || names.count(name) > 0 || !entries.state().malformed.ok()) continue;
-        entries.state().faults.Merge(Fault(code::kUndefinedValue, name,
-                                           "of the preserved module `{}` is not defined", {module})
+        entries.state().faults.Merge(Fail(code::kUndefinedValue, name,
+                                          "of the preserved module `{}` is not defined", {module})
                                          .WithRole(role));
       }
     }

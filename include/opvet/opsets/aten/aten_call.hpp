@@ -56,14 +56,20 @@ class AtenCall {
     return sizes;
   }
 
-  /// A list of integers, if each is a number.
+  /// A list of integers, if each is a number. Errors call it by its parameter's name.
   std::optional<IntList> Ints(size_t index) const {
     IntList numbers;
     for (const Dim& size : Sizes(index)) {
       if (!size.is_known()) return std::nullopt;
       numbers.push_back(size.size());
     }
-    return numbers;
+    return IntView(numbers).Labelled(NameOf(index));
+  }
+
+  /// An axis, unless it is a symbol.
+  std::optional<AxisView> Axis(size_t index, int64_t fallback = 0) const {
+    const std::optional<int64_t> axis = Int(index, fallback);
+    return axis ? std::optional(AxisView(*axis).Labelled(NameOf(index))) : std::nullopt;
   }
 
   /// An integer or a bool, unless it is a symbol.
@@ -91,6 +97,10 @@ class AtenCall {
   }
 
  private:
+  std::string_view NameOf(size_t index) const {
+    return index < parameters_.size() ? parameters_[index].name : "";
+  }
+
   const Argument* Find(size_t index) const {
     if (index >= parameters_.size()) return nullptr;
     return context_.attrs().View(parameters_[index].name).original<Argument>();

@@ -19,9 +19,7 @@ namespace opvet::detail::pt2 {
 using AtenRule = void (*)(const AtenCall&);
 
 /// PyTorch lets a scalar have the axes 0 and -1.
-inline Result<int64_t> AxisOf(std::string_view subject, int64_t axis, const ShapeView& x) {
-  return NormalizeAxisOf(subject, axis, x.rank() == 0 ? 1 : x.rank());
-}
+inline constexpr AxisOptions kTorchAxes = {/*allow_scalar_axis=*/true};
 
 inline void PointwiseRule(const AtenCall& call) {
   std::vector<ShapeView> shapes;
@@ -37,8 +35,9 @@ inline void SameShapeRule(const AtenCall& call) { call.Emit(Shape(call.Tensor(0)
 
 /// (self, dim)
 inline void AlongAxisRule(const AtenCall& call) {
-  const std::optional<int64_t> dim = call.Int(1);
-  if (!dim || call.Merge(AxisOf("dim", *dim, call.Tensor(0)).report())) SameShapeRule(call);
+  const std::optional<AxisView> dim = call.Axis(1);
+  if (!dim || call.Merge(NormalizeAxis(*dim, call.Tensor(0).rank(), kTorchAxes).report()))
+    SameShapeRule(call);
 }
 
 inline void MatMulRule(const AtenCall& call) {
@@ -84,13 +83,13 @@ inline void Convolve(const AtenCall& call, std::optional<int64_t> groups) {
   ConvOptions options;
   options.groups = *groups;
   size_t index = 3;
-  for (IntList* list : {&options.strides, &options.pads_begin, &options.dilations}) {
+  for (IntList* list : {&options.strides, &options.pads, &options.dilations}) {
     const std::optional<IntList> given = call.Ints(index++);
     if (!given) return;
     *list = *given;
     if (given->size() == 1) list->resize(static_cast<size_t>(x.rank() - 2), (*given)[0]);
   }
-  options.pads_end = options.pads_begin;
+
   call.Emit(call.Has(2) ? ConvShape(x, weight, call.Tensor(2), options)
                         : ConvShape(x, weight, options));
 }
@@ -112,16 +111,16 @@ inline void ReshapeRule(const AtenCall& call) {
 /// (self, dims)
 inline void PermuteRule(const AtenCall& call) {
   if (const std::optional<IntList> dims = call.Ints(1)) {
-    call.EmitView(TransposeShape(call.Tensor(0), IntView(*dims).Labelled("dims")));
+    call.EmitView(TransposeShape(call.Tensor(0), *dims));
   }
 }
 
 /// (self, dim0, dim1)
 inline void TransposeRule(const AtenCall& call) {
   Shape shape(call.Tensor(0));
-  if (!call.Int(1) || !call.Int(2)) return;
-  const Result<int64_t> a = AxisOf("dim0", *call.Int(1), shape);
-  const Result<int64_t> b = AxisOf("dim1", *call.Int(2), shape);
+  if (!call.Axis(1) || !call.Axis(2)) return;
+  const Result<int64_t> a = NormalizeAxis(*call.Axis(1), shape.rank(), kTorchAxes);
+  const Result<int64_t> b = NormalizeAxis(*call.Axis(2), shape.rank(), kTorchAxes);
   if (!call.Merge(Report(a.report()).Merge(b.report()))) return;
   if (shape.rank() > 0) std::swap(shape[*a], shape[*b]);
   call.EmitView(std::move(shape));
@@ -130,7 +129,7 @@ inline void TransposeRule(const AtenCall& call) {
 /// (self, dim)
 inline void UnsqueezeRule(const AtenCall& call) {
   if (const std::optional<IntList> dim = call.Ints(1)) {
-    call.EmitView(UnsqueezeShape(call.Tensor(0), IntView(*dim).Labelled("dim")));
+    call.EmitView(UnsqueezeShape(call.Tensor(0), *dim));
   }
 }
 
@@ -144,17 +143,16 @@ inline void FlattenRule(const AtenCall& call) {
 /// (tensors, dim)
 inline void CatRule(const AtenCall& call) {
   const std::vector<ShapeView> shapes = call.Tensors(0);
-  for (const ShapeView& shape : shapes) {
-    // PyTorch skips a tensor of shape [0], whatever the rank of the others.
-    if (!shape.has_rank() || (shape.rank() == 1 && !Conflict(shape[0], 0))) return;
+  if (const std::optional<AxisView> dim = call.Axis(1)) {
+    call.Emit(ConcatShape(ShapeListView(shapes).Labelled("tensors"), *dim,
+                          {/*skip_empty_vectors=*/true}));
   }
-  if (call.Int(1)) call.Emit(ConcatShape(ShapeListView(shapes).Labelled("tensors"), *call.Int(1)));
 }
 
 /// (tensors, dim)
 inline void StackRule(const AtenCall& call) {
   const std::vector<ShapeView> shapes = call.Tensors(0);
-  if (call.Int(1)) call.Emit(StackShape(ShapeListView(shapes).Labelled("tensors"), *call.Int(1)));
+  if (call.Axis(1)) call.Emit(StackShape(ShapeListView(shapes).Labelled("tensors"), *call.Axis(1)));
 }
 
 /// (self, dim, keepdim)
@@ -164,7 +162,7 @@ inline void ReduceRule(const AtenCall& call) {
   ReduceOptions options;
   options.keep_dims = call.Int(2) != 0;
   options.empty_means_all = options.allow_scalar_axis = true;
-  call.Emit(ReduceShape(call.Tensor(0), IntView(*dims).Labelled("dim"), options));
+  call.Emit(ReduceShape(call.Tensor(0), *dims, options));
 }
 
 /// Null if the operator has no rule.

@@ -3,8 +3,8 @@
 
 #include <string_view>
 
-namespace opvet::detail::code {
+namespace opvet::code {
 
 inline constexpr std::string_view kDeprecatedOp = "deprecated-op";
 
-}  // namespace opvet::detail::code
+}  // namespace opvet::code

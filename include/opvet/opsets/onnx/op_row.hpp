@@ -95,8 +95,10 @@ inline void DeclarePort(OpSchema& op, std::string_view word, bool is_input) {
   const std::string_view type = Take(&word, ':');
   const std::string_view count = Take(&word, ':');
   const DType dtype = ToDType(ReadField<int64_t>(type));
-  const DTypeRule rule = dtype == DType::kUnknown ? DTypeRule(type) : DTypeRule(dtype);
-  OpSchema::PortOptions port = is_input ? op.AddInput(name, rule) : op.AddOutput(name, rule);
+  const auto add = [&](auto rule) {
+    return is_input ? op.AddInput(name, rule) : op.AddOutput(name, rule);
+  };
+  OpSchema::PortOptions port = dtype == DType::kUnknown ? add(type) : add(dtype);
   if (count == "?") {
     port.Optional();
   } else if (!count.empty()) {
@@ -110,7 +112,8 @@ void DeclareAttrOf(OpSchema& op, std::string_view name, std::string_view fallbac
   TypedAttrChecker<T>& attr = op.AddAttr<T>(name);
   if (fallback == "?") {
     attr.Optional();
-  } else if constexpr (kAttrType<T>.kind != AttrKind::kOpaque) {
+  } else if constexpr (!std::is_same_v<T, Graph> && !std::is_same_v<T, TensorAttr> &&
+                       !std::is_same_v<T, TypeAttr>) {
     if (!fallback.empty()) attr.SetDefault(ReadField<T>(fallback));
   }
 }
@@ -142,9 +145,9 @@ inline void DeclareAttr(OpSchema& op, std::string_view word) {
 inline void DeclareFormerAttr(OpSchema& op, std::string_view word) {
   const std::string_view name = Take(&word, ':');
   const std::string_view opset = Take(&word, ':');
-  op.attrs().Removed(
-      name, Format(word.empty() ? "opset {0} removed it" : "since opset {0} it is the input `{1}`",
-                   {opset, word}));
+  op.attrs().Removed(name, word.empty()
+                               ? fmt::format("opset {} removed it", opset)
+                               : fmt::format("since opset {} it is the input `{}`", opset, word));
 }
 
 /// Builds the schema that a row declares, without value constraints or a shape rule.

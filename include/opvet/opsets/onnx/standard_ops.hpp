@@ -4,6 +4,8 @@
 
 #include "opvet/ops/op_registry.hpp"
 #include "opvet/opsets/onnx/codes.hpp"
+#include "opvet/opsets/onnx/folding/arithmetic.hpp"
+#include "opvet/opsets/onnx/folding/structure.hpp"
 #include "opvet/opsets/onnx/op_table.hpp"
 #include "opvet/opsets/onnx/rules/families.hpp"
 
@@ -13,10 +15,14 @@ namespace detail {
 inline OpSchema BuildSchema(const OpRow& row) {
   OpSchema op = SchemaOf(row, kTypeRows);
   if (const rules::Rule* rule = rules::FindRule(row.name)) rule->declare(op, row.since);
+  for (const rules::Folder* folder : {rules::FindIn(rules::kArithmeticFolders, row.name),
+                                      rules::FindIn(rules::kStructureFolders, row.name)}) {
+    if (folder != nullptr && row.since >= folder->since) rules::AddRule(op, folder->fold);
+  }
   if (row.is_deprecated) {
     op.AddShapeRule([next = int{(&row + 1)->since}](ShapeContext& c) {
       c.Merge(Warn(code::kDeprecatedOp, "", "ONNX has withdrawn this version of the op")
-                  .WithHelp(Format("opset {} replaces it", {next})));
+                  .WithHelp(fmt::format("opset {} replaces it", next)));
     });
   }
   return op;
@@ -40,11 +46,11 @@ inline OpRegistry StandardOps() {
     const std::string_view domain = row.domain == detail::OpRow::kMl ? detail::kMlDomain : "";
     const std::string_view successor = row.is_deprecated ? detail::Successor(row.name) : "";
     // Neither can fail, as the table has no version twice.
-    static_cast<void>(successor.empty()
-                          ? registry.AddLazy(domain, row.name, row.since,
-                                             [entry = &row] { return detail::BuildSchema(*entry); })
-                          : registry.Retire(domain, row.name, row.since,
-                                            detail::Format("use `{}`", {successor})));
+    static_cast<void>(
+        successor.empty()
+            ? registry.AddLazy(domain, row.name, row.since,
+                               [entry = &row] { return detail::BuildSchema(*entry); })
+            : registry.Retire(domain, row.name, row.since, fmt::format("use `{}`", successor)));
   }
   return registry;
 }

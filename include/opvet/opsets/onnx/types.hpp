@@ -26,8 +26,6 @@ struct TypeAttr {
 
 namespace detail {
 
-using namespace opvet::detail;  // NOLINT(google-build-using-namespace): this one hides it
-
 /// Indexed by `TensorProto.DataType`. The numbers are part of the file format.
 inline constexpr DType kDataTypes[] = {
     DType::kUnknown,        DType::kFloat32,    DType::kUInt8,

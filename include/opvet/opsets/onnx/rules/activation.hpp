@@ -3,47 +3,46 @@
 
 #include <cstdint>
 #include <optional>
-#include <utility>
 
-#include "opvet/opsets/onnx/rules/operands.hpp"
+#include "opvet/opsets/onnx/rules/attr_limits.hpp"
 
 namespace opvet::onnx::detail::rules {
 
 inline void Activation(OpSchema& op, int /*since*/) {
   OneOf(op, "approximate", {"none", "tanh"});
-  SetRule(op, KeepShape);
+  AddRule(op, KeepShape);
 }
 
 inline void PRelu(OpSchema& op, int since) {
-  if (since < 7) return SetRule(op, KeepShape);  // the slope was one value, or one for each channel
-  SetRule(op, [](ShapeContext& c) {
-    Result<Shape> out = BroadcastTo(c.shape(1), c.shape(0));
-    if (out.ok() || !Broadcast(c.shape(1), c.shape(0)).ok()) {
-      c.SetShape(0, std::move(out));
+  if (since < 7) return AddRule(op, KeepShape);  // the slope was one value, or one for each channel
+  AddRule(op, [](ShapeContext& c) {
+    const Result<Shape> out = BroadcastTo(c.shape("slope"), c.shape("X"));
+    if (out.ok() || !Broadcast(c.shape("slope"), c.shape("X")).ok()) {
+      c.SetShape("Y", out);
     } else {
-      c.Merge(Tolerate(std::move(out).report()));  // ONNX Runtime broadcasts `X` too
+      c.Merge(out.report().AsWarnings());  // ONNX Runtime broadcasts `X` too
     }
   });
 }
 
 inline void Softmax(OpSchema& op, int since) {
-  SetRule(op, since, [](ShapeContext& c, int version) {
+  AddRule(op, since, [](ShapeContext& c, int version) {
     // Before opset 11 `axis` is a split point between axes, so it may equal the rank.
-    if (version >= 11 || IntAttr(c, "axis") != c.shape(0).rank() || !c.shape(0).has_rank()) Axis(c);
+    const int64_t rank = c.shape("input").rank();
+    if (version >= 11 || IntAttr(c, "axis") != rank) c.Axis("axis", rank);
     KeepShape(c);
   });
 }
 
 inline void Dropout(OpSchema& op, int since) {
   if (since < 12) op.attrs().GetAttrChecker<float>("ratio").Between(0, 1);
-  SetRule(op, [](ShapeContext& c) {
-    if (c.has_input(1) && RankIs(c, 1, 0)) {
-      const std::optional<double> ratio = RealOperand(c, 1);
+  AddRule(op, since, [](ShapeContext& c, int version) {
+    if (version >= 12) {
+      const std::optional<double> ratio = c.RankIs("ratio", 0) ? c.real("ratio") : std::nullopt;
       if (ratio) c.Value("ratio", *ratio, AtLeast(0) && LessThan(1));
+      c.RankIs("training_mode", 0);
     }
-    if (c.has_input(2)) RankIs(c, 2, 0);
-    KeepShape(c);
-    c.output(1).shape = c.output(0).shape;
+    c.output("output").shape = c.output("mask").shape = c.shape("data");
   });
 }
 

@@ -1,37 +1,37 @@
 // Random tensors, and EyeLike.
 #pragma once
 
-#include "opvet/opsets/onnx/rules/operands.hpp"
+#include "opvet/opsets/onnx/rules/attr_limits.hpp"
 
 namespace opvet::onnx::detail::rules {
 
 inline void Random(OpSchema& op, int /*since*/) {
   ListsAtLeast(op, {"shape"}, 0);
-  SetRule(op, [](ShapeContext& c) {
+  AddRule(op, [](ShapeContext& c) {
     SetDTypeFrom(c, "dtype");
-    c.output(0).shape = Shape(ListAttr(c, "shape"));
+    c.output(0).shape = c.list("shape");
   });
 }
 
 /// The output has the input's shape, and its dtype unless the attribute `dtype` is set.
-inline void InferLikeInput(ShapeContext& c) {
-  c.output(0).dtype = c.dtype(0);
-  SetDTypeFrom(c, "dtype");
-  KeepShape(c);
+inline void RandomLike(OpSchema& op, int /*since*/) {
+  AddRule(op, [](ShapeContext& c) {
+    c.output(0).dtype = c.dtype("input");
+    SetDTypeFrom(c, "dtype");
+    KeepShape(c);
+  });
 }
 
-inline void RandomLike(OpSchema& op, int /*since*/) { SetRule(op, InferLikeInput); }
-
-inline void EyeLike(OpSchema& op, int /*since*/) {
-  SetRule(op, [](ShapeContext& c) {
-    if (RankIs(c, 0, 2)) InferLikeInput(c);
-  });
+inline void EyeLike(OpSchema& op, int since) {
+  AddRule(op, [](ShapeContext& c) { c.RankIs("input", 2); });
+  RandomLike(op, since);
 }
 
 inline void Multinomial(OpSchema& op, int /*since*/) {
   IntsAtLeast(op, {"sample_size"}, 1);
-  SetRule(op, [](ShapeContext& c) {
-    if (c.Match(0, "batch classes")) c.Where("classes", AtLeast(int64_t{1}));
+  AddRule(op, [](ShapeContext& c) {
+    c.Match("input", "batch classes");
+    c.Where("classes", AtLeast(1));
     SetDTypeFrom(c, "dtype");
     c.SetPattern(0, "batch sample_size");
   });

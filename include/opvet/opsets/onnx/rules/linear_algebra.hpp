@@ -7,22 +7,21 @@
 #include <optional>
 #include <string_view>
 
-#include "opvet/opsets/onnx/rules/operands.hpp"
-#include "opvet/rules/einsum_equation.hpp"
+#include "opvet/opsets/onnx/rules/rule.hpp"
 
 namespace opvet::onnx::detail::rules {
 
 inline void Gemm(OpSchema& op, int /*since*/) {
-  SetRule(op, [](ShapeContext& c) {
-    c.Match(0, IntAttr(c, "transA") != 0 ? "K M" : "M K");
-    c.Match(1, IntAttr(c, "transB") != 0 ? "N K" : "K N");
+  AddRule(op, [](ShapeContext& c) {
+    c.Match("A", IntAttr(c, "transA") != 0 ? "K M" : "M K");
+    c.Match("B", IntAttr(c, "transB") != 0 ? "N K" : "K N");
     const Shape product{c.Get("M"), c.Get("N")};
-    if (c.ok()) c.SetShape(0, BroadcastTo(c.shape(2), ShapeView(product).Labelled("Y")));
+    if (c.ok()) c.SetShape("Y", BroadcastTo(c.shape("C"), ShapeView(product).Labelled("Y")));
   });
 }
 
 inline void MatMul(OpSchema& op, int /*since*/) {
-  SetRule(op, [](ShapeContext& c) { c.SetShape(0, MatMulShape(c.shape(0), c.shape(1))); });
+  AddRule(op, [](ShapeContext& c) { c.SetShape("Y", MatMulShape(c.shape("A"), c.shape("B"))); });
 }
 
 /// Unlike NumPy, ONNX requires every "..." in an equation to cover the same number of axes.
@@ -31,30 +30,31 @@ inline void CheckEllipses(ShapeContext& c, std::string_view equation) {
   std::optional<int64_t> axes;
   size_t origin = 0;
   for (size_t i = 0; i < c.input_count(); ++i) {
-    const EinsumTerm term(rest.substr(0, rest.find(',')));
-    rest.remove_prefix((std::min)(term.text.size() + 1, rest.size()));
-    if (!term.has_ellipsis() || !c.shape(i).has_rank()) continue;
+    const std::string_view term = rest.substr(0, rest.find(','));
+    rest.remove_prefix((std::min)(term.size() + 1, rest.size()));
+    if (term.find('.') == std::string_view::npos || !c.shape(i).has_rank()) continue;
+    const int64_t letters =
+        std::count_if(term.begin(), term.end(), [](char ch) { return ch >= 'A'; });
     if (!axes) {
-      axes = c.shape(i).rank() - term.subscripts;
+      axes = c.shape(i).rank() - letters;
       origin = i;
-    } else if (c.shape(i).rank() != *axes + term.subscripts) {
-      c.Merge(WrongRankFrom(c.input_name(i), c.shape(i), *axes + term.subscripts,
-                            c.input_name(origin), c.shape(origin))
+    } else if (c.shape(i).rank() != *axes + letters) {
+      c.Merge(RankMismatch(c.shape(i), *axes + letters, c.shape(origin))
                   .WithHelp(R"(each "..." must stand for the same number of axes)"));
     }
   }
 }
 
 inline void Einsum(OpSchema& op, int /*since*/) {
-  SetRule(op, [](ShapeContext& c) {
+  AddRule(op, [](ShapeContext& c) {
     const std::string_view equation = StringAttr(c, "equation");
-    if (c.SetShape(0, EinsumShape(equation, c.shapes()))) CheckEllipses(c, equation);
+    if (c.SetShape("Output", EinsumShape(equation, c.shapes("Inputs")))) CheckEllipses(c, equation);
   });
 }
 
 inline void Det(OpSchema& op, int /*since*/) {
-  SetRule(op, [](ShapeContext& c) {
-    if (c.Match(0, "*batch M M")) c.SetPattern(0, "*batch");
+  AddRule(op, [](ShapeContext& c) {
+    if (c.Match("X", "*batch M M")) c.SetPattern("Y", "*batch");
   });
 }
 

@@ -15,9 +15,7 @@
 namespace opvet::onnx::detail::rules {
 
 inline void DeclarePostTransform(OpSchema& op) {
-  op.attrs()
-      .GetAttrChecker<std::string>("post_transform")
-      .InEnum({"NONE", "SOFTMAX", "LOGISTIC", "SOFTMAX_ZERO", "PROBIT"});
+  OneOf(op, "post_transform", {"NONE", "SOFTMAX", "LOGISTIC", "SOFTMAX_ZERO", "PROBIT"});
 }
 
 /// Sets labels and scores, and returns the class count. Two classes may have 1 or 2 score columns.
@@ -25,28 +23,26 @@ inline int64_t SetClassOutputs(ShapeContext& c, std::string_view integer_labels)
   const Column labels =
       RequiredColumn(c, {{integer_labels, DType::kInt64}, {"classlabels_strings", DType::kString}});
   c.output(0) = ValueSpec(labels.dtype, {RowCount(c)});
-  c.output(1).shape = {RowCount(c), labels.length > 2 ? labels.length : Dim()};
+  c.output("Z").shape = {RowCount(c), labels.length > 2 ? labels.length : Dim()};
   return labels.length;
 }
 
 /// Each element of a list attribute is in [0, count), if that is known.
 inline void IndexesInto(ShapeContext& c, std::string_view attr, const Dim& count) {
-  if (!count.is_known()) return;
-  List indices(c, attr);
-  c.Value(attr, indices.numbers(), Each(Between(0, count.size() - 1)));
+  if (count.is_known()) ElementsUpTo(c, attr, count - 1);
 }
 
 inline void HasWeightsFor(ShapeContext& c, std::string_view attr, const Dim& rows,
                           std::string_view each) {
-  HasLength(c, ColumnOf(c, {{attr}}), MultiplySizes(rows, FeatureCount(c)).value_or(Dim()), each);
+  HasLength(c, ColumnOf(c, {{attr}}), rows * FeatureCount(c), each);
 }
 
 inline void LinearClassifier(OpSchema& op, int /*since*/) {
   DeclarePostTransform(op);
-  op.SetShapeRule([](ShapeContext& c) {
+  AddRule(op, [](ShapeContext& c) {
     SetClassOutputs(c, "classlabels_ints");
     const int64_t rows = ColumnOf(c, {{"intercepts"}}).length;
-    if (c.Match(0, "C | N C") && rows > 0) {
+    if (c.Match("X", "C | N C") && rows > 0) {
       HasWeightsFor(c, "coefficients", rows, "intercept and feature");
     }
   });
@@ -55,9 +51,9 @@ inline void LinearClassifier(OpSchema& op, int /*since*/) {
 inline void LinearRegressor(OpSchema& op, int /*since*/) {
   DeclarePostTransform(op);
   op.attrs().GetAttrChecker<int64_t>("targets").GreaterThan(0);
-  op.SetShapeRule([](ShapeContext& c) {
+  AddRule(op, [](ShapeContext& c) {
     const int64_t targets = IntAttr(c, "targets");
-    if (c.Match(0, "C | N C")) HasWeightsFor(c, "coefficients", targets, "target and feature");
+    if (c.Match("X", "C | N C")) HasWeightsFor(c, "coefficients", targets, "target and feature");
     if (const Column intercepts = ColumnOf(c, {{"intercepts"}}); intercepts.length > 0) {
       HasLength(c, intercepts, targets, "target");
     }
@@ -67,11 +63,9 @@ inline void LinearRegressor(OpSchema& op, int /*since*/) {
 
 inline void DeclareKernel(OpSchema& op) {
   DeclarePostTransform(op);
-  op.attrs()
-      .GetAttrChecker<std::string>("kernel_type")
-      .InEnum({"LINEAR", "POLY", "RBF", "SIGMOID"});
-  op.SetShapeRule([](ShapeContext& c) {
-    c.Match(0, "C | N C");
+  OneOf(op, "kernel_type", {"LINEAR", "POLY", "RBF", "SIGMOID"});
+  AddRule(op, [](ShapeContext& c) {
+    c.Match("X", "C | N C");
     if (const Column params = ColumnOf(c, {{"kernel_params"}}); params.length > 0) {
       HasLength(c, params, 3, "of gamma, coef0 and degree");
     }
@@ -81,14 +75,12 @@ inline void DeclareKernel(OpSchema& op) {
 inline void SvmClassifier(OpSchema& op, int /*since*/) {
   DeclareKernel(op);
   op.attrs().GetAttrChecker<Ints>("vectors_per_class").AtLeast(0);
-  op.AddShapeRule([](ShapeContext& c) {
+  AddRule(op, [](ShapeContext& c) {
     SetClassOutputs(c, "classlabels_ints");
-    c.output(1).shape = {RowCount(c), Dim()};  // a score for each class, or for each pair of them
+    c.output("Z").shape = {RowCount(c), Dim()};  // a score for each class, or for each pair of them
     HasLength(c, ColumnOf(c, {{"prob_b"}}), ColumnOf(c, {{"prob_a"}}).length, "of `prob_a`");
     Dim vectors = 0;
-    for (const AttrView count : c.attrs().View("vectors_per_class")) {
-      vectors = AddSizes(vectors, count.integer()).value_or(Dim());
-    }
+    for (const Dim& count : c.list("vectors_per_class")) vectors = vectors + count;
     if (vectors != 0) HasWeightsFor(c, "support_vectors", vectors, "vector and feature");
   });
 }
@@ -97,7 +89,7 @@ inline void SvmRegressor(OpSchema& op, int /*since*/) {
   DeclareKernel(op);
   Flags(op, {"one_class"});
   op.attrs().GetAttrChecker<int64_t>("n_supports").AtLeast(0);
-  op.AddShapeRule([](ShapeContext& c) {
+  AddRule(op, [](ShapeContext& c) {
     const int64_t vectors = IntAttr(c, "n_supports");
     HasWeightsFor(c, vectors > 0 ? "support_vectors" : "coefficients", vectors > 0 ? vectors : 1,
                   vectors > 0 ? "vector and feature" : "feature");
@@ -129,14 +121,14 @@ inline void CheckListedTrees(ShapeContext& c, const std::string& leaf) {
                ColumnOf(c, {{leaf + "_weights"}, {leaf + "_weights_as_tensor"}})},
               "of `" + leaf + "_ids`");
   ColumnOf(c, {{"base_values"}, {"base_values_as_tensor"}});
-  if (!RankAtLeast(c, 0, 1) || !c.ok() || !FeatureCount(c).is_known()) return;
+  if (!c.RankAtLeast("X", 1) || !c.ok() || !FeatureCount(c).is_known()) return;
   // A leaf reads no feature, so exporters give it any number.
   const AttrView modes = c.attrs().View("nodes_modes");
-  List features(c, "nodes_featureids");
+  IntList features = c.ints("nodes_featureids").value_or(IntView());
   for (int64_t i = 0; i < nodes.length; ++i) {
     if (modes[static_cast<size_t>(i)].string() == "LEAF") features[i] = 0;
   }
-  c.Value("nodes_featureids", features.numbers(), Each(Between(0, FeatureCount(c).size() - 1)));
+  c.Value("nodes_featureids", features, Each(Between(0, FeatureCount(c).size() - 1)));
 }
 
 inline void DeclareListedTrees(OpSchema& op) {
@@ -149,7 +141,7 @@ inline void DeclareListedTrees(OpSchema& op) {
 
 inline void TreeEnsembleClassifier(OpSchema& op, int /*since*/) {
   DeclareListedTrees(op);
-  op.SetShapeRule([](ShapeContext& c) {
+  AddRule(op, [](ShapeContext& c) {
     CheckListedTrees(c, "class");
     if (const int64_t classes = SetClassOutputs(c, "classlabels_int64s"); classes > 0) {
       IndexesInto(c, "class_ids", classes);
@@ -157,20 +149,14 @@ inline void TreeEnsembleClassifier(OpSchema& op, int /*since*/) {
   });
 }
 
-inline Dim TargetCount(const ShapeContext& c) {
-  return c.attrs().Has("n_targets") ? IntAttr(c, "n_targets") : Dim();
-}
-
 inline void TreeEnsembleRegressor(OpSchema& op, int /*since*/) {
   DeclareListedTrees(op);
-  op.attrs()
-      .GetAttrChecker<std::string>("aggregate_function")
-      .InEnum({"AVERAGE", "SUM", "MIN", "MAX"});
+  OneOf(op, "aggregate_function", {"AVERAGE", "SUM", "MIN", "MAX"});
   op.attrs().GetAttrChecker<int64_t>("n_targets").GreaterThan(0);
-  op.SetShapeRule([](ShapeContext& c) {
+  AddRule(op, [](ShapeContext& c) {
     CheckListedTrees(c, "target");
-    IndexesInto(c, "target_ids", TargetCount(c));
-    c.output(0).shape = {RowCount(c), TargetCount(c)};
+    IndexesInto(c, "target_ids", c.integer("n_targets"));
+    c.output(0).shape = {RowCount(c), c.integer("n_targets")};
   });
 }
 
@@ -224,7 +210,7 @@ inline void TreeEnsemble(OpSchema& op, int /*since*/) {
        {"nodes_trueleafs", "nodes_falseleafs", "nodes_missing_value_tracks_true"}) {
     attrs.GetAttrChecker<Ints>(name).Between(0, 1);
   }
-  op.SetShapeRule([](ShapeContext& c) {
+  AddRule(op, [](ShapeContext& c) {
     const Column nodes = ColumnOf(c, {{"nodes_splits"}});
     const Column leaves = ColumnOf(c, {{"leaf_weights"}});
     const Column modes = ColumnOf(c, {{"nodes_modes"}});
@@ -234,13 +220,13 @@ inline void TreeEnsemble(OpSchema& op, int /*since*/) {
     c.Merge(ValidateDType(modes.name, modes.dtype, DType::kUInt8));
     constexpr int64_t kBranchMember = 6;
     const IntList known_modes =
-        TensorIn(c.attrs(), modes.name)->constant.ToInts().value_or(IntList());
+        TensorAttrOrNull(c, modes.name)->constant.ToInts().value_or(IntList());
     c.Value(modes.name, known_modes, Each(Between(0, kBranchMember)));
     if (std::find(known_modes.begin(), known_modes.end(), kBranchMember) != known_modes.end()) {
       RequiredColumn(c, {{"membership_values"}});
     }
-    if (!c.attrs().Has("n_targets")) {
-      c.Merge(Fault(code::kMissingAttribute, "n_targets", "is missing"));
+    if (!c.has("n_targets")) {
+      c.Merge(Fail(code::kMissingAttribute, "n_targets", "is missing"));
     }
     AreAsLongAs(c, nodes,
                 {modes, ColumnOf(c, {{"nodes_featureids"}}), ColumnOf(c, {{"nodes_truenodeids"}}),
@@ -252,14 +238,14 @@ inline void TreeEnsemble(OpSchema& op, int /*since*/) {
       if (optional.length > 0) HasLength(c, optional, nodes.length, "of `nodes_splits`");
     }
     HasLength(c, ColumnOf(c, {{"leaf_targetids"}}), leaves.length, "of `leaf_weights`");
-    if (!RankIs(c, 0, 2) || !c.ok()) return;
+    if (!c.RankIs("X", 2) || !c.ok()) return;
     IndexesInto(c, "tree_roots", nodes.length);
     IndexesInto(c, "nodes_featureids", FeatureCount(c));
-    IndexesInto(c, "leaf_targetids", TargetCount(c));
+    IndexesInto(c, "leaf_targetids", c.integer("n_targets"));
     CheckBranches(c, "nodes_truenodeids", "nodes_trueleafs", nodes.length, leaves.length);
     CheckBranches(c, "nodes_falsenodeids", "nodes_falseleafs", nodes.length, leaves.length);
     if (c.ok()) CheckAcyclic(c, static_cast<size_t>(nodes.length));
-    c.output(0).shape = {RowCount(c), TargetCount(c)};
+    c.output(0).shape = {RowCount(c), c.integer("n_targets")};
   });
 }
 

@@ -1,7 +1,6 @@
 // Quantization, and the operators that compute on quantized tensors.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <optional>
 
@@ -14,30 +13,28 @@ inline bool MayBeOneElement(const ShapeView& shape) {
 }
 
 /// A zero point has the shape of its scale; a scalar and a one-element vector count as equal.
-inline void CheckZeroPoint(ShapeContext& c, size_t zero_point, size_t scale) {
-  if (!MayBeOneElement(c.shape(zero_point)) || !MayBeOneElement(c.shape(scale))) {
-    SameShape(c, zero_point, scale);
-  }
+inline void CheckZeroPoint(ShapeContext& c, PortRef zero_point, PortRef scale) {
+  if (!MayBeOneElement(c.shape(zero_point)) || !MayBeOneElement(c.shape(scale)))
+    c.SameShape(zero_point, scale);
 }
 
 /// An input holds one value, or one for each index along `axis` of the input `origin`.
-inline bool PerTensorOrAxis(ShapeContext& c, size_t input, size_t origin, int64_t axis) {
-  return MayBeOneElement(c.shape(input)) || ShapeIs(c, input, {SizeAt(c, origin, axis)}, origin);
+inline bool PerTensorOrAxis(ShapeContext& c, PortRef input, PortRef origin, int64_t axis) {
+  return MayBeOneElement(c.shape(input)) || c.ShapeIs(input, {c.size(origin, axis)}, origin);
 }
 
 /// Checks the scale's shape for per-tensor, per-axis or blocked quantization of `x`.
-inline bool CheckGranularity(ShapeContext& c, int version) {
-  if (version < 13) return OneElement(c, 1);
-  const int64_t block = IntAttr(c, "block_size");
-  if (block == 0 && !RankBetween(c, 1, 0, 1)) return false;
-  if (block == 0 && MayBeOneElement(c.shape(1))) return true;
-  const std::optional<int64_t> axis = Axis(c);
+inline bool CheckGranularity(ShapeContext& c, int version, PortRef scale) {
+  if (version < 13) return c.OneElement(scale);
+  const int64_t block = IntAttrOr(c, "block_size", 0);
+  if (block == 0 && !c.RankBetween(scale, 0, 1)) return false;
+  if (block == 0 && MayBeOneElement(c.shape(scale))) return true;
+  const std::optional<int64_t> axis = c.Axis("axis", c.shape("x").rank());
   if (!axis) return c.ok();
-  if (block == 0) return PerTensorOrAxis(c, 1, 0, *axis);
-  Shape blocks(c.shape(0));
-  const int64_t size = blocks[*axis].size();
-  blocks[*axis] = size < 0 ? Dim() : Dim(size / block + (size % block == 0 ? 0 : 1));
-  return ShapeIs(c, 1, blocks, 0);
+  if (block == 0) return PerTensorOrAxis(c, scale, "x", *axis);
+  Shape blocks(c.shape("x"));
+  blocks[*axis] = CeilDiv(blocks[*axis], block);
+  return c.ShapeIs(scale, blocks, "x");
 }
 
 inline void QuantizationAttrs(OpSchema& op) {
@@ -48,81 +45,82 @@ inline void QuantizationAttrs(OpSchema& op) {
 
 inline void QuantizeLinear(OpSchema& op, int since) {
   QuantizationAttrs(op);
-  SetRule(op, since, [](ShapeContext& c, int version) {
-    if (CheckGranularity(c, version)) CheckZeroPoint(c, 2, 1);
+  AddRule(op, since, [](ShapeContext& c, int version) {
+    if (CheckGranularity(c, version, "y_scale")) CheckZeroPoint(c, "y_zero_point", "y_scale");
     KeepShape(c);
-    if (IntAttr(c, "output_dtype") == 0) {
-      if (!c.has_input(2)) c.output(0).dtype = DType::kUInt8;
-    } else if (SetDTypeFrom(c, "output_dtype") && c.dtype(2) != DType::kUnknown &&
-               c.dtype(2) != c.output(0).dtype) {
-      c.Merge(DTypeMismatch("y_zero_point", c.dtype(2), c.output(0).dtype, "output_dtype"));
+    if (IntAttrOr(c, "output_dtype", 0) == 0) {
+      if (!c.has("y_zero_point")) c.output("y").dtype = DType::kUInt8;
+    } else if (SetDTypeFrom(c, "output_dtype")) {
+      SameDType(c, "y_zero_point", c.dtype("y_zero_point"), c.output("y").dtype, "output_dtype");
     }
   });
 }
 
 inline void DequantizeLinear(OpSchema& op, int since) {
   QuantizationAttrs(op);
-  SetRule(op, since, [](ShapeContext& c, int version) {
-    if (CheckGranularity(c, version)) CheckZeroPoint(c, 2, 1);
-    if (c.dtype(0) == DType::kInt32) ElementsBetween(c, 2, 0, 0);
+  AddRule(op, since, [](ShapeContext& c, int version) {
+    if (CheckGranularity(c, version, "x_scale")) CheckZeroPoint(c, "x_zero_point", "x_scale");
+    if (c.dtype("x") == DType::kInt32) ElementsUpTo(c, "x_zero_point", 0);
     KeepShape(c);
-    if (IntAttr(c, "output_dtype") != 0) {
+    if (IntAttrOr(c, "output_dtype", 0) != 0) {
       SetDTypeFrom(c, "output_dtype");
     } else if (version >= 23) {
-      c.output(0).dtype = c.dtype(1);
+      c.output("y").dtype = c.dtype("x_scale");
     }
   });
 }
 
 inline void DynamicQuantizeLinear(OpSchema& op, int /*since*/) {
-  SetRule(op, [](ShapeContext& c) {
+  AddRule(op, [](ShapeContext& c) {
     KeepShape(c);
-    c.output(1).shape = c.output(2).shape = Shape{};
+    c.output("y_scale").shape = c.output("y_zero_point").shape = Shape{};
   });
 }
 
 /// A scale or zero point of the input `matrix` is per-tensor, or else per-row (`kept` is -2) or
 /// per-column (-1).
-inline bool PerTensorRowOrCol(ShapeContext& c, size_t input, size_t matrix, int64_t kept) {
+inline bool PerTensorRowOrCol(ShapeContext& c, PortRef input, PortRef matrix, int64_t kept) {
   Shape lines(c.shape(matrix));
   if (!lines.has_rank()) return true;
-  if (lines.rank() < 2) return OneElement(c, input);
+  if (lines.rank() < 2) return c.OneElement(input);
   if (c.shape(input).rank() < 2) return PerTensorOrAxis(c, input, matrix, kept);
   lines[lines.rank() - (kept == -1 ? 2 : 1)] = 1;
-  return BroadcastsTo(c, input, ShapeView(lines).Labelled(kept == -1 ? "columns" : "rows"));
+  return c.BroadcastsTo(input, ShapeView(lines).Labelled(kept == -1 ? "columns" : "rows"));
 }
 
 inline void MatMulInteger(OpSchema& op, int /*since*/) {
-  SetRule(op, [](ShapeContext& c) {
-    if (!c.SetShape(0, MatMulShape(c.shape(0), c.shape(1)))) return;
-    PerTensorRowOrCol(c, 2, 0, -2);
-    PerTensorRowOrCol(c, 3, 1, -1);
+  AddRule(op, [](ShapeContext& c) {
+    if (!c.SetShape("Y", MatMulShape(c.shape("A"), c.shape("B")))) return;
+    PerTensorRowOrCol(c, "a_zero_point", "A", -2);
+    PerTensorRowOrCol(c, "b_zero_point", "B", -1);
   });
 }
 
 inline void QLinearMatMul(OpSchema& op, int /*since*/) {
-  SetRule(op, [](ShapeContext& c) {
-    if (!c.SetShape(0, MatMulShape(c.shape(0), c.shape(3)))) return;
-    if (PerTensorRowOrCol(c, 1, 0, -2)) CheckZeroPoint(c, 2, 1);
-    if (PerTensorRowOrCol(c, 4, 3, -1)) CheckZeroPoint(c, 5, 4);
-    if (OneElement(c, 6)) OneElement(c, 7);
+  AddRule(op, [](ShapeContext& c) {
+    if (!c.SetShape("y", MatMulShape(c.shape("a"), c.shape("b")))) return;
+    if (PerTensorRowOrCol(c, "a_scale", "a", -2)) CheckZeroPoint(c, "a_zero_point", "a_scale");
+    if (PerTensorRowOrCol(c, "b_scale", "b", -1)) CheckZeroPoint(c, "b_zero_point", "b_scale");
+    if (c.OneElement("y_scale")) c.OneElement("y_zero_point");
   });
 }
 
 inline void ConvInteger(OpSchema& op, int /*since*/) {
   ConvAttrs(op);
-  SetRule(op, [](ShapeContext& c) {
-    OneElement(c, 2);
-    if (Convolve(c, /*weight=*/1, /*bias=*/c.input_count())) PerTensorOrAxis(c, 3, 1, 0);
+  AddRule(op, [](ShapeContext& c) {
+    c.OneElement("x_zero_point");
+    if (Convolve(c, c.shape("x"), c.shape("w"), ShapeView::UnknownRank()))
+      PerTensorOrAxis(c, "w_zero_point", "w", 0);
   });
 }
 
 inline void QLinearConv(OpSchema& op, int /*since*/) {
   ConvAttrs(op);
-  SetRule(op, [](ShapeContext& c) {
-    if (!Convolve(c, /*weight=*/3, /*bias=*/8)) return;
-    for (const size_t input : {1U, 2U, 6U, 7U}) OneElement(c, input);
-    for (const size_t input : {4U, 5U}) PerTensorOrAxis(c, input, 3, 0);
+  AddRule(op, [](ShapeContext& c) {
+    if (!Convolve(c, c.shape("x"), c.shape("w"), c.shape("B"))) return;
+    for (const char* input : {"x_scale", "x_zero_point", "y_scale", "y_zero_point"})
+      c.OneElement(input);
+    for (const char* input : {"w_scale", "w_zero_point"}) PerTensorOrAxis(c, input, "w", 0);
   });
 }
 

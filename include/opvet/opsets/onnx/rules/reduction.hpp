@@ -1,33 +1,13 @@
 // Reductions, scans along an axis, and losses.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <optional>
-#include <utility>
 
-#include "opvet/opsets/onnx/rules/operands.hpp"
+#include "opvet/opsets/onnx/quirks/inputs.hpp"
+#include "opvet/opsets/onnx/rules/attr_limits.hpp"
 
 namespace opvet::onnx::detail::rules {
-
-/// Removes duplicates from `axes` of the first input. A duplicate is harmless, so it only warns.
-inline IntList DistinctAxes(ShapeContext& c, const IntList& axes) {
-  const int64_t rank = c.shape(0).rank();
-  IntList distinct;
-  bool in_range = true;
-  for (const int64_t given : axes) {
-    in_range = in_range && IsAxisOf(given, rank);
-    if (!in_range) break;
-    const int64_t axis = given < 0 && rank != kUnknownRank ? given + rank : given;
-    if (std::find(distinct.begin(), distinct.end(), axis) == distinct.end()) {
-      distinct.push_back(axis);
-    }
-  }
-  if (distinct.size() != axes.size()) {
-    c.Merge(in_range ? Tolerate(CheckAxes(axes, rank)) : CheckAxes(axes, rank));
-  }
-  return distinct;
-}
 
 /// The shape of `x` after reducing `count` axes whose indices are unknown.
 inline Shape ReduceUnknownAxes(ShapeView x, int64_t count, bool keep_dims) {
@@ -40,43 +20,38 @@ inline Shape ReduceUnknownAxes(ShapeView x, int64_t count, bool keep_dims) {
 
 inline void Reduce(OpSchema& op, int since) {
   Flags(op, {"keepdims", "noop_with_empty_axes"});
-  SetRule(op, since, [](ShapeContext& c, int version) {
+  AddRule(op, since, [](ShapeContext& c, int version) {
+    const ShapeView data = c.shape("data");
     // Opset 1 sets no range for the axes, and PyTorch exports reductions over an axis of a scalar.
-    if (version == 1 && c.shape(0).rank() == 0) return KeepShape(c);
+    if (version == 1 && data.rank() == 0) return KeepShape(c);
     ReduceOptions options;
     options.keep_dims = IntAttr(c, "keepdims") == 1;
-    options.empty_means_all = IntAttr(c, "noop_with_empty_axes") != 1;
-    IntList axes = ListAttr(c, "axes");
-    if (c.has_input(1)) {
-      const Shape listed = ListOperand(c, 1);
-      if (!listed.is_static()) {
-        c.output(0).shape = ReduceUnknownAxes(c.shape(0), listed.rank(), options.keep_dims);
-        return;
-      }
-      for (const Dim& axis : listed) axes.push_back(axis.size());
-    }
-    axes = DistinctAxes(c, axes);
-    if (c.ok()) c.SetShape(0, ReduceShape(c.shape(0), axes, options));
+    options.empty_means_all = IntAttrOr(c, "noop_with_empty_axes", 0) != 1;
+    const int64_t count = AxisList(c, "axes").rank();
+    const std::optional<IntView> axes = c.ok() ? IntsOrEmpty(c, "axes") : std::nullopt;
+    if (!axes) return void(c.SetShape(0, ReduceUnknownAxes(data, count, options.keep_dims)));
+    const IntList distinct = DistinctAxes(c, *axes, data.rank());
+    if (c.ok()) c.SetShape(0, ReduceShape(data, distinct, options));
   });
 }
 
 inline void ArgReduce(OpSchema& op, int /*since*/) {
   Flags(op, {"keepdims", "select_last_index"});
-  SetRule(op, [](ShapeContext& c) {
+  AddRule(op, [](ShapeContext& c) {
     ReduceOptions options;
     options.keep_dims = IntAttr(c, "keepdims") == 1;
     options.needs_elements = true;
-    if (const std::optional<int64_t> axis = Axis(c)) {
-      c.SetShape(0, ReduceShape(c.shape(0), {*axis}, options));
-    }
+    const ShapeView data = c.shape("data");
+    if (const auto axis = c.Axis("axis", data.rank()))
+      c.SetShape(0, ReduceShape(data, {*axis}, options));
   });
 }
 
 inline void Cumulative(OpSchema& op, int /*since*/) {
   Flags(op, {"exclusive", "reverse"});
-  SetRule(op, [](ShapeContext& c) {
-    const Dim axis = IntOperand(c, 1);
-    if (RankAtLeast(c, 0, 1) && axis.is_known()) Axis(c, axis.size(), c.shape(0).rank());
+  AddRule(op, [](ShapeContext& c) {
+    c.OneElement("axis");
+    if (c.RankAtLeast("x", 1) && c.ok()) c.Axis("axis", c.shape("x").rank());
     KeepShape(c);
   });
 }
@@ -84,45 +59,37 @@ inline void Cumulative(OpSchema& op, int /*since*/) {
 inline void TopK(OpSchema& op, int since) {
   Flags(op, {"largest", "sorted"});
   IntsAtLeast(op, {"k"}, 1);
-  SetRule(op, since, [](ShapeContext& c, int version) {
-    Dim k = IntAttr(c, "k");
-    if (version >= 10) k = c.Match(1, "1") ? IntOperand(c, 1, 0) : Dim();
-    if (k == 0) c.Merge(Tolerate(Expected(code::kOutOfRange, "K", k, ">= 1")));
-    const std::optional<int64_t> axis = Axis(c);
+  AddRule(op, since, [](ShapeContext& c, int version) {
+    const char* name = version < 10 ? "k" : "K";
+    const Dim k = version < 10 ? c.integer("k") : c.Match("K", "1") ? IntInput(c, "K", 0) : Dim();
+    c.OnlyWarn([&] { c.Value(name, k, AtLeast(1)); });
+    const std::optional<int64_t> axis = c.Axis("axis", c.shape("X").rank());
     if (!axis) return;
-    const Dim size = SizeAt(c, 0, *axis);
-    if (k.is_known() && size.is_known() && k.size() > size.size()) {
-      c.Merge(Mismatch(code::kOutOfRange, version >= 10 ? "K" : "k",
-                       "is {}, expected {} from axis {} of `X` {}",
-                       {k, Format("<= {}", {size}), *axis, c.shape(0)}));
+    if (const Dim size = c.size("X", *axis); size.is_known() && k.size() > size.size()) {
+      c.Merge(Mismatch(code::kOutOfRange, name, "is {}, expected {} from axis {} of `X` {}",
+                       {k, AtMost(size).Describe(), *axis, c.shape("X")}));
     }
     KeepShape(c);
-    c.output(0).shape[*axis] = k;
-    c.output(1).shape = c.output(0).shape;
+    c.output("Values").shape[*axis] = k;
+    c.output("Indices").shape = c.output("Values").shape;
   });
 }
 
-inline void CheckLabels(ShapeContext& c) {
-  const ShapeView labels = c.constant(1).integers();
-  const Dim classes = c.Get("C");
-  const std::optional<int64_t> ignored = c.attrs().Find<int64_t>("ignore_index");
-  for (int64_t i = 0; i < labels.rank() && classes.is_known(); ++i) {
-    if (labels.size(i) != ignored &&
-        !ElementsBetween(c, 1, 0, classes.size() - 1, i, labels.rank())) {
-      return;
-    }
-  }
-}
-
+/// The two losses call their inputs differently: the scores, the labels and the weights.
 inline void Loss(OpSchema& op, int /*since*/) {
   OneOf(op, "reduction", {"none", "sum", "mean"});
-  SetRule(op, [](ShapeContext& c) {
+  AddRule(op, [](ShapeContext& c) {
     if (!c.Match(0, "N C *D")) return;
     c.Match(1, "N *D");
     c.Match(2, "C");
-    CheckLabels(c);
+    const ShapeView labels = c.constant(1).integers();
+    const auto is_class = Between(0, c.Get("C").size() - 1);
+    for (int64_t i = 0; i < labels.rank() && c.Get("C").is_known(); ++i) {
+      if (labels[i] == c.integer("ignore_index") || is_class(labels[i])) continue;
+      if (!c.Value(Indexed(c.input_name(1), i), labels[i], is_class)) break;
+    }
     c.SetPattern(0, StringAttr(c, "reduction") == "none" ? "N *D" : "()");
-    if (c.has_output(1)) c.SetPattern(1, "N C *D");
+    if (c.Declares("log_prob")) c.SetPattern("log_prob", "N C *D");
   });
 }
 

@@ -3,137 +3,95 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <utility>
+#include <optional>
 
-#include "opvet/opsets/onnx/rules/structure_operands.hpp"
+#include "opvet/opsets/onnx/quirks/inputs.hpp"
+#include "opvet/opsets/onnx/quirks/slices.hpp"
+#include "opvet/opsets/onnx/rules/attr_limits.hpp"
 
 namespace opvet::onnx::detail::rules {
 
-inline void Reshape(OpSchema& op, int since) {
+inline void Reshape(OpSchema& op, int /*since*/) {
   Flags(op, {"allowzero"});
-  op.SetShapeRule([since](ShapeContext& c) {
-    const List target = since < 5 ? List(c, "shape") : List(c, 1);
-    if (!target.is_given() || (since >= 5 && !RankIs(c, 1, 1))) return;
+  AddRule(op, [](ShapeContext& c) {
+    if (!c.has("shape") || !IsList(c, "shape")) return;
+    const ShapeView target = c.list("shape");
     ReshapeOptions options;
-    options.zero_copies = IntAttr(c, "allowzero") != 1;
-    if (!options.zero_copies && target.contains(0) && target.contains(-1)) {
-      c.Merge(Fault(code::kMutuallyExclusive, "shape", "{} has both 0 and -1, but `allowzero` is 1",
-                    {target.values()}));
-      return;
-    }
+    options.zero_copies = IntAttrOr(c, "allowzero", 0) != 1;
     options.nonzero_names = true;  // a model valid only for empty tensors is broken
-    c.SetShape(0, ReshapeShape(c.shape(0), target.values(), options));
-    KeepElements(c);
+    const auto has = [&target](const Dim& size) {
+      return std::find(target.begin(), target.end(), size) != target.end();
+    };
+    if (!options.zero_copies && has(0) && has(-1)) {
+      c.Merge(Fail(code::kMutuallyExclusive, "shape", "{} has both 0 and -1, but `allowzero` is 1",
+                   {target}));
+    } else {
+      c.SetShape("reshaped", ReshapeShape(c.shape("data"), target, options));
+    }
   });
 }
 
 inline void Flatten(OpSchema& op, int since) {
-  if (since < 11) op.attrs().GetAttrChecker<int64_t>("axis").AtLeast(0);
-  op.SetShapeRule([](ShapeContext& c) {
-    c.SetShape(0, FlattenToMatrixShape(c.shape(0), IntAttr(c, "axis")));
-    KeepElements(c);
+  if (since < 11) IntsAtLeast(op, {"axis"}, 0);
+  AddRule(op, [](ShapeContext& c) {
+    c.SetShape(0, FlattenToMatrixShape(c.shape("input"), IntAttr(c, "axis")));
   });
 }
 
-/// Runtimes ignore a repeated axis, so it only warns.
-inline void SqueezeAxes(ShapeContext& c, IntView axes) {
-  const ShapeView data = c.shape(0);
-  Result<Shape> squeezed = SqueezeShape(data, axes);
-  const auto is_axis = [&data](int64_t axis) { return IsAxisOf(axis, data.rank()); };
-  if (!squeezed.ok() && squeezed.report()[0].code == code::kRepeatedAxis &&
-      std::all_of(axes.begin(), axes.end(), is_axis)) {
-    c.Merge(Tolerate(std::move(squeezed).report()));
-    IntList distinct;
-    for (const int64_t given : axes) {
-      const int64_t axis = given < 0 && data.has_rank() ? given + data.rank() : given;
-      if (std::find(distinct.begin(), distinct.end(), axis) == distinct.end()) {
-        distinct.push_back(axis);
-      }
-    }
-    squeezed = SqueezeShape(data, distinct);
-  }
-  c.SetShape(0, std::move(squeezed));
-}
-
-inline void Squeeze(OpSchema& op, int since) {
-  op.SetShapeRule([since](ShapeContext& c) {
-    const ShapeView data = c.shape(0);
-    List axes = since < 13 ? List(c, "axes") : List(c, 1);
-    if (since >= 13 && !RankIs(c, 1, 1)) return;
-    if (axes.length() == 0) {
+inline void Squeeze(OpSchema& op, int /*since*/) {
+  AddRule(op, [](ShapeContext& c) {
+    if (!IsList(c, "axes")) return;
+    const ShapeView data = c.shape("data");
+    const int64_t count = c.list("axes").rank();
+    if (count == 0) {
       // Given an empty list, ONNX removes no axis, and ONNX Runtime each of size 1.
-      Result<Shape> squeezed = SqueezeShape(data);
-      if (!axes.is_given() || (squeezed.ok() && squeezed->rank() == data.rank())) {
-        c.SetShape(0, std::move(squeezed));
-      }
-    } else if (axes.is_known()) {
-      SqueezeAxes(c, axes.numbers());
-    } else if (axes.length() > 0 && data.has_rank() && RankAtLeast(c, 0, axes.length())) {
-      c.output(0).shape = Shape::OfRank(data.rank() - axes.length());
+      const Result<Shape> squeezed = SqueezeShape(data);
+      if (!c.has("axes") || (squeezed.ok() && squeezed->rank() == data.rank()))
+        c.SetShape(0, squeezed);
+    } else if (const std::optional<IntView> axes = c.ints("axes")) {
+      const IntList distinct = DistinctAxes(c, *axes, data.rank());
+      if (c.ok()) c.SetShape(0, SqueezeShape(data, distinct));
+    } else if (count > 0 && data.has_rank() && c.RankAtLeast("data", count)) {
+      c.SetShape(0, Shape::OfRank(data.rank() - count));
     }
-    KeepElements(c);
   });
 }
 
-inline void Unsqueeze(OpSchema& op, int since) {
-  op.SetShapeRule([since](ShapeContext& c) {
-    const ShapeView data = c.shape(0);
-    List axes = since < 13 ? List(c, "axes") : List(c, 1);
-    if (since >= 13 && !IsListOrScalar(c, 1)) return;
-    if (axes.is_known()) {
-      c.SetShape(0, UnsqueezeShape(data, axes.numbers()));
-    } else if (axes.length() >= 0 && data.has_rank()) {
-      c.output(0).shape = Shape::OfRank(data.rank() + axes.length());
+inline void Unsqueeze(OpSchema& op, int /*since*/) {
+  AddRule(op, [](ShapeContext& c) {
+    if (!IsListOrScalar(c, "axes")) return;
+    const ShapeView data = c.shape("data");
+    if (const std::optional<IntView> axes = c.ints("axes")) {
+      c.SetShape(0, UnsqueezeShape(data, *axes));
+    } else if (c.list("axes").has_rank() && data.has_rank()) {
+      c.SetShape(0, Shape::OfRank(data.rank() + c.list("axes").rank()));
     }
-    KeepElements(c);
   });
 }
 
 inline void Transpose(OpSchema& op, int /*since*/) {
   op.attrs().GetAttrChecker<Ints>("perm").Must(IsPermutation());
-  op.SetShapeRule([](ShapeContext& c) {
-    const ShapeView data = c.shape(0);
-    List perm(c, "perm");
-    c.SetShape(0, perm.is_given() ? TransposeShape(data, perm.numbers()) : TransposeShape(data));
-    if (!IsFolded(c, 0) || !CanFold(c)) return;
-    const Layout source(data);
-    Layout layout(c.output(0).shape);
-    for (int64_t axis = 0; axis < data.rank(); ++axis) {
-      layout.strides[axis] =
-          source.strides[perm.is_given() ? perm[axis].size() : data.rank() - 1 - axis];
-    }
-    Rearrange(c.constant(0), layout, &c.output(0));
+  AddRule(op, [](ShapeContext& c) {
+    const std::optional<IntView> perm = c.ints("perm");
+    c.SetShape(0, perm ? TransposeShape(c.shape("data"), *perm) : TransposeShape(c.shape("data")));
   });
 }
 
 inline void Expand(OpSchema& op, int /*since*/) {
-  op.SetShapeRule([](ShapeContext& c) {
-    const List sizes(c, 1);
-    if (!IsListOrScalar(c, 1)) return;
-    if (!c.Merge(CheckAtLeast(sizes.values(), {}, 0).WithHelp("1, not -1, keeps a size"))) return;
-    SetBroadcastShape(c, c.shape(0), sizes.values());
-    if (IsFolded(c, 0) && CanFold(c)) {
-      Rearrange(c.constant(0), Layout::Broadcasted(c.shape(0), c.output(0).shape), &c.output(0));
-    }
+  AddRule(op, [](ShapeContext& c) {
+    if (!IsListOrScalar(c, "shape")) return;
+    const ShapeView sizes = c.list("shape");
+    if (!c.Merge(Validate("shape", sizes, Each(AtLeast(0))).WithHelp("1, not -1, keeps a size")))
+      return;
+    SetBroadcastShape(c, c.shape("input"), sizes);
   });
 }
 
 inline void Tile(OpSchema& op, int since) {
-  op.SetShapeRule([since](ShapeContext& c) {
-    const ShapeView input = c.shape(0);
-    c.output(0).shape = Shape::OfRank(input.rank());
-    if (since < 6 || !RankIs(c, 1, 1)) return;
-    List repeats(c, 1);
-    c.SetShape(0, TileShape(input, repeats.values(), {/*same_rank=*/true}));
-    if (!IsFolded(c, 0) || !CanFold(c) || FoldedCount(c.output(0).shape) == 0) return;
-    // Fold as a broadcast: each axis becomes [1, size], which broadcasts to [repeats, size].
-    Shape spaced;
-    Shape tiled;
-    for (int64_t axis = 0; axis < input.rank(); ++axis) {
-      spaced.Append({1, input[axis]});
-      tiled.Append({repeats[axis], input[axis]});
-    }
-    Rearrange(c.constant(0), Layout::Broadcasted(spaced, tiled), &c.output(0));
+  AddRule(op, since, [](ShapeContext& c, int version) {
+    c.SetShape(0, Shape::OfRank(c.shape("input").rank()));
+    if (version < 6 || !IsList(c, "repeats")) return;
+    c.SetShape(0, TileShape(c.shape("input"), c.list("repeats"), {/*same_rank=*/true}));
   });
 }
 

@@ -1,19 +1,19 @@
 // Shared by the rules of all operator families. Rules have their own namespace because each is
-// named after its operator, and would hide names such as the checker `Unique`.
+// named after its operator, and would hide names such as the checker `Unique`. Where operators that
+// share a rule call their first input differently, it is read by position.
 #pragma once
+
+#include <fmt/format.h>
 
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include "opvet/checkers.hpp"
-#include "opvet/ops/op_schema.hpp"
+#include "opvet/ops.hpp"
 #include "opvet/opsets/onnx/types.hpp"
 #include "opvet/rules.hpp"
-#include "opvet/rules/window.hpp"
 
 namespace opvet::onnx::detail::rules {
 
@@ -24,34 +24,159 @@ struct Rule {
   void (*declare)(OpSchema& op, int since);
 };
 
-/// Null if `rules` has none for `op`.
-template <size_t kCount>
-const Rule* FindIn(const Rule (&rules)[kCount], std::string_view op) {
-  for (const Rule& rule : rules) {
-    if (rule.op == op) return &rule;
+/// Null if `entries` has none for `op`.
+template <typename Entry, size_t kCount>
+const Entry* FindIn(const Entry (&entries)[kCount], std::string_view op) {
+  for (const Entry& entry : entries) {
+    if (entry.op == op) return &entry;
   }
   return nullptr;
 }
 
-/// For an attribute that only some of the versions or operators which share a rule have. It is
-/// unset in the others.
-inline AttrView SharedAttr(const AttrValues& attrs, std::string_view name) {
-  return attrs.Declares(name) ? attrs.View(name) : AttrView();
+// Rules are plain functions, so that all of them share two instantiations of `AddShapeRule`.
+
+inline void AddRule(OpSchema& op, void (*rule)(ShapeContext& c)) { op.AddShapeRule(rule); }
+
+inline void AddRule(OpSchema& op, int since, void (*rule)(ShapeContext& c, int since)) {
+  op.AddShapeRule([rule, since](ShapeContext& c) { rule(c, since); });
 }
 
-inline bool HasAttr(const ShapeContext& c, std::string_view name) {
-  return c.attrs().Declares(name) && c.attrs().Has(name);
+// ONNX's kinds of attribute. One that is absent is 0 or empty. The forms that end in `Or` are for
+// an attribute that only some versions of the op have.
+
+inline int64_t IntAttr(const ShapeContext& c, std::string_view name) {
+  return c.attrs().GetOr(name, int64_t{0});
+}
+inline int64_t IntAttrOr(const ShapeContext& c, std::string_view name, int64_t fallback) {
+  return c.attrs().Declares(name) ? c.attrs().GetOr(name, fallback) : fallback;
+}
+
+inline std::string_view StringAttr(const ShapeContext& c, std::string_view name) {
+  return c.attrs().GetOr(name, std::string_view());
+}
+inline std::string_view StringAttrOr(const ShapeContext& c, std::string_view name,
+                                     std::string_view fallback) {
+  return c.attrs().Declares(name) ? StringAttr(c, name) : fallback;
+}
+
+/// The same for a list, which a later version may take as an input.
+inline ShapeView ListOrEmpty(const ShapeContext& c, std::string_view name) {
+  return c.Declares(name) ? c.list(name) : ShapeView();
+}
+
+/// `ListOrEmpty` as numbers, if they are known.
+inline std::optional<IntView> IntsOrEmpty(const ShapeContext& c, std::string_view name) {
+  return c.Declares(name) && c.has(name) ? c.ints(name) : IntView();
+}
+
+/// The tensor that an attribute holds, or null.
+inline const ValueSpec* TensorAttrOrNull(const ShapeContext& c, std::string_view name) {
+  const auto* tensor =
+      c.attrs().Declares(name) ? c.attrs().View(name).original<TensorAttr>() : nullptr;
+  return tensor != nullptr ? &tensor->spec : nullptr;
 }
 
 /// Gives an output the dtype that the integer attribute `attr` names, if that has a value. The
 /// schema then checks the dtype against the output's type constraint.
-inline bool SetDTypeFrom(ShapeContext& c, std::string_view attr, size_t output = 0) {
-  const std::optional<int64_t> number = As<int64_t>(SharedAttr(c.attrs(), attr));
+inline bool SetDTypeFrom(ShapeContext& c, std::string_view attr, PortRef output = 0) {
+  const std::optional<int64_t> number = c.attrs().Find<int64_t>(attr);
   if (!number) return true;
-  const DType dtype = ToDType(*number);
-  c.output(output).dtype = dtype == DType::kOther ? DType::kUnknown : dtype;
-  return c.output(output).dtype != DType::kUnknown ||
-         c.Merge(Expected(code::kUnknownDType, attr, *number, "the number of an ONNX data type"));
+  const DType dtype = ToDType(*number) == DType::kOther ? DType::kUnknown : ToDType(*number);
+  c.output(output).dtype = dtype;
+  return dtype != DType::kUnknown ||
+         c.Merge(Mismatch(code::kUnknownDType, attr, "is {}, expected {}",
+                          {*number, "the number of an ONNX data type"}));
+}
+
+/// The value of an input of one integer, which must be at least `lowest`.
+inline Dim IntInput(ShapeContext& c, std::string_view name, int64_t lowest = INT64_MIN) {
+  return c.OneElement(name) && c.Value(name, c.integer(name), AtLeast(lowest)) ? c.integer(name)
+                                                                               : Dim();
+}
+
+inline std::optional<double> RealInput(ShapeContext& c, std::string_view name) {
+  return c.OneElement(name) ? c.real(name) : std::nullopt;
+}
+
+/// A list is an attribute, or else an input of rank 1.
+inline bool IsList(ShapeContext& c, std::string_view name) {
+  return c.attrs().Declares(name) || c.RankIs(name, 1);
+}
+
+/// A list that has one or two entries for each axis. Its length is unknown after an error.
+inline ShapeView AxisList(ShapeContext& c, std::string_view name) {
+  if (!IsList(c, name)) return ShapeView::UnknownRank();
+  const int64_t length = c.attrs().Declares(name) ? 0 : c.size(name, 0).size();
+  if (length <= 2 * kMaxRank) return c.list(name);
+  c.Merge(Mismatch(code::kWrongLength, name, "has {} elements, expected {}",
+                   {length, fmt::format("at most {}", 2 * kMaxRank)}));
+  return ShapeView::UnknownRank();
+}
+
+/// The known elements are in `[0, highest]`.
+inline bool ElementsUpTo(ShapeContext& c, std::string_view name, const Dim& highest) {
+  return highest.is_known() ? c.EachElement(name, Between(0, highest.size()))
+                            : c.EachElement(name, AtLeast(0));
+}
+
+/// Unknown if it overflows, as a later check reports that.
+inline Dim CountOf(ShapeView shape) {
+  const Result<Dim> count = ElementCount(shape);
+  return count.ok() ? *count : Dim();
+}
+
+inline Dim EntryOf(ShapeView list, int64_t index) { return list.has_rank() ? list[index] : Dim(); }
+
+inline int64_t Length(IntView list) { return static_cast<int64_t>(list.size()); }
+
+/// The first output has the shape of the first input.
+inline void KeepShape(ShapeContext& c) { c.output(0).shape = c.shape(0); }
+
+/// `shape` with one more axis. Requires `0 <= axis <= rank`, if that is known.
+inline Shape WithAxis(ShapeView shape, int64_t axis, const Dim& size) {
+  if (!shape.has_rank()) return Shape::UnknownRank();
+  Shape out(shape.Axes(0, axis));
+  out.push_back(size);
+  out.Append(shape.Axes(axis, shape.rank()));
+  return out;
+}
+
+/// Requires `0 <= axis < rank`, if that is known.
+inline Shape WithoutAxis(ShapeView shape, int64_t axis) {
+  if (!shape.has_rank()) return Shape::UnknownRank();
+  Shape out(shape.Axes(0, axis));
+  out.Append(shape.Axes(axis + 1, shape.rank()));
+  return out;
+}
+
+template <typename Index>
+std::string Indexed(std::string_view list, Index index) {
+  return fmt::format("{}[{}]", list, index);
+}
+
+template <typename Count>
+std::string Plural(Count count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+inline Report Excludes(std::string_view subject, std::string_view other) {
+  return Fail(code::kMutuallyExclusive, subject, "cannot be given with {}", {other});
+}
+
+/// `subject` has `length` elements, if both that and `expected` are known. For a list that is too
+/// long to quote, or is not of integers.
+inline bool CountIs(ShapeContext& c, std::string_view subject, const Dim& length,
+                    const Dim& expected, std::string_view each) {
+  return !Conflict(length, expected) ||
+         c.Merge(Mismatch(code::kWrongLength, subject, "has {2}, expected {1}, one for each {3}",
+                          {length, expected, Plural(length.size(), "element"), each}));
+}
+
+inline bool SameDType(ShapeContext& c, std::string_view subject, DType dtype, DType expected,
+                      std::string_view origin) {
+  return !TypesConflict(dtype, expected) ||
+         c.Merge(Mismatch(code::kDTypeMismatch, subject, "has dtype {}, expected {} from `{}`",
+                          {dtype, expected, origin}));
 }
 
 }  // namespace opvet::onnx::detail::rules

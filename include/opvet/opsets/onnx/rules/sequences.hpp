@@ -2,47 +2,64 @@
 // and `constant` holds its length.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <utility>
 
-#include "opvet/graph/reconcile.hpp"
-#include "opvet/opsets/onnx/rules/structure_operands.hpp"
+#include "opvet/opsets/onnx/quirks/inputs.hpp"
+#include "opvet/opsets/onnx/rules/attr_limits.hpp"
 
 namespace opvet::onnx::detail::rules {
 
 inline ValueSpec SequenceOf(const TensorSpec& element, const Dim& length) {
+  const bool is_stated = length.is_known() || length.is_named();
   ValueSpec sequence(element.dtype, element.shape,
-                     length == Dim() ? Constant() : Constant::OfIntegers({length}));
+                     is_stated ? Constant::OfIntegers({length}) : Constant());
   sequence.kind = ValueKind::kSequence;
   return sequence;
 }
 
-inline ValueSpec TensorOf(const ShapeContext& c, size_t index) {
-  return {c.dtype(index), Shape(c.shape(index))};
+inline ValueSpec TensorOf(const ShapeContext& c, PortRef input) {
+  return {c.dtype(input), c.shape(input)};
 }
 
-/// Checks input `index` as a position in the first input. `may_append` allows one past the end.
-inline void CheckPosition(ShapeContext& c, size_t index, bool may_append) {
-  const Dim length = SoleInteger(c, 0);
-  if (!IsScalar(c, index) || !length.is_known()) return;
-  if (length == 0 && !may_append) {
-    c.Merge(Fault(code::kEmptyTensor, c.input_name(0), "is an empty sequence"));
-  } else {
-    ElementsBetween(c, index, -length.size(), length.size() - (may_append ? 0 : 1));
+/// The spec of a value that may be either `a` or `b`: keeps only what they have in common.
+inline ValueSpec Common(const ValueSpec& a, const ValueSpec& b) {
+  ValueSpec shared;
+  shared.kind = a.kind == ValueKind::kUnknown ? b.kind : a.kind;
+  shared.dtype = a.dtype == DType::kUnknown ? b.dtype : a.dtype;
+  if (a.shape.rank() == b.shape.rank()) shared.shape = a.shape;
+  for (int64_t axis = 0; axis < shared.shape.rank(); ++axis) {
+    if (a.shape[axis] != b.shape[axis]) shared.shape[axis] = Dim();
   }
+  if (a.constant == b.constant && a.shape == b.shape) shared.constant = a.constant;
+  return shared;
+}
+
+inline Dim SequenceLengthOf(const ShapeContext& c) { return c.integer("input_sequence"); }
+
+inline bool IsNotEmpty(ShapeContext& c) {
+  return SequenceLengthOf(c) != 0 ||
+         c.Merge(Fail(code::kEmptyTensor, "input_sequence", "is an empty sequence"));
+}
+
+/// `may_append` allows one past the end.
+inline void CheckPosition(ShapeContext& c, bool may_append) {
+  const int64_t length = SequenceLengthOf(c).size();
+  if (!IsScalar(c, "position") || length < 0 || (!may_append && !IsNotEmpty(c))) return;
+  c.EachElement("position", Between(-length, length - (may_append ? 0 : 1)));
 }
 
 inline void SequenceEmpty(OpSchema& op, int /*since*/) {
-  op.SetShapeRule([](ShapeContext& c) {
+  AddRule(op, [](ShapeContext& c) {
     c.output(0) = SequenceOf({DType::kFloat32}, 0);
     SetDTypeFrom(c, "dtype");
   });
 }
 
 inline void SequenceConstruct(OpSchema& op, int /*since*/) {
-  op.SetShapeRule([](ShapeContext& c) {
+  AddRule(op, [](ShapeContext& c) {
     ValueSpec element = TensorOf(c, 0);
     for (size_t i = 1; i < c.input_count(); ++i) element = Common(element, TensorOf(c, i));
     c.output(0) = SequenceOf(element, c.input_count());
@@ -50,34 +67,34 @@ inline void SequenceConstruct(OpSchema& op, int /*since*/) {
 }
 
 inline void SequenceInsert(OpSchema& op, int /*since*/) {
-  op.SetShapeRule([](ShapeContext& c) {
-    if (TypesConflict(TensorOf(c, 0), TensorOf(c, 1))) {
-      c.Merge(DTypeMismatch("tensor", c.dtype(1), c.dtype(0), "input_sequence"));
-    }
-    CheckPosition(c, 2, /*may_append=*/true);
-    const Dim length = SoleInteger(c, 0);
-    c.output(0) = SequenceOf(length == 0 ? TensorOf(c, 1) : Common(TensorOf(c, 0), TensorOf(c, 1)),
-                             AddSizes(length, 1).value_or(Dim()));
+  AddRule(op, [](ShapeContext& c) {
+    SameDType(c, "tensor", c.dtype("tensor"), c.dtype("input_sequence"), "input_sequence");
+    CheckPosition(c, /*may_append=*/true);
+    const ValueSpec added = TensorOf(c, "tensor");
+    const Dim length = SequenceLengthOf(c);
+    c.output(0) =
+        SequenceOf(length == 0 ? added : Common(TensorOf(c, "input_sequence"), added), length + 1);
   });
 }
 
 inline void SequenceAt(OpSchema& op, int /*since*/) {
-  op.SetShapeRule([](ShapeContext& c) {
-    CheckPosition(c, 1, /*may_append=*/false);
-    c.output(0) = TensorOf(c, 0);
+  AddRule(op, [](ShapeContext& c) {
+    CheckPosition(c, /*may_append=*/false);
+    c.output(0) = TensorOf(c, "input_sequence");
   });
 }
 
 inline void SequenceErase(OpSchema& op, int /*since*/) {
-  op.SetShapeRule([](ShapeContext& c) {
-    CheckPosition(c, 1, /*may_append=*/false);
-    c.output(0) = SequenceOf(TensorOf(c, 0), AddSizes(SoleInteger(c, 0), -1).value_or(Dim()));
+  AddRule(op, [](ShapeContext& c) {
+    CheckPosition(c, /*may_append=*/false);
+    c.output(0) = SequenceOf(TensorOf(c, "input_sequence"), SequenceLengthOf(c) - 1);
   });
 }
 
 inline void SequenceLength(OpSchema& op, int /*since*/) {
-  op.SetShapeRule(
-      [](ShapeContext& c) { c.output(0) = ValueSpec(DType::kInt64, {}, c.constant(0)); });
+  AddRule(op, [](ShapeContext& c) {
+    c.output(0) = ValueSpec(DType::kInt64, {}, c.constant("input_sequence"));
+  });
 }
 
 /// How many parts an axis is cut into, and the size that they share.
@@ -87,42 +104,36 @@ struct Parts {
 };
 
 inline Parts PartsOfSize(ShapeContext& c, const Dim& whole) {
-  const Dim size = SoleInteger(c, 1);
+  const Dim size = c.integer("split");
   if (!c.Value("split", size, GreaterThan(0))) return {};
-  if (size == 1) return {whole, 1};
-  if (!size.is_known() || !whole.is_known()) return {};
-  if (whole.size() % size.size() == 0) return {whole.size() / size.size(), size};
-  return {whole.size() / size.size() + 1, whole.size() < size.size() ? whole : Dim()};
+  const Dim count = CeilDiv(whole, size);
+  if (size == 1 || whole % size == 0) return {count, size};
+  return {count, count == 1 ? whole : Dim()};
 }
 
 inline Parts ListedParts(ShapeContext& c, int64_t axis) {
-  const List sizes(c, 1);
-  if (!RankIs(c, 1, 1) || sizes.length() <= 0) return {};
-  if (!c.Merge(SplitShapes(c.shape(0), axis, sizes.values()).report())) return {};
-  Parts parts{sizes.length(), sizes.values()[0]};
-  for (const Dim& size : sizes.values()) {
-    if (size != parts.size) parts.size = Dim();
-  }
-  return parts;
+  const ShapeView sizes = c.list("split");
+  if (!IsList(c, "split") || sizes.rank() <= 0 ||
+      !c.Take(SplitShapes(c.shape("input"), axis, sizes)))
+    return {};
+  const auto is_like_first = [&sizes](const Dim& size) { return size == sizes[0]; };
+  return {sizes.rank(), std::all_of(sizes.begin(), sizes.end(), is_like_first) ? sizes[0] : Dim()};
 }
 
 inline void SplitToSequence(OpSchema& op, int /*since*/) {
   Flags(op, {"keepdims"});
-  op.SetShapeRule([](ShapeContext& c) {
-    ValueSpec element = TensorOf(c, 0);
-    const std::optional<int64_t> axis = AxisOf(c, "axis", IntAttr(c, "axis"), element.shape.rank());
+  AddRule(op, [](ShapeContext& c) {
+    ValueSpec element = TensorOf(c, "input");
+    const std::optional<int64_t> axis =
+        c.Take(NormalizeAxis(IntAttr(c, "axis"), element.shape.rank()));
     if (!axis) return;
-    Parts parts{EntryOf(element.shape, *axis), 1};
-    if (c.has_input(1)) {
-      parts = c.shape(1).rank() == 0 ? PartsOfSize(c, parts.count) : ListedParts(c, *axis);
-    }
+    Parts parts{c.size("input", *axis), 1};
+    if (c.has("split"))
+      parts = c.shape("split").rank() == 0 ? PartsOfSize(c, parts.count) : ListedParts(c, *axis);
     if (element.shape.has_rank()) element.shape[*axis] = parts.size;
-    if (IntAttr(c, "keepdims") == 0 && !c.has_input(1)) {
-      element.shape = WithoutAxis(element.shape, *axis);
-    }
     // With a scalar `split` the specification ignores `keepdims`, but ONNX Runtime does not.
-    if (IntAttr(c, "keepdims") == 0 && c.has_input(1) && c.shape(1).rank() < 1) {
-      element.shape = Shape::UnknownRank();
+    if (IntAttr(c, "keepdims") == 0 && c.shape("split").rank() < 1) {
+      element.shape = c.has("split") ? Shape::UnknownRank() : WithoutAxis(element.shape, *axis);
     }
     c.output(0) = SequenceOf(element, parts.count);
   });
@@ -130,17 +141,14 @@ inline void SplitToSequence(OpSchema& op, int /*since*/) {
 
 inline void ConcatFromSequence(OpSchema& op, int /*since*/) {
   IntBetween(op, "new_axis", 0, 1);
-  op.SetShapeRule([](ShapeContext& c) {
-    ValueSpec& output = c.output(0) = TensorOf(c, 0);
-    const Dim length = SoleInteger(c, 0);
-    if (length == 0) c.Merge(Fault(code::kEmptyTensor, "input_sequence", "is an empty sequence"));
-    if (!output.shape.has_rank()) return;
-    const int64_t new_axes = IntAttr(c, "new_axis");
-    const std::optional<int64_t> axis =
-        AxisOf(c, "axis", IntAttr(c, "axis"), output.shape.rank() + new_axes);
+  AddRule(op, [](ShapeContext& c) {
+    Shape& out = (c.output(0) = TensorOf(c, "input_sequence")).shape;
+    IsNotEmpty(c);
+    if (!out.has_rank()) return;
+    const std::optional<int64_t> axis = c.Axis("axis", out.rank() + IntAttr(c, "new_axis"));
     if (!axis) return;
-    if (new_axes == 1) output.shape = WithAxis(output.shape, *axis, 1);
-    output.shape[*axis] = MultiplySizes(output.shape[*axis], length).value_or(Dim());
+    if (IntAttr(c, "new_axis") == 1) out = WithAxis(out, *axis, 1);
+    out[*axis] = out[*axis] * SequenceLengthOf(c);
   });
 }
 
@@ -150,14 +158,13 @@ inline ValueKind WithoutOptional(ValueKind kind) {
 }
 
 inline void OptionalOp(OpSchema& op, int /*since*/) {
-  op.SetShapeRule([](ShapeContext& c) {
-    const auto* type = c.attrs().View("type").original<TypeAttr>();
-    if (type == nullptr && !c.has_input(0)) {
-      c.Merge(
-          Fault(code::kMissingAttribute, "type", "is missing").WithHelp("give it, or an input"));
+  AddRule(op, [](ShapeContext& c) {
+    const auto* type = c.has("input") ? nullptr : c.attrs().View("type").original<TypeAttr>();
+    if (type == nullptr && !c.has("input")) {
+      c.Merge(Fail(code::kMissingAttribute, "type", "is missing").WithHelp("give it, or an input"));
       return;
     }
-    ValueSpec& output = c.output(0) = c.has_input(0) ? c.input(0) : type->spec;
+    ValueSpec& output = c.output(0) = type != nullptr ? type->spec : c.input("input");
     output.constant = {};
     if (output.kind == ValueKind::kTensor) output.kind = ValueKind::kOptional;
     if (output.kind == ValueKind::kSequence) output.kind = ValueKind::kOptionalSequence;
@@ -165,13 +172,12 @@ inline void OptionalOp(OpSchema& op, int /*since*/) {
 }
 
 inline void OptionalHasElement(OpSchema& op, int /*since*/) {
-  op.SetShapeRule([](ShapeContext& c) { c.output(0).shape = Shape(); });
+  AddRule(op, [](ShapeContext& c) { c.SetPattern(0, "()"); });
 }
 
 inline void OptionalGetElement(OpSchema& op, int /*since*/) {
-  op.SetShapeRule([](ShapeContext& c) {
-    c.output(0) = c.input(0);
-    c.output(0).kind = WithoutOptional(c.kind(0));
+  AddRule(op, [](ShapeContext& c) {
+    (c.output(0) = c.input("input")).kind = WithoutOptional(c.kind("input"));
   });
 }
 

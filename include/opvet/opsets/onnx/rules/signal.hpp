@@ -2,111 +2,101 @@
 // it is complex.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string_view>
 
-#include "opvet/opsets/onnx/rules/operands.hpp"
+#include "opvet/opsets/onnx/quirks/inputs.hpp"
+#include "opvet/opsets/onnx/rules/attr_limits.hpp"
 
 namespace opvet::onnx::detail::rules {
 
 /// How many bins a transform of `length` samples has.
 inline Dim Bins(const Dim& length, bool onesided) {
-  if (!onesided) return length;
-  return length.is_known() ? Dim(length.size() / 2 + 1) : Dim();
+  return onesided ? FloorDiv(length, 2) + 1 : length;
 }
 
-/// `IntOperand`, but warns of a one-element vector, which ONNX rejects if it is an initializer.
-inline Dim ScalarOperand(ShapeContext& c, size_t input, int64_t lowest = kLowest<int64_t>) {
-  if (c.shape(input).rank() == 1 && c.shape(input).size(0) == 1) {
-    c.Merge(Tolerate(WrongRank(NameOf(c, input), c.shape(input), "0")));
-  }
-  return IntOperand(c, input, lowest);
+/// `IntInput`, but warns of a one-element vector, which ONNX rejects if it is an initializer.
+inline Dim ScalarInput(ShapeContext& c, std::string_view name, int64_t lowest = INT64_MIN) {
+  if (c.shape(name).rank() == 1 && c.size(name, 0) == 1) IsScalar(c, name);
+  return IntInput(c, name, lowest);
 }
 
-inline void DftRule(ShapeContext& c, int version) {
+inline void InferDft(ShapeContext& c, int version) {
+  const ShapeView input = c.shape("input");
+  const int64_t rank = input.rank();
   const bool onesided = IntAttr(c, "onesided") != 0;
   const bool to_real = onesided && IntAttr(c, "inverse") != 0;
-  Dim length = ScalarOperand(c, 1, 1);
-  const Dim given =
-      c.has_input(2) ? ScalarOperand(c, 2) : IntAttr(c, "axis", version < 20 ? 1 : -2);
-  if (!RankAtLeast(c, 0, 2) || !c.Match(0, "... parts")) return;
+  Dim length = ScalarInput(c, "dft_length", 1);
+  const Dim given = version < 20 ? c.integer("axis") : c.has("axis") ? ScalarInput(c, "axis") : -2;
+  if (!c.RankAtLeast("input", 2) || !c.Match("input", "... parts")) return;
   if (c.Where("parts", Between(1, 2)) && onesided && Conflict(c.Get("parts"), to_real ? 2 : 1)) {
     c.Merge(
-        WrongSize(code::kDimMismatch, "input", c.shape(0), c.shape(0).rank() - 1,
-                  to_real ? "2" : "1")
+        SizeMismatch(code::kDimMismatch, input, rank - 1, to_real ? 2 : 1)
             .WithHelp("a one-sided transform takes real numbers, and its inverse complex ones"));
   }
-  const int64_t rank = c.shape(0).rank();
   if (!c.ok() || rank == kUnknownRank) return;
 
-  Shape& out = c.output(0).shape = Shape(c.shape(0));
-  if (!given.is_known() && (onesided || c.has_input(1))) out = Shape::OfRank(rank);
+  Shape& out = c.output(0).shape = input;
+  if (!given.is_known() && (onesided || c.has("dft_length"))) out = Shape::OfRank(rank);
   out[rank - 1] = to_real ? 1 : 2;
-  const std::optional<int64_t> axis = given.is_known() ? Axis(c, given.size(), rank) : std::nullopt;
+  const std::optional<int64_t> axis =
+      given.is_known() ? c.Take(NormalizeAxis(given.size(), rank)) : std::nullopt;
   if (!axis) return;
   if (*axis == rank - 1) {
     c.Merge(Mismatch(code::kAxisOutOfRange, "axis", "is {}, expected {}",
                      {given, "an axis before the last, which holds the parts of a number"}));
     return;
   }
-  if (!c.has_input(1)) {
-    length = out[*axis];
-    if (to_real) {
-      length = length.size() > 0 ? MultiplySizes(length.size() - 1, 2).value_or(Dim()) : Dim();
-    }
-  }
+  if (!c.has("dft_length"))
+    length = !to_real ? out[*axis] : out[*axis] == 0 ? Dim() : (out[*axis] - 1) * 2;
   out[*axis] = Bins(length, onesided && !to_real);
 }
 
 inline void Dft(OpSchema& op, int since) {
   Flags(op, {"inverse", "onesided"});
-  SetRule(op, since, DftRule);
+  AddRule(op, since, InferDft);
 }
 
 inline void Stft(OpSchema& op, int /*since*/) {
   Flags(op, {"onesided"});
-  SetRule(op, [](ShapeContext& c) {
-    const bool onesided = IntAttr(c, "onesided") != 0;
+  AddRule(op, [](ShapeContext& c) {
     // PyTorch's exporter leaves out the last axis of a real signal.
-    if (c.shape(0).rank() == 2) c.Merge(Tolerate(WrongRank("signal", c.shape(0), "3")));
-    if (c.Match(0, "batch samples parts | batch samples")) c.Where("parts", Between(1, 2));
-    if (!c.has_input(2) && !c.has_input(3)) {
+    if (c.shape("signal").rank() == 2) c.OnlyWarn([&c] { c.RankIs("signal", 3); });
+    c.Match("signal", "batch samples parts | batch samples");
+    c.Where("parts", Between(1, 2));
+    if (!c.has("window") && !c.has("frame_length")) {
       c.Merge(Warn(code::kMissingTensor, "frame_length", "is missing, and so is `window`")
                   .WithHelp("ONNX Runtime needs one of them"));
     }
-    const Dim step = IntOperand(c, 1, 1);
-    c.Bind("frame_length", ScalarOperand(c, 3, 1));
-    if (!c.Match(2, "frame_length") || !c.ok()) return;
+    const Dim step = IntInput(c, "frame_step", 1);
+    c.Bind("frame_length", ScalarInput(c, "frame_length", 1));
+    if (!c.Match("window", "frame_length") || !c.ok()) return;
     const Dim frame = c.Get("frame_length");
-    const Dim samples = c.Get("samples");
     if (!c.Where("samples", AtLeast(frame))) return;
-    const bool is_known = samples.is_known() && frame.is_known() && step.is_known();
-    const Dim frames =
-        is_known ? AddSizes((samples.size() - frame.size()) / step.size(), 1).value_or(Dim())
-                 : Dim();
-    c.output(0).shape = {c.Get("batch"), frames, Bins(frame, onesided), 2};
+    c.output(0).shape = {c.Get("batch"), FloorDiv(c.Get("samples") - frame, step) + 1,
+                         Bins(frame, IntAttr(c, "onesided") != 0), 2};
   });
 }
 
 inline void CosineWindow(OpSchema& op, int /*since*/) {
   Flags(op, {"periodic"});
-  SetRule(op, [](ShapeContext& c) {
+  AddRule(op, [](ShapeContext& c) {
     SetDTypeFrom(c, "output_datatype");
-    if (RankIs(c, 0, 0)) c.output(0).shape = {IntOperand(c, 0, 1)};
+    if (c.RankIs("size", 0)) c.output(0).shape = {IntInput(c, "size", 1)};
   });
 }
 
 inline void MelWeightMatrix(OpSchema& op, int /*since*/) {
-  SetRule(op, [](ShapeContext& c) {
+  AddRule(op, [](ShapeContext& c) {
     SetDTypeFrom(c, "output_datatype");
-    if (!RankIs(c, 0, 0) || !RankIs(c, 1, 0)) return;
-    const Dim bands = IntOperand(c, 0, 0);
-    c.output(0).shape = {Bins(IntOperand(c, 1, 1), /*onesided=*/true), bands};
-    IntOperand(c, 2, 1);
-    const double lower = RealOperand(c, 3).value_or(0);
+    if (!c.RankIs("num_mel_bins", 0) || !c.RankIs("dft_length", 0)) return;
+    const Dim bands = IntInput(c, "num_mel_bins", 0);
+    c.output(0).shape = {Bins(IntInput(c, "dft_length", 1), /*onesided=*/true), bands};
+    IntInput(c, "sample_rate", 1);
+    const double lower = RealInput(c, "lower_edge_hertz").value_or(0);
     c.Value("lower_edge_hertz", lower, AtLeast(0.0));
-    c.Value("upper_edge_hertz", RealOperand(c, 4).value_or(lower), AtLeast(lower));
+    c.Value("upper_edge_hertz", RealInput(c, "upper_edge_hertz").value_or(lower), AtLeast(lower));
   });
 }
 

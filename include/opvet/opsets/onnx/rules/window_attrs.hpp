@@ -1,13 +1,17 @@
 // The attributes that convolutions and pools share.
 #pragma once
 
-#include <cstddef>
+#include <fmt/format.h>
+
 #include <cstdint>
 #include <string_view>
 
-#include "opvet/opsets/onnx/rules/operands.hpp"
+#include "opvet/opsets/onnx/rules/attr_limits.hpp"
 
 namespace opvet::onnx::detail::rules {
+
+/// The axes before the spatial ones: batch and channels.
+inline constexpr int64_t kLeadingAxes = 2;
 
 inline void WindowAttrs(OpSchema& op) {
   OneOf(op, "auto_pad", {"NOTSET", "SAME_UPPER", "SAME_LOWER", "VALID"}, /*tolerated=*/{""});
@@ -16,30 +20,30 @@ inline void WindowAttrs(OpSchema& op) {
 }
 
 inline AutoPad ReadAutoPad(const ShapeContext& c) {
-  const std::string_view mode = StringAttr(c, "auto_pad");
+  const std::string_view mode = StringAttrOr(c, "auto_pad", "");
   if (mode == "VALID") return AutoPad::kValid;
   if (mode == "SAME_UPPER") return AutoPad::kSameUpper;
   return mode == "SAME_LOWER" ? AutoPad::kSameLower : AutoPad::kExplicit;
 }
 
-OPVET_COLD inline Report PadsWithAutoPad(const ShapeContext& c) {
-  return Excludes("pads", Format("`auto_pad` = {}", {Quote(StringAttr(c, "auto_pad"))}));
+inline Report PadsWithAutoPad(const ShapeContext& c) {
+  return Excludes("pads", fmt::format(R"(`auto_pad` = "{}")", StringAttr(c, "auto_pad")));
 }
 
 /// How many spatial axes the attributes imply, or `kUnknownRank`. `kernel_shape` is tried last, so
 /// that another list can break the tie when it disagrees with a shape.
 inline int64_t ListedSpatialRank(const ShapeContext& c) {
   for (const std::string_view name : {"strides", "dilations", "pads", "kernel_shape"}) {
-    const auto length = static_cast<int64_t>(SharedAttr(c.attrs(), name).size());
+    const int64_t length = ListOrEmpty(c, name).rank();
     if (length > 0) return name == "pads" ? (length + 1) / 2 : length;
   }
   return kUnknownRank;
 }
 
 /// A list attribute that is empty, or has an entry for each of `count` spatial axes.
-inline IntList SpatialList(ShapeContext& c, std::string_view name, int64_t count) {
-  IntList list = ListAttr(c, name);
-  if (!list.empty()) c.Merge(CheckLength(list, name, count, "spatial axis"));
+inline IntView SpatialList(ShapeContext& c, std::string_view name, int64_t count) {
+  const IntView list = c.ints(name).value_or(IntView());
+  if (!list.empty()) c.LengthIs(list, count, "spatial axis");
   return list;
 }
 
@@ -47,19 +51,16 @@ inline IntList SpatialList(ShapeContext& c, std::string_view name, int64_t count
 template <typename Options>
 bool ReadWindow(ShapeContext& c, int64_t count, Options* options) {
   options->auto_pad = ReadAutoPad(c);
-  options->strides = SpatialList(c, "strides", count);
-  options->dilations = SpatialList(c, "dilations", count);
-  const IntList pads = ListAttr(c, "pads");
-  if (!pads.empty() && c.Merge(CheckLength(pads, "pads", 2 * count, "end of a spatial axis"))) {
-    options->pads_begin = IntView(pads.data(), pads.size() / 2);
-    options->pads_end = IntView(pads.data() + count, pads.size() / 2);
+  options->strides.Append(SpatialList(c, "strides", count));
+  if (c.attrs().Declares("dilations"))
+    options->dilations.Append(SpatialList(c, "dilations", count));
+  const IntView pads = c.ints("pads").value_or(IntView());
+  if (pads.empty() || !c.LengthIs(pads, 2 * count, "end of a spatial axis")) return c.ok();
+  for (int64_t i = 0; i < count; ++i) {
+    options->pads_begin.push_back(pads[i]);
+    options->pads_end.push_back(pads[count + i]);
   }
   return c.ok();
-}
-
-/// Makes every size unknown except the batch and the channels.
-inline void ForgetSpatialSizes(Shape* shape) {
-  for (int64_t axis = kPlainAxes; axis < shape->rank(); ++axis) (*shape)[axis] = Dim();
 }
 
 }  // namespace opvet::onnx::detail::rules

@@ -1,16 +1,24 @@
-// Constant folding: propagates the elements of small constants through ops, so that a shape that a
-// model computes is known where it is used.
+// Constant folding carries the elements of small constants through ops, so that a shape that a
+// model computes is known where it is used. A folder runs once its op's rule has passed.
 #pragma once
 
+#include <cfloat>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "opvet/opsets/onnx/rules/rule.hpp"
 
 namespace opvet::onnx::detail::rules {
+
+struct Folder {
+  std::string_view op;
+  void (*fold)(ShapeContext& c);
+  int since = 1;  ///< the first version that it is right for
+};
 
 /// The element count of `shape`; -1 if it is not static or is too large to fold.
 inline int64_t FoldedCount(ShapeView shape) {
@@ -26,29 +34,23 @@ inline int64_t FoldedCount(ShapeView shape) {
 }
 
 /// True if an input has a constant, with as many elements as its shape.
-inline bool IsFolded(const ShapeContext& c, size_t index) {
-  const Constant& constant = c.constant(index);
+inline bool IsFolded(const ShapeContext& c, PortRef input) {
+  const Constant& constant = c.constant(input);
   if (!constant.is_known()) return false;
   const std::vector<double>* reals = constant.reals();
-  return FoldedCount(c.shape(index)) ==
+  return FoldedCount(c.shape(input)) ==
          (reals != nullptr ? static_cast<int64_t>(reals->size()) : constant.integers().rank());
 }
 
-/// True if the op has no errors and its output is small enough to fold.
+/// True if an output is small enough to fold.
 inline bool CanFold(ShapeContext& c, size_t output = 0) {
-  return c.ok() && FoldedCount(c.output(output).shape) >= 0;
-}
-
-/// The value of an input with exactly one integer element; otherwise unknown.
-inline Dim SoleInteger(const ShapeContext& c, size_t index) {
-  const ShapeView integers = c.constant(index).integers();
-  return integers.rank() == 1 ? integers[0] : Dim();
+  return FoldedCount(c.output(output).shape) >= 0;
 }
 
 /// `value` if it fits `dtype`; otherwise unknown, as it would wrap around. A named size is assumed
 /// to fit 32 bits.
 inline Dim Narrowed(const Dim& value, DType dtype) {
-  if (!value.is_known()) return BitWidth(dtype) >= 32 ? value : Dim();
+  if (!value.is_known()) return value.is_named() && BitWidth(dtype) >= 32 ? value : Dim();
   const int64_t number = value.size();
   const bool is_signed = kSignedIntegerTypes.contains(dtype);
   const auto bits = static_cast<uint64_t>(BitWidth(dtype) - (is_signed ? 1 : 0));
@@ -74,7 +76,7 @@ class Elements {
 
   void AddReal(double value) {
     if (dtype_ != DType::kFloat32) return reals_.push_back(value);
-    if (IsFinite(value) && !InRange<float>(value)) return AddInteger({});
+    if (std::fabs(value) > double{FLT_MAX} && std::fabs(value) <= DBL_MAX) return AddInteger({});
     reals_.push_back(double{static_cast<float>(value)});
   }
 
@@ -136,51 +138,6 @@ inline void Rearrange(const Constant& source, const Layout& layout, ValueSpec* o
   const int64_t count = FoldedCount(output->shape);
   for (int64_t i = 0; i < count; ++i) elements.Add(source, layout[i]);
   output->constant = elements.Finish();
-}
-
-/// Forwards the first input's constant, for an op that changes its shape but not its element order.
-inline void KeepElements(ShapeContext& c) {
-  if (c.constant(0).is_known() && CanFold(c) &&
-      FoldedCount(c.shape(0)) == FoldedCount(c.output(0).shape)) {
-    c.output(0).constant = c.constant(0);
-  }
-}
-
-/// How to fold an elementwise op on integers and reals. Either may be null; unary ops ignore `b`.
-struct Folder {
-  Dim (*integers)(const Dim& a, const Dim& b) = nullptr;
-  double (*reals)(double a, double b) = nullptr;
-};
-
-/// Folds an elementwise op of one or two inputs, whose output's shape is set.
-inline void FoldElementwise(ShapeContext& c, const Folder& folder) {
-  const size_t last = c.input_count() - 1;
-  if (last > 1 || !IsFolded(c, 0) || !IsFolded(c, last) || !CanFold(c)) return;
-  const Constant& a = c.constant(0);
-  const Constant& b = c.constant(last);
-  const bool is_real = a.reals() != nullptr;
-  if (is_real != (b.reals() != nullptr) ||
-      (is_real ? folder.reals == nullptr : folder.integers == nullptr)) {
-    return;
-  }
-  ValueSpec& output = c.output(0);
-  const Layout in_a = Layout::Broadcasted(c.shape(0), output.shape);
-  const Layout in_b = Layout::Broadcasted(c.shape(last), output.shape);
-  Elements elements(output.dtype);
-  for (int64_t i = 0, count = FoldedCount(output.shape); i < count; ++i) {
-    if (!is_real) {
-      elements.AddInteger(folder.integers(a.integers()[in_a[i]], b.integers()[in_b[i]]));
-      continue;
-    }
-    const double result = folder.reals((*a.reals())[static_cast<size_t>(in_a[i])],
-                                       (*b.reals())[static_cast<size_t>(in_b[i])]);
-    if (output.dtype == DType::kBool) {
-      elements.AddInteger(result != 0 ? 1 : 0);
-    } else {
-      elements.AddReal(result);
-    }
-  }
-  output.constant = elements.Finish();
 }
 
 }  // namespace opvet::onnx::detail::rules
