@@ -1,0 +1,1 @@
+opvet_add_example(op_maker SOURCES main.cpp ops.cpp)
