@@ -125,7 +125,7 @@ class IntList : public detail::InlineVector<int64_t, detail::kInlineRank> {
     const std::string_view label = values.label_or({});
     label_.size =
         static_cast<unsigned char>(label.size() <= sizeof(label_.text) ? label.size() : 0);
-    std::char_traits<char>::move(label_.text, label.data(), label_.size);
+    for (size_t i = 0; i < label_.size; ++i) label_.text[i] = label[i];
     return *this;
   }
 

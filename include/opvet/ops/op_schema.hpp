@@ -209,7 +209,7 @@ class OpSchema {
     return detail::WithElements(inputs, [&](const auto& held) {
       if constexpr (detail::kValid<detail::PortNameOf, Inputs>) {
         detail::NamedInputs named(signature_.inputs);
-        for (const auto& entry : held) named.Add({entry.first, entry.second});
+        for (const auto& entry : held) named.Add(detail::NamedInput(entry.first, entry.second));
         return ValidateNamed(&named, attrs);
       } else {
         detail::InputRefs refs;
