@@ -6,6 +6,10 @@
 #include "benchmarks/support/bench.hpp"
 #include "opvet/ops.hpp"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace {
 
 std::string Name(const char* prefix, int i) { return prefix + std::to_string(i); }
@@ -60,6 +64,11 @@ void AddLinear(const std::string& name, void (*work)(int)) {
 }  // namespace
 
 void bench::Declare() {
+#ifdef __GLIBC__
+  // Otherwise only the larger size gets its memory from the kernel anew in each round.
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, 1 << 30);
+#endif
   AddLinear("Normalize with aliases", NormalizeAliases);
   AddLinear("rules before their attributes", RulesBeforeAttributes);
   AddLinear("ports", Ports);

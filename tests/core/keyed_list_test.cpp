@@ -22,6 +22,9 @@ TEST_CASE("a keyed list finds the first item of a key, as a linear search does")
       const auto is_lower = [&key](const std::string& item) { return item < key; };
       list.EraseIf(is_lower);
       plain.erase(std::remove_if(plain.begin(), plain.end(), is_lower), plain.end());
+    } else if (random() % 2 == 0) {
+      REQUIRE(list.AddIsNew(key) == (found == plain.end()));
+      plain.push_back(key);
     } else {
       plain.push_back(list.Add(key));
     }

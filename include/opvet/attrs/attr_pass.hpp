@@ -142,7 +142,8 @@ class AttrPass : public AttrValues {
   void RunRules(Report* report);
 
   AttrCheckOptions options_;
-  bool has_unknown_ = false;  // that `AllowUnknown()` let pass
+  bool has_unknown_ = false;                    // that `AllowUnknown()` let pass
+  bool has_unusable_ = options_.explicit_only;  // false if every rule can run
   bool lacks_required_ = false;
   bool is_incomplete_ = false;
   KeyedList<std::string> rejected_names_;

@@ -72,6 +72,7 @@ OPVET_INLINE Report AttrPass::FinishScan(uint64_t pending) {
 }
 
 OPVET_INLINE Report AttrPass::FinishGeneral() {
+  has_unusable_ = true;
   Report rejected = rejected_names_.empty() ? Report() : ExplainRejectedNames();
   Report report;
   for (uint32_t attr = 0, end = static_cast<uint32_t>(count()); attr < end; ++attr) {
@@ -92,6 +93,7 @@ OPVET_INLINE Report AttrPass::CheckPending(uint32_t attr) {
   Report report = table_.CheckValue(attr, &given, &arena_);
   const bool is_deferred = !Fits(given.value, table_.attrs[attr].type, table_.conversion);
   states_[attr] = report.ok() ? (is_deferred ? State::kDeferred : State::kPassed) : State::kFailed;
+  if (states_[attr] != State::kPassed) has_unusable_ = true;
   if (IsPlaceholder(attr) && table_.attrs[attr].required) lacks_required_ = true;
   return report;
 }
@@ -154,7 +156,7 @@ OPVET_INLINE bool AttrPass::CanRun(const AttrRule& rule) {
 
 OPVET_INLINE void AttrPass::RunRules(Report* report) {
   for (const AttrRule& rule : table_.rules) {
-    if (!CanRun(rule)) continue;
+    if (has_unusable_ && !CanRun(rule)) continue;
     Report found = rule.check(*this);
     if (OPVET_UNLIKELY(std::exchange(cut_.cause, RuleCut::kNone) != RuleCut::kNone)) {
       found = std::exchange(cut_.mistakes, {});

@@ -116,6 +116,18 @@ class KeyedList {
     return AddHashed(Item(std::forward<Args>(args)...));
   }
 
+  /// `Add`, which also says whether the key is new. It looks the key up only once.
+  bool AddIsNew(Item item) {
+    if (size() <= kScanned) {
+      const bool is_new = Find(KeyOf(item)) == nullptr;
+      Add(std::move(item));
+      return is_new;
+    }
+    ReserveSlots(size() + 1);
+    items_.emplace_back(std::move(item));
+    return Index(size() - 1);
+  }
+
   /// After this, adding up to `count` items in all allocates nothing.
   void Reserve(size_t count) {
     if (count > kScanned) ReserveSlots(count);
@@ -167,11 +179,16 @@ class KeyedList {
   }
 
   void IndexFrom(size_t first) {
-    for (size_t i = first; i < size(); ++i) {
-      const uint32_t tag = TagOf(KeyOf(items_[i]));
-      Slot& slot = slots_[Probe(KeyOf(items_[i]), tag)];
-      if (slot.position == kNotFound) slot = {tag, static_cast<uint32_t>(i)};
-    }
+    for (size_t i = first; i < size(); ++i) Index(i);
+  }
+
+  /// False if an earlier item has its key.
+  OPVET_ALWAYS_INLINE bool Index(size_t position) {
+    const uint32_t tag = TagOf(KeyOf(items_[position]));
+    Slot& slot = slots_[Probe(KeyOf(items_[position]), tag)];
+    if (slot.position != kNotFound) return false;
+    slot = {tag, static_cast<uint32_t>(position)};
+    return true;
   }
 
   OPVET_NOINLINE void ReserveSlots(size_t count) {

@@ -52,11 +52,8 @@ class GraphWalk : public Frame {
 
  private:
   void CheckNodeName(KeyedList<std::string_view>* names) {
-    if (names->Find(std::string_view(node_->name)) == nullptr) {
-      names->Add(node_->name);
-    } else {
-      BlameOnce(Fail(code::kDuplicateName, node_->name, "is already the name of an earlier node"));
-    }
+    if (names->AddIsNew(node_->name)) return;
+    BlameOnce(Fail(code::kDuplicateName, node_->name, "is already the name of an earlier node"));
   }
 
   void CheckNode() {
@@ -73,7 +70,7 @@ class GraphWalk : public Frame {
     if (place_.is_first_walk) Blame(std::move(report.Merge(checker.Check(verdict.schema))));
 
     SpecList outputs;
-    subgraphs_ = SubgraphsOf(node);
+    FindSubgraphs(node, &subgraphs_);
     if (function != kNotFound && !verdict.is_refused) {
       CallFunction(function, inputs, &outputs);
     } else if (verdict.schema != nullptr) {

@@ -36,9 +36,10 @@ class Scope {
 
   /// Valid until the next `Add`.
   ScopedValue& Add(std::string_view name, uint32_t producer) {
-    const bool is_repeat = FindHere(name) != nullptr;
-    return values_.Add(
-        ScopedValue{name, nullptr, nullptr, producer, ScopedValue::kLater, is_repeat});
+    const bool is_new = values_.AddIsNew({name, nullptr, nullptr, producer});
+    ScopedValue& added = values_[values_.size() - 1];
+    added.is_repeat = !is_new && !name.empty();
+    return added;
   }
 
   ScopedValue* FindHere(std::string_view name) {

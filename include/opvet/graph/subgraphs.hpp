@@ -38,9 +38,12 @@ inline const Graph* AsGraph(const AttrView& value) {
   return nullptr;
 }
 
-/// Those of `AddSubgraph`, then any other that is an attribute's value or an element of one.
-inline Subgraphs SubgraphsOf(const Node& node) {
-  Subgraphs found;
+/// Sets `subgraphs` to those of `AddSubgraph`, then any other that is an attribute's value or an
+/// element of one.
+inline void FindSubgraphs(const Node& node, Subgraphs* subgraphs) {
+  Subgraphs& found = *subgraphs;
+  found.clear();
+
   KeyedList<std::string_view> added;
   for (const Node::Subgraph& subgraph : node.subgraphs) {
     found.push_back({subgraph.name, subgraph.graph.get()});
@@ -57,16 +60,17 @@ inline Subgraphs SubgraphsOf(const Node& node) {
       if (const Graph* graph = AsGraph(value[i])) found.push_back({Indexed(name, i), graph});
     }
   }
-  return found;
 }
 
 /// Calls `visit(node)` for the nodes of a graph and of its subgraphs. It stops, with false, where
 /// they nest past the limit, as they do if a graph points to itself.
 template <typename Visit>
 bool ForEachNode(const Graph& graph, const Visit& visit, int depth = 0) {
+  Subgraphs subgraphs;
   for (const Node& node : graph.nodes()) {
     visit(node);
-    for (const Subgraph& subgraph : SubgraphsOf(node)) {
+    FindSubgraphs(node, &subgraphs);
+    for (const Subgraph& subgraph : subgraphs) {
       if (depth == kMaxNesting || !ForEachNode(*subgraph.graph, visit, depth + 1)) return false;
     }
   }

@@ -64,8 +64,14 @@ class CallReader {
   /// The position of an input, or of the first of a list; past them all if it is empty.
   size_t input_index(std::string_view name) const;
 
-  DType dtype(PortRef port) const { return Read(port).dtype; }
-  ValueKind kind(PortRef port) const { return Read(port).kind; }
+  DType dtype(PortRef port) const {
+    const Operand* input = Read(port);
+    return input != nullptr ? input->dtype : DType::kUnknown;
+  }
+  ValueKind kind(PortRef port) const {
+    const Operand* input = Read(port);
+    return input != nullptr ? input->kind : ValueKind::kUnknown;
+  }
 
   OPVET_ALWAYS_INLINE ShapeView shape(PortRef port) const {
     const size_t index = Locate(inputs_, port);
@@ -81,9 +87,9 @@ class CallReader {
   ShapeListView shapes() const;
 
   /// The elements that a `ValueSpec` has.
-  const Constant& constant(PortRef port) const {
-    const Constant* known = Read(port).constant;
-    return known != nullptr ? *known : unknown_;
+  OPVET_ALWAYS_INLINE const Constant& constant(PortRef port) const {
+    const Operand* input = Read(port);
+    return input != nullptr && input->constant != nullptr ? *input->constant : unknown_;
   }
 
   /// A copy of the dtype, the shape, the kind and the constant.
@@ -160,13 +166,20 @@ class CallReader {
 
   std::string_view NameOf(const PortRef& source) const;
 
+  /// `list`, but of unknown rank if no element is known.
+  ShapeView KnownElements(const PortRef& source) const;
+
   const Call& call_;
   const AttrPass& attrs_;
   const PortLayout& inputs_;
   PortLayout& output_layout_;
 
  private:
-  const Operand& Read(const PortRef& port) const;
+  /// Null if it is absent.
+  OPVET_ALWAYS_INLINE const Operand* Read(const PortRef& port) const {
+    const size_t index = Locate(inputs_, port);
+    return has_input(index) ? &call_.inputs[index] : nullptr;
+  }
 
   /// Null unless the source is an attribute.
   OPVET_ALWAYS_INLINE const AttrView* FindAttr(const PortRef& source) const {

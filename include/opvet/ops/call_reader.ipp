@@ -28,7 +28,7 @@ OPVET_INLINE size_t CallReader::output_index(std::string_view name) const {
 }
 
 OPVET_INLINE Dim CallReader::size(PortRef port, int64_t axis) const {
-  const ShapeView& sizes = Read(port).shape;
+  const ShapeView sizes = shape(port);
   if (axis < 0) axis += sizes.rank();
   return axis >= 0 && axis < sizes.rank() ? sizes[axis] : Dim();
 }
@@ -44,7 +44,7 @@ OPVET_INLINE ShapeListView CallReader::shapes() const {
 }
 
 OPVET_INLINE ValueSpec CallReader::input(PortRef port) const {
-  ValueSpec spec(dtype(port), Shape(Read(port).shape), constant(port));
+  ValueSpec spec(dtype(port), shape(port), constant(port));
   spec.kind = kind(port);
   return spec;
 }
@@ -115,15 +115,15 @@ OPVET_INLINE std::optional<double> CallReader::real(PortRef source) const {
   return HostElements(call_.inputs[index]).SoleReal();
 }
 
+OPVET_INLINE ShapeView CallReader::KnownElements(const PortRef& source) const {
+  if (FindAttr(source) != nullptr) return list(source);
+  const size_t index = Locate(inputs_, source);
+  return has_input(index) ? ElementsAt(index) : ShapeView::UnknownRank();
+}
+
 OPVET_INLINE std::string_view CallReader::NameOf(const PortRef& source) const {
   if (source.is_named) return source.name;
   return source.index < input_count() ? LabelAt(source.index) : std::string_view();
-}
-
-OPVET_INLINE const Operand& CallReader::Read(const PortRef& port) const {
-  static const Operand kAbsent;
-  const size_t index = Locate(inputs_, port);
-  return has_input(index) ? call_.inputs[index] : kAbsent;
 }
 
 OPVET_NOINLINE OPVET_INLINE const AttrView& CallReader::ReadDeferred(std::string_view name) const {

@@ -59,7 +59,8 @@ class ShapeContext : public detail::CallChecks, public detail::CallReader {
   /// Each known element passes `checker`.
   template <typename C>
   bool EachElement(PortRef source, const C& checker) {
-    return Value(NameOf(source), list(source), Each(checker));
+    const ShapeView elements = KnownElements(source);
+    return !elements.has_rank() || Value(NameOf(source), elements, Each(checker));
   }
 
   /// A labelled list has `length` elements, "one for each `each`". A negative length is unknown.

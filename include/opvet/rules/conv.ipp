@@ -271,11 +271,12 @@ OPVET_ALWAYS_INLINE bool InferConvFast(const ShapeView& x_shape, const ShapeView
     return false;
   }
 
+  const FastWindows windows(options, count);
   const int64_t* spatial = x + (options.channels_last ? 1 : kPlainAxes);
   out->push_back(x[0]);
   if (!options.channels_last) out->push_back(w[0]);
   for (int64_t i = 0; i < count; ++i) {
-    const int64_t places = FastOutputSize(options, i, spatial[i], w[kPlainAxes + i]);
+    const int64_t places = windows.OutputSize(i, spatial[i], w[kPlainAxes + i]);
     if (places < 1) return false;
     out->push_back(places);
   }

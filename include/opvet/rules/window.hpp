@@ -170,23 +170,57 @@ OPVET_ALWAYS_INLINE bool HasWindowLengths(const Options& options, int64_t count)
                          : !has_ends && pad_count == count * PadsPerAxis(options.pad_order));
 }
 
-/// Fast path: the output size of spatial axis `index` for a known `size`. Returns 0 to fall back to
-/// the general path if a value is invalid or large enough to overflow.
-template <typename Options>
-OPVET_ALWAYS_INLINE int64_t FastOutputSize(const Options& options, int64_t index, int64_t size,
-                                           int64_t kernel) {
-  const Window window(options, index, kernel);
-  const auto past = [](int64_t value, uint64_t lowest) {
-    return static_cast<uint64_t>(value) - lowest;
-  };
-  const uint64_t bits = past(size, 1) | past(kernel, 1) | past(window.stride, 1) |
-                        past(window.dilation, 1) | past(window.pad_begin, 0) |
-                        past(window.pad_end, 0);
-  if (bits >> 31U != 0) return 0;
-  int64_t room = size - 1 + window.pad_begin + window.pad_end;
-  if (!window.same) room -= (kernel - 1) * window.dilation;
-  return room < 0 ? 0 : DivideByStride(room, window.stride) + 1;
-}
+/// Fast path: the lists of a convolution as plain arrays, whichever way they were given.
+class FastWindows {
+ public:
+  /// Requires `HasWindowLengths(options, count)`, and `count <= kInlineRank`.
+  template <typename Options>
+  OPVET_ALWAYS_INLINE FastWindows(const Options& options, int64_t count)
+      : strides_(DataOr(options.strides, kOnes)),
+        dilations_(DataOr(options.dilations, kOnes)),
+        begins_(DataOr(options.pads_begin, kZeros)),
+        ends_(DataOr(options.pads_end, kZeros)),
+        is_same_(options.auto_pad > AutoPad::kValid) {
+    if (options.pads.empty()) return;
+    begins_ = ends_ = options.pads.data();
+    if (options.pad_order == PadOrder::kBeginsThenEnds) ends_ += count;
+    if (options.pad_order != PadOrder::kPairs) return;
+    ++ends_;
+    step_ = 2;
+  }
+
+  /// The output size of spatial axis `index` for a known `size`. Returns 0 to fall back to the
+  /// general path if a value is invalid or large enough to overflow.
+  OPVET_ALWAYS_INLINE int64_t OutputSize(int64_t index, int64_t size, int64_t kernel) const {
+    const int64_t stride = strides_[index];
+    const int64_t dilation = dilations_[index];
+    const int64_t begin = begins_[index * step_];
+    const int64_t end = ends_[index * step_];
+    const auto past = [](int64_t value, uint64_t lowest) {
+      return static_cast<uint64_t>(value) - lowest;
+    };
+    const uint64_t bits = past(size, 1) | past(kernel, 1) | past(stride, 1) | past(dilation, 1) |
+                          past(begin, 0) | past(end, 0);
+    if (bits >> 31U != 0) return 0;
+    const int64_t room = size - 1 + (is_same_ ? 0 : begin + end - (kernel - 1) * dilation);
+    return room < 0 ? 0 : DivideByStride(room, stride) + 1;
+  }
+
+ private:
+  static constexpr int64_t kZeros[kInlineRank] = {};
+  static constexpr int64_t kOnes[kInlineRank] = {1, 1, 1, 1, 1, 1, 1, 1};
+
+  static const int64_t* DataOr(const IntList& list, const int64_t* fallback) {
+    return list.empty() ? fallback : list.data();
+  }
+
+  const int64_t* strides_;
+  const int64_t* dilations_;
+  const int64_t* begins_;
+  const int64_t* ends_;
+  int64_t step_ = 1;  // from one axis's pad to the next's
+  bool is_same_;
+};
 
 /// Stores in `*out`, which starts unknown, the output size of `window` along `axis` of `x`.
 OPVET_ALWAYS_INLINE Report SlideWindow(const ShapeView& x, int64_t axis, const Window& window,

@@ -32,9 +32,15 @@ inline ValueSpec SpecOfAttr(const ShapeContext& c, std::string_view name, DType 
 }
 
 inline void ExactlyOneOf(OpSchema& op, const Names& names) {
-  op.attrs().MutuallyExclusive(names).AddRule(names, [names](const AttrValues& attrs) {
-    const auto is_given = [&attrs](std::string_view name) { return attrs.IsGiven(name); };
-    if (std::any_of(names.begin(), names.end(), is_given)) return Report();
+  op.attrs().AddRule(names, [names](const AttrValues& attrs) {
+    std::string_view first;
+    for (const std::string_view name : names) {
+      if (!attrs.IsGiven(name)) continue;
+      if (!first.empty())
+        return Fail(code::kMutuallyExclusive, name, "cannot be given together with `{}`", {first});
+      first = name;
+    }
+    if (!first.empty()) return Report();
     std::string choices;
     for (const std::string_view name : names) choices += fmt::format(", `{}`", name);
     return Fail(code::kMissingAttribute, names[0], "is missing")
