@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -235,7 +234,9 @@ class TypedAttrChecker {
       std::vector<Element> values;
       for (const auto& [key, value] : pairs) {
         add(key, AttrValue(Element{value}));
-        if (std::find(values.begin(), values.end(), value) == values.end()) values.push_back(value);
+        bool is_new = true;
+        for (const Element earlier : values) is_new = is_new && earlier != value;
+        if (is_new) values.push_back(value);
       }
       if (values.empty()) table_->Mistake(decl().name, "has an empty list of enumerators");
       if constexpr (!std::is_same_v<Element, DType>) InEnum(values);

@@ -64,6 +64,15 @@ struct Binding {
 
 class BindingStore {
  public:
+  BindingStore() noexcept {}  // NOLINT(modernize-use-equals-default): leaves the buffers untouched
+  BindingStore(const BindingStore&) = default;
+  BindingStore(BindingStore&&) = default;
+  BindingStore& operator=(const BindingStore&) = default;
+  BindingStore& operator=(BindingStore&&) = default;
+  ~BindingStore() {
+    if (OPVET_LIKELY(has_only_numbers_)) slots_.Abandon();
+  }
+
   NamePool& names() { return names_; }
   const NamePool& names() const { return names_; }
 
@@ -79,7 +88,10 @@ class BindingStore {
 
   /// Requires the id of a binding.
   const Binding& At(uint64_t id) const { return *FindId(id); }
-  Binding& At(uint64_t id) { return const_cast<Binding&>(*FindId(id)); }
+  Binding& At(uint64_t id) {
+    has_only_numbers_ = false;
+    return const_cast<Binding&>(*FindId(id));
+  }
 
   /// Whether the name certainly has another size.
   bool RulesOut(const Binding& binding, const Dim& size) const;
@@ -198,6 +210,7 @@ class BindingStore {
   RawVector<int64_t, 96> numbers_;
   InlineVector<Dim, 96> dims_;
   Maybe<Waitlist> waitlist_;
+  bool has_only_numbers_ = true;  // so that no binding owns the name of a `Dim`
 };
 
 }  // namespace opvet::detail

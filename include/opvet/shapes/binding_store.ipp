@@ -11,6 +11,7 @@ OPVET_NOINLINE OPVET_INLINE const Binding* BindingStore::FindCollided(uint64_t i
 }
 
 OPVET_INLINE Binding& BindingStore::Declare(std::string_view name) {
+  has_only_numbers_ = false;
   const uint64_t id = IdOf(name);
   const Binding* binding = FindId(id);
   return binding != nullptr ? const_cast<Binding&>(*binding)

@@ -29,6 +29,9 @@ class SlotArray {
     return *this;
   }
 
+  /// Empties it without destroying the items, which must own nothing.
+  void Abandon() { used_ = 0; }
+
   bool contains(size_t slot) const { return (used_ >> slot & 1U) != 0; }
   const T& operator[](size_t slot) const { return reinterpret_cast<const T*>(&storage_)[slot]; }
 
