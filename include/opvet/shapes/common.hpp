@@ -1,5 +1,4 @@
-// What every shape function needs: a check of its arguments, and arithmetic on sizes that may not
-// be known.
+// What every shape function needs: a check of its arguments, and the errors about a shape.
 #pragma once
 
 #include <cstddef>
@@ -63,18 +62,6 @@ inline Report CheckShape(const ShapeView& shape, std::string_view fallback) {
 }
 
 Report CheckShapes(const ShapeListView& shapes);
-
-// Empty on overflow.
-
-inline std::optional<Dim> AddSizes(const Dim& a, const Dim& b) {
-  const Dim sum = a + b;
-  return sum.is_invalid() ? std::nullopt : std::optional<Dim>(sum);
-}
-
-inline std::optional<Dim> MultiplySizes(const Dim& a, const Dim& b) {
-  const Dim product = a * b;
-  return product.is_invalid() ? std::nullopt : std::optional<Dim>(product);
-}
 
 /// The product of a well-formed shape's sizes. It overflows only if it certainly does: any size
 /// that is not known may be 0.
