@@ -20,7 +20,7 @@ inline opvet::Report CannotRead(const std::string& message) {
 }
 
 /// Checks an ONNX model.
-Checked CheckOnnx(const std::string& path);
+Checked CheckOnnx(const std::string& path, const opvet::SizeOptions& sizes);
 
 /// Checks an archive saved by `torch.export.save`. `dialect` is "training", "aten" or "core_aten";
 /// or empty, for the one that the file claims.

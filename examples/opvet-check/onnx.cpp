@@ -33,13 +33,13 @@ opvet::Report ReadModel(const std::string& path, onnx::ModelProto* model) {
 
 }  // namespace
 
-Checked CheckOnnx(const std::string& path) {
+Checked CheckOnnx(const std::string& path, const opvet::SizeOptions& sizes) {
   onnx::ModelProto model;
   if (opvet::Report report = ReadModel(path, &model); !report.ok()) {
     return Unreadable(std::move(report));
   }
   Checked checked;
-  checked.report = opvet::onnx::ValidateModel(model, &checked.findings);
+  checked.report = opvet::onnx::ValidateModel(model, sizes, &checked.findings);
   return checked;
 }
 

@@ -10,4 +10,5 @@
 #include "opvet/core/shape.hpp"
 #include "opvet/core/shape_list.hpp"
 #include "opvet/core/tensor.hpp"
+#include "opvet/sizes/require.hpp"
 #include "opvet/version.hpp"

@@ -10,13 +10,11 @@
 #include <ctime>
 #include <exception>
 #include <filesystem>
-#include <fstream>
-#include <iterator>
 #include <memory>
 #include <set>
 
 #include "benchmarks/support/bench.hpp"
-#include "opvet/adapters/onnx.hpp"
+#include "conformance/support/onnx_file.hpp"
 
 namespace {
 
@@ -50,16 +48,18 @@ void CheckWithOnnx(onnx::ModelProto* model) {
   annotations.DeleteSubrange(count, annotations.size() - count);
 }
 
-void TimeModels(const std::filesystem::path& folder) {
+void TimeModels(const std::filesystem::path& folder, const std::string& title, double target,
+                bool wants_findings) {
   std::vector<std::pair<std::string, std::string>> pairs;
   for (const auto& entry : std::set(std::filesystem::directory_iterator(folder), {})) {
-    const std::string name = entry.path().stem().string();
-    std::ifstream file(entry.path(), std::ios::binary);
-    const auto model = std::make_shared<onnx::ModelProto>();
-    opvet::onnx::ParseModel(std::string(std::istreambuf_iterator<char>(file), {}), model.get())
-        .OrThrow();
+    if (entry.path().extension() != ".onnx") continue;
+    const std::string name = entry.path().parent_path().filename() / entry.path().stem();
+    const auto model = std::make_shared<onnx::ModelProto>(conformance::LoadOnnx(entry.path()));
     bench::Require(opvet::onnx::ValidateModel(*model).ok(), name + " is valid");
-    bench::Add(name + "/opvet", [model] { bench::Escape(opvet::onnx::ValidateModel(*model)); });
+    bench::Add(name + "/opvet", [model, wants_findings] {
+      opvet::Findings findings;
+      bench::Escape(opvet::onnx::ValidateModel(*model, wants_findings ? &findings : nullptr));
+    });
     const auto copy = std::make_shared<onnx::ModelProto>(*model);
     try {
       CheckWithOnnx(copy.get());
@@ -72,7 +72,7 @@ void TimeModels(const std::filesystem::path& folder) {
     bench::AtLeast(0, name + "/opvet", name + "/onnx");
     pairs.emplace_back(name + "/opvet", name + "/onnx");
   }
-  if (!pairs.empty()) bench::AtLeastOnAverage(3, "ValidateModel", pairs);
+  if (!pairs.empty()) bench::AtLeastOnAverage(target, title, pairs);
 }
 
 }  // namespace
@@ -80,10 +80,10 @@ void TimeModels(const std::filesystem::path& folder) {
 void bench::Declare() {
   TimeStartUp();
   const char* given = std::getenv("OPVET_CORPUS");
-  const auto folder =
-      std::filesystem::path(given != nullptr ? given : "build/corpus") / "onnx/valid/models";
+  const std::filesystem::path folder = given != nullptr ? given : "build/corpus";
   if (std::filesystem::is_directory(folder)) {
-    TimeModels(folder);
+    TimeModels(folder / "onnx/valid/models", "ValidateModel", 3.5, false);
+    TimeModels(folder / "sizes/real", "ValidateModel with conditions", 2, true);
   } else {
     fmt::print(
         "Skipping the real models, as there is no {}: set OPVET_CORPUS to the unpacked corpus\n",

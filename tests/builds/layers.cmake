@@ -2,8 +2,9 @@
 cmake_minimum_required(VERSION 3.25)
 
 # What each layer may include, besides itself.
-set(below_core "")
-set(below_checkers core)
+set(below_core sizes)  # these two are one layer: a shape holds sizes, and a report conditions
+set(below_sizes core)
+set(below_checkers core sizes)
 set(below_attrs checkers ${below_checkers})
 set(below_shapes checkers ${below_checkers})
 set(below_rules shapes ${below_shapes})

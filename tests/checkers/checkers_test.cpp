@@ -103,7 +103,8 @@ TEST_CASE("a size that is not known passes, as the value or the bound, negated o
   CHECK((MultipleOf(Dim("n")) && AtMost(Dim()))(7));
   CHECK_FALSE(MultipleOf(Dim(2))(Dim(7)));
   CHECK((SizeIs(3) && Each(EqualTo(1)) && NonEmpty())(Shape::UnknownRank()));
-  CHECK((Unique() && Sorted())(Shape{"n", 1, "n", 2}));
+  CHECK((Unique() && Sorted())(Shape{"n", 1, "m", 2}));
+  CHECK_FALSE(Unique()(Shape{"n", 1, "n"}));
   CHECK(Outcome(Validate("x", Shape{3, "n", 2}, Sorted())) ==
         "error[not-sorted]: `x[2]` is 2 after 3, expected ascending order");
 }

@@ -4,11 +4,10 @@
 #include <onnx/onnx_pb.h>
 
 #include <algorithm>
-#include <iterator>
 #include <set>
 
 #include "conformance/support/corpus.hpp"
-#include "opvet/adapters/onnx.hpp"
+#include "conformance/support/onnx_file.hpp"
 
 namespace {
 
@@ -20,13 +19,6 @@ using opvet::ValueKind;
 using opvet::ValueSpec;
 
 constexpr const char* kDebianData = "/usr/share/libonnx-testdata";
-
-onnx::ModelProto Load(const Path& path) {
-  std::ifstream file(path, std::ios::binary);
-  onnx::ModelProto model;
-  opvet::onnx::ParseModel(std::string(std::istreambuf_iterator<char>(file), {}), &model).OrThrow();
-  return model;
-}
 
 // Inferred specs.
 
@@ -184,7 +176,7 @@ class Run {
     for (const Json& row : conformance::ReadJsonLines(folder_ / "manifest.jsonl")) {
       const std::string file = row.at("file");
       if (file.find(filter_) == std::string::npos) continue;
-      const onnx::ModelProto model = Load(folder_ / file);
+      const onnx::ModelProto model = conformance::LoadOnnx(folder_ / file);
       const Report report = opvet::onnx::ValidateModel(model);
       if (!filter_.empty()) fmt::print("{}: {}\n", file, report.empty() ? "ok" : report.ToString());
       if (row.at("valid").is_null()) {
@@ -207,7 +199,7 @@ class Run {
     for (const auto& entry : std::filesystem::recursive_directory_iterator(kDebianData)) {
       const std::string path = entry.path().string();
       if (entry.path().extension() != ".onnx" || path.find(filter_) == std::string::npos) continue;
-      const Report report = opvet::onnx::ValidateModel(Load(path));
+      const Report report = opvet::onnx::ValidateModel(conformance::LoadOnnx(path));
       score_.Record("accepted: libonnx-testdata", report.ok(), path + ": " + report.ToString());
     }
   }

@@ -63,6 +63,28 @@ void Patterns(std::string_view input) {
       shapes, &in);
 }
 
+/// The text is an expression or a condition. Simplified, it keeps its value and its bounds.
+void Expressions(std::string_view text) {
+  const auto named = [](std::string_view name) { return Dim::Bounded(name, 1); };
+  const auto number = [](std::string_view name) { return Dim(1 + detail::HashOf(name) % 9); };
+  const auto at_point = [&](const Dim& size) {
+    return detail::ReplaceNames(size, [&](const Dim& name) { return number(name.name()); });
+  };
+  if (const Result<Dim> size = detail::ParseSize(text, named); CheckReport(size.report())) {
+    const Dim value = *detail::ParseSize(text, number);
+    Require(!Conflict(at_point(*size), value), "simplifying keeps the value", size->name());
+    Require(!value.is_known() || detail::BoundsOf(*size).contains(value.size()), "bounds hold",
+            size->name());
+  }
+  if (const Result<Condition> condition = detail::ParseCondition(text, named);
+      CheckReport(condition.report())) {
+    const bool is_refuted =
+        detail::MapSizes(*condition, at_point).is_false() || detail::IsRefuted(*condition);
+    Require(!is_refuted || !detail::ParseCondition(text, number)->is_true(),
+            "what holds is not refuted", condition->ToString());
+  }
+}
+
 void Einsum(std::string_view input) {
   Operands in(input);
   const std::string_view equation = in.Text();
@@ -199,9 +221,7 @@ void Rules(std::string_view input) {
 }  // namespace opvet
 
 std::vector<fuzz::Target> fuzz::Targets() {
-  return {{"patterns", opvet::Patterns},
-          {"einsum", opvet::Einsum},
-          {"slices", opvet::Slices},
-          {"dtypes", opvet::DTypes},
-          {"rules", opvet::Rules}};
+  return {{"patterns", opvet::Patterns}, {"expressions", opvet::Expressions},
+          {"einsum", opvet::Einsum},     {"slices", opvet::Slices},
+          {"dtypes", opvet::DTypes},     {"rules", opvet::Rules}};
 }

@@ -5,7 +5,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
-all=(onnx rules patterns einsum slices dtypes attrs json torch_export)
+all=(onnx rules patterns expressions einsum slices dtypes attrs json torch_export)
 seconds=300
 if [[ ${1:-} =~ ^[1-9][0-9]*$ ]]; then
   seconds=$1
@@ -36,6 +36,7 @@ for target; do
   case $target in
     rules) ;; # any bytes are operands
     patterns) strings_of "$seeds" tests/shapes/pattern_test.cpp tests/ops/*.cpp ;;
+    expressions) strings_of "$seeds" tests/sizes/*.cpp ;;
     einsum) strings_of "$seeds" tests/rules/*.cpp ;;
     slices) strings_of "$seeds" tests/values/slice_test.cpp ;;
     dtypes) strings_of "$seeds" tests/shapes/validators_test.cpp tests/adapters/json/*.cpp ;;

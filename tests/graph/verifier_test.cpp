@@ -66,13 +66,13 @@ TEST_CASE("specs and constants are carried forward, and what has no rule is unch
   graph.AddNode("a", "shape", {"x"}, {"sizes"});
   graph.AddNode("b", "zeros", {"sizes"}, {"z"});
   graph.AddNode("", "magic", {"z"}, {"m", ""}).domain = "acme";
-  graph.Declare("m", {kF32, {2, 1}});
+  graph.Declare("m", {kF32, {2, 1, 1}});
   graph.AddNode("c", "add", {"m", "z"}, {"y"});
   graph.AddOutput("y");
   Findings findings;
   CHECK(Outcome(Verifier(Base()).Verify(graph, &findings)) == "ok");
   CHECK(findings.Find("z")->ToString() == "float32 [n, 3]");
-  CHECK(findings.Find("y")->ToString() == "float32 [2, 3]");
+  CHECK(findings.Find("y")->ToString() == "float32 [2, n, 3]");
   CHECK(findings.node_count == 4);
   REQUIRE(findings.unchecked.size() == 1);
   CHECK(findings.unchecked[0].node == "#2");

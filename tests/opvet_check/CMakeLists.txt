@@ -1,6 +1,6 @@
 # Runs the program itself, so it is no unit test.
 if(OPVET_BUILD_CHECK AND UNIX)
-  opvet_add_program(test_opvet_check SOURCES program_test.cpp NEEDS json zip cli11 onnx)
+  opvet_add_program(test_opvet_check SOURCES program_test.cpp sizes_test.cpp NEEDS json zip cli11 onnx)
 endif()
 if(TARGET test_opvet_check)
   target_link_libraries(test_opvet_check PRIVATE test_main)

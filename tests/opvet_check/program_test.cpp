@@ -81,9 +81,10 @@ TEST_CASE_FIXTURE(Samples, "--shapes prints a table, and unchecked ops are named
 }
 
 TEST_CASE_FIXTURE(Samples, "--json prints one line for every file") {
-  CHECK(Run({"--json", "good.pt2"}) ==
-        R"({"file": "good.pt2", "ok": true, "nodes": 2, "unchecked": 0, "diagnostics": []})"
-        "\nexit 0");
+  CHECK(
+      Run({"--json", "good.pt2"}) ==
+      R"({"file": "good.pt2", "ok": true, "nodes": 2, "unchecked": 0, "diagnostics": [], "conditions": [], "unchecked_ops": []})"
+      "\nexit 0");
   for (const auto& [file, code] :
        {std::pair("bad.pt2", "not-functional"), std::pair("a\"\n.pt2", "unreadable-file")}) {
     const std::string output = Run({"--json", file}, {/*is_terminal=*/true});

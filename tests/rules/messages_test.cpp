@@ -25,7 +25,7 @@ TEST_CASE("One cause gives one error") {
 TEST_CASE("SplitShapes solves one size that is not known") {
   CHECK(Outcome(SplitShapes({5}, 0, {2, Dim()})) == "[[2], [3]]");
   CHECK(Outcome(SplitShapes({5}, 0, {6, "n"})) ==
-        "error[dim-mismatch]: `sizes` [6, n] adds up to at least 6, expected 5 from axis 0 of `x` "
+        "error[dim-mismatch]: `sizes` [6, n] adds up to n + 6, expected 5 from axis 0 of `x` "
         "[5]");
 }
 

@@ -29,7 +29,7 @@ TEST_CASE("A bare integer n is the shape {n}") {
 
 TEST_CASE("ElementCount and ByteSize are exact, or not known") {
   CHECK(Outcome(ElementCount({"n", 1})) == "n");
-  CHECK(Outcome(ElementCount({"n", 2})) == "?");
+  CHECK(Outcome(ElementCount({"n", 2})) == "2 * n");
   CHECK(Outcome(ElementCount({INT64_MAX, INT64_MAX, "n", 0})) == "0");
   CHECK(Outcome(ByteSize({DType::kInt4, {3}})) == "2");
   CHECK(Outcome(ByteSize({DType::kString, {3}})) == "?");

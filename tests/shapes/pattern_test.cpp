@@ -142,7 +142,7 @@ TEST_CASE("Bind, Get, Where and Evaluate") {
   CHECK(Outcome(dims.Where("N", EqualTo(1))) == "ok");
   CHECK(Outcome(dims.Where("grops", EqualTo(1))) ==
         "error[bad-definition]: `grops` is in no pattern so far\n  help: did you mean `groups`?");
-  CHECK(Outcome(dims.Evaluate("y", "N C*2 _ N+1")) == "[n, 24, ?, ?]");
+  CHECK(Outcome(dims.Evaluate("y", "N C*2 _ N+1")) == "[n, 24, ?, n + 1]");
   CHECK(Outcome(dims.Evaluate("y", "N ...")) == "[...]");
   CHECK(Outcome(dims.Evaluate("y", "groups-5")) ==
         "error[negative-size]: `y` would have the size `groups-5` = -1, expected >= 0\n  help: "

@@ -1,5 +1,5 @@
-// Soundness of a shape rule: hiding part of a valid case never makes it invalid, and never gives a
-// size that contradicts the real one.
+// Soundness of a shape rule: hiding part of a valid case never makes it invalid, never gives a
+// size that contradicts the real one, and never a condition that the real sizes break.
 #pragma once
 
 #include <cstddef>
@@ -18,16 +18,23 @@ using ShapeRule = std::function<opvet::Result<Shapes>(const Shapes&)>;
 
 inline opvet::Result<Shapes> AsShapes(const opvet::Result<opvet::Shape>& result) {
   if (!result.ok()) return result.report();
-  return Shapes{*result};
+  return {Shapes{*result}, result.report()};
 }
 
 inline opvet::Result<Shapes> AsShapes(const opvet::Result<opvet::ShapeList>& result) {
   if (!result.ok()) return result.report();
-  return Shapes(result->begin(), result->end());
+  return {Shapes(result->begin(), result->end()), result.report()};
 }
 
 /// A name tells the size that it hides: "a3" and "b3" are both 3.
 inline opvet::Dim NameFor(const opvet::Dim& size, char letter) { return letter + size.ToString(); }
+
+/// `size` with the numbers that its names hide.
+inline opvet::Dim Revealed(const opvet::Dim& size) {
+  return opvet::detail::ReplaceNames(size, [](const opvet::Dim& name) {
+    return opvet::Dim(std::stoll(std::string(name.name().substr(1))));
+  });
+}
 
 /// Whether `inferred` may turn out to be `real`.
 inline bool Allows(const opvet::Shape& inferred, const opvet::Shape& real) {
@@ -35,8 +42,7 @@ inline bool Allows(const opvet::Shape& inferred, const opvet::Shape& real) {
   if (inferred.rank() != real.rank()) return false;
   for (int64_t axis = 0; axis < real.rank(); ++axis) {
     const opvet::Dim& size = inferred[axis];
-    if (size.is_known() && size != real[axis]) return false;
-    if (size.is_named() && size.name().substr(1) != real[axis].ToString()) return false;
+    if (size != opvet::Dim::Unknown() && Revealed(size) != real[axis]) return false;
   }
   return true;
 }
@@ -69,11 +75,17 @@ inline std::string FindUnsoundness(const ShapeRule& rule, const Shapes& inputs, 
     const opvet::Result<Shapes> result = rule(variant);
     bool sound = result.ok() && result->size() == real.size();
     for (size_t i = 0; sound && i < real.size(); ++i) sound = Allows((*result)[i], real[i]);
-    if (sound) continue;
+    opvet::Report report = result.report();
+    std::string broken;
+    for (const opvet::Condition& condition : opvet::detail::ReportEditor::TakeConditions(report)) {
+      if (opvet::detail::MapSizes(condition, &Revealed).is_false())
+        broken = " if " + condition.ToString();
+    }
+    if (sound && broken.empty()) continue;
     return opvet::detail::Format(
         "{} gives {}, but {} gives {}",
         {inputs, real, variant,
-         result.ok() ? opvet::detail::Show(*result) : result.report().ToString()});
+         result.ok() ? opvet::detail::Show(*result) + broken : result.report().ToString()});
   }
   return {};
 }

@@ -11,7 +11,7 @@
 namespace opvet::detail {
 
 template <typename T>
-struct Interval {
+struct ClosedRange {
   T low = kLowest<T>;
   T high = kHighest<T>;
 
@@ -48,9 +48,9 @@ class AcceptSet {
  private:
   /// A bool or a dtype counts as an integer, and a list's elements must all be in the one box.
   struct Box {
-    Interval<int64_t> integers;
-    Interval<int64_t> lengths;
-    Interval<double> reals;
+    ClosedRange<int64_t> integers;
+    ClosedRange<int64_t> lengths;
+    ClosedRange<double> reals;
     NameKey text;
     bool has_text = false;
   };
@@ -87,7 +87,7 @@ class AcceptSet {
   }
 
   template <typename Element, typename T>
-  OPVET_ALWAYS_INLINE static bool HasAll(const Interval<T>& interval, const AttrView& list) {
+  OPVET_ALWAYS_INLINE static bool HasAll(const ClosedRange<T>& interval, const AttrView& list) {
     for (size_t i = 0; i < list.size_; ++i) {
       if (!interval.contains(LoadElement<Element>(list.object_, i))) return false;
     }

@@ -23,7 +23,7 @@ T NextValue(T value, T direction) {
 
 /// Keeps what has `relation` to `bound`, which is no extreme of `T`. False if nothing is left.
 template <typename T>
-bool NarrowInterval(Interval<T>* interval, CheckerTree::Kind relation, T bound) {
+bool NarrowInterval(ClosedRange<T>* interval, CheckerTree::Kind relation, T bound) {
   auto& [low, high] = *interval;
   if (relation >= CheckerTree::kEqual) {
     low = (std::max)(low, relation == CheckerTree::kGreater ? NextValue<T>(bound, 1) : bound);

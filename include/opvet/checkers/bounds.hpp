@@ -1,5 +1,5 @@
-// Checkers of one number. They compare exactly across types, NaN fails them all, and a `Dim` whose
-// size is not known passes.
+// Checkers of one number. They compare exactly across types, NaN fails them all, and a `Dim` passes
+// unless it certainly fails.
 #pragma once
 
 #include <cmath>
@@ -102,7 +102,7 @@ struct MultipleChecker : Builtin<MultipleChecker<Divisor>> {
 
   template <typename T>
   constexpr Verdict Judge(const T& value) const {
-    return WithSizes(value, divisor, Divides());
+    return WithSizes(value, divisor, CheckerTree::kMultipleOf, Divides());
   }
 
   CheckerTree ToTree() const {

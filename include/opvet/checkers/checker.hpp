@@ -7,11 +7,13 @@
 #include <string_view>
 #include <type_traits>
 
+#include "opvet/checkers/conditions.hpp"
 #include "opvet/checkers/invoke.hpp"
 #include "opvet/checkers/tree.hpp"
 #include "opvet/checkers/unreadable.hpp"
 #include "opvet/checkers/verdict.hpp"
 #include "opvet/core/fail.hpp"
+#include "opvet/sizes/require.hpp"
 
 namespace opvet {
 
@@ -101,6 +103,30 @@ OPVET_COLD CheckerTree TreeOf(const C& checker) {
   }
 }
 
+/// Whether a checker may leave a `T` undecided because of a named size, in it or among its bounds.
+template <typename T>
+inline constexpr bool kMayHaveConditions =
+    std::is_same_v<T, Dim> || kIsInteger<T> || std::is_convertible_v<const T&, ShapeView>;
+
+/// The errors of a value that was not judged true, or else its conditions.
+template <typename C, typename T>
+OPVET_COLD Report Conclude(const C& checker, std::string_view subject, const T& value,
+                           Verdict verdict) {
+  if (!Passes(verdict)) return Explain(checker, subject, value);
+  Report report;
+  if constexpr (kMayHaveConditions<T>) {
+    using Sizes = std::conditional_t<std::is_convertible_v<const T&, Dim>, Dim, ShapeView>;
+    static_cast<void>(Require(ConditionOf(TreeOf(checker), Sizes(value)), &report));
+  }
+  return report;
+}
+
+/// Whether `Conclude` has nothing to say.
+template <typename T>
+constexpr bool IsSettled(Verdict verdict) {
+  return kMayHaveConditions<T> ? verdict == Verdict::kTrue : Passes(verdict);
+}
+
 /// Whether applying `C` may run a user's code, which can rely on the checks before it.
 template <typename C>
 constexpr bool RunsUserCode() {
@@ -145,9 +171,9 @@ OPVET_ALWAYS_INLINE Report Validate([[maybe_unused]] std::string_view subject,
                                     [[maybe_unused]] const T& value,
                                     [[maybe_unused]] const C& checker) {
   if constexpr (detail::RequireChecker<C>()) {
-    if (OPVET_UNLIKELY(!detail::Passes(checker, value))) {
-      return detail::Explain(checker, subject, value);
-    }
+    const detail::Verdict verdict = detail::Judge(checker, value);
+    if (OPVET_UNLIKELY(!detail::IsSettled<T>(verdict)))
+      return detail::Conclude(checker, subject, value, verdict);
   }
   return {};
 }

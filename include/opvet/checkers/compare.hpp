@@ -5,23 +5,36 @@
 #include <string_view>
 #include <type_traits>
 
+#include "opvet/checkers/conditions.hpp"
 #include "opvet/checkers/invoke.hpp"
 #include "opvet/checkers/verdict.hpp"
-#include "opvet/core/dim.hpp"
 #include "opvet/core/number.hpp"
 #include "opvet/core/scalar.hpp"
+#include "opvet/sizes/dim.hpp"
 
 namespace opvet::detail {
 
-/// Calls `judge` with the sizes in place of any `Dim`, unless one is not known.
+template <typename T>
+inline constexpr bool kIsSize = std::is_same_v<T, Dim> || kIsInteger<T>;
+
+/// Calls `judge` with the numbers in place of any `Dim`. For a named one, bounds decide the
+/// relation `kind` if they can.
 template <typename A, typename B, typename F>
-constexpr Verdict WithSizes(const A& a, const B& b, const F& judge) {
+constexpr Verdict WithSizes(const A& a, const B& b, [[maybe_unused]] CheckerTree::Kind kind,
+                            const F& judge) {
   if constexpr (std::is_same_v<A, Dim>) {
-    if (a.is_invalid()) return Verdict::kInvalid;
-    return a.is_known() ? WithSizes(a.size(), b, judge) : Verdict::kUnknown;
+    if (OPVET_LIKELY(a.is_known())) return WithSizes(a.size(), b, kind, judge);
+    if constexpr (kIsSize<B>) {
+      if (a.is_named() && (std::is_same_v<B, Dim> || !Dim(b).is_invalid()))
+        return JudgeSizes(kind, a, b);
+    }
+    return a.is_invalid() ? Verdict::kInvalid : Verdict::kUnknown;
   } else if constexpr (std::is_same_v<B, Dim>) {
-    if (b.is_invalid()) return Verdict::kInvalid;
-    return b.is_known() ? judge(a, b.size()) : Verdict::kUnknown;
+    if (OPVET_LIKELY(b.is_known())) return judge(a, b.size());
+    if constexpr (kIsSize<A>) {
+      if (b.is_named() && !Dim(a).is_invalid()) return JudgeSizes(kind, a, b);
+    }
+    return b.is_invalid() ? Verdict::kInvalid : Verdict::kUnknown;
   } else {
     return judge(a, b);
   }
@@ -68,7 +81,7 @@ struct Relate {
 
 template <Relation kRelation, typename T, typename Bound>
 constexpr Verdict Holds(const T& value, const Bound& bound) {
-  return WithSizes(value, bound, Relate<kRelation>());
+  return WithSizes(value, bound, static_cast<CheckerTree::Kind>(kRelation), Relate<kRelation>());
 }
 
 /// Equality, which lists have too, element by element.

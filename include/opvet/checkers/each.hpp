@@ -9,7 +9,7 @@
 #include "opvet/checkers/bounds.hpp"
 #include "opvet/checkers/checker.hpp"
 #include "opvet/checkers/logic.hpp"
-#include "opvet/core/dim.hpp"
+#include "opvet/sizes/dim.hpp"
 
 namespace opvet {
 namespace detail {

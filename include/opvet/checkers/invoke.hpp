@@ -6,10 +6,10 @@
 #include <type_traits>
 
 #include "opvet/checkers/verdict.hpp"
-#include "opvet/core/dim.hpp"
 #include "opvet/core/number.hpp"
 #include "opvet/core/scalar.hpp"
 #include "opvet/core/traits.hpp"
+#include "opvet/sizes/dim.hpp"
 
 namespace opvet::detail {
 

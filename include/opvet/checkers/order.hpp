@@ -26,7 +26,11 @@ struct IndexPair {
 /// False for NaN and for a size that is not known, neither of which repeats anything.
 template <typename T>
 constexpr bool IsComparable(const T& value) {
-  return Equals(value, value) == Verdict::kTrue;
+  if constexpr (std::is_same_v<T, Dim>) {
+    return value.is_known();
+  } else {
+    return Equals(value, value) == Verdict::kTrue;
+  }
 }
 
 /// `kTrue` if the length and every element are known, else `kUnknown`.

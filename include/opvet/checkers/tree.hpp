@@ -10,9 +10,9 @@
 #include <type_traits>
 
 #include "opvet/checkers/invoke.hpp"
-#include "opvet/core/dim.hpp"
 #include "opvet/core/dtype.hpp"
 #include "opvet/core/scalar.hpp"
+#include "opvet/sizes/dim.hpp"
 
 namespace opvet::detail {
 
@@ -48,6 +48,7 @@ struct CheckerTree {
   std::string words;  ///< how a message shows a leaf
   Scalar number;      ///< of a `kNumber`; the enumerator of a `kDType`
   std::string text;   ///< of a `kString`
+  Dim size;           ///< of a leaf that is a named size
   HeapVector<CheckerTree> operands;
 };
 
@@ -67,8 +68,10 @@ OPVET_COLD CheckerTree ConstantTree(const T& value) {
   } else if constexpr (std::is_same_v<T, DType>) {
     return {CheckerTree::kDType, ToString(value), static_cast<int>(value)};
   } else if constexpr (std::is_same_v<T, Dim>) {
-    return {value.is_known() ? CheckerTree::kNumber : CheckerTree::kOpaque, Show(value),
-            value.size()};
+    CheckerTree leaf(value.is_known() ? CheckerTree::kNumber : CheckerTree::kOpaque, Show(value),
+                     value.size());
+    leaf.size = value;
+    return leaf;
   } else if constexpr (kIsRange<T>) {
     CheckerTree list(CheckerTree::kList, Show(value));
     for (const auto& element : value) list.Add(ConstantTree(element));

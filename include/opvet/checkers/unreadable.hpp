@@ -5,8 +5,8 @@
 #include <string_view>
 #include <type_traits>
 
-#include "opvet/core/dim.hpp"
 #include "opvet/core/fail.hpp"
+#include "opvet/sizes/dim.hpp"
 
 namespace opvet::detail {
 

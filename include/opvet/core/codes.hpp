@@ -48,6 +48,7 @@ inline constexpr std::string_view kDivisionByZero = "division-by-zero";
 inline constexpr std::string_view kNotBroadcastable = "not-broadcastable";
 inline constexpr std::string_view kAxisOutOfRange = "axis-out-of-range";
 inline constexpr std::string_view kRepeatedAxis = "repeated-axis";
+inline constexpr std::string_view kNoValidSize = "no-valid-size";
 inline constexpr std::string_view kBadPattern = "bad-pattern";
 
 // Dtypes

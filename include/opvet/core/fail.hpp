@@ -39,6 +39,14 @@ struct ReportEditor {
     report.state_->warnings = warnings;
   }
 
+  /// Whether it holds neither a diagnostic nor a condition.
+  static bool IsBlank(const Report& report) { return report.state_ == nullptr; }
+
+  static void AddCondition(Report& report, Condition&& condition);
+
+  /// Moves the conditions out.
+  static HeapVector<Condition> TakeConditions(Report& report);
+
   /// Whether one more error would only be counted, so that costly help can be left out.
   static bool IsFull(const Report& report) { return report.error_count() >= kMaxDiagnostics; }
 };

@@ -38,6 +38,18 @@ OPVET_NOINLINE OPVET_INLINE Report ReportEditor::IsNot(std::string_view code,
                 std::move(expected));
 }
 
+OPVET_NOINLINE OPVET_INLINE void ReportEditor::AddCondition(Report& report, Condition&& condition) {
+  if (IsBlank(report)) report.state_ = new Report::State;
+  report.state_->conditions.push_back(std::move(condition));
+}
+
+OPVET_INLINE HeapVector<Condition> ReportEditor::TakeConditions(Report& report) {
+  if (IsBlank(report)) return {};
+  HeapVector<Condition> conditions = std::move(report.state_->conditions);
+  if (report.empty()) report = {};
+  return conditions;
+}
+
 OPVET_NOINLINE OPVET_INLINE Report Expected(std::string_view code, std::string_view subject,
                                             Text actual, Text expected) {
   return ReportEditor::IsNot(code, subject, actual.ToString(), expected.ToString());

@@ -12,6 +12,7 @@
 #include "opvet/core/diagnostic.hpp"
 #include "opvet/core/inline_vector.hpp"
 #include "opvet/core/limits.hpp"
+#include "opvet/sizes/condition.hpp"
 
 namespace opvet {
 namespace detail {
@@ -19,7 +20,8 @@ struct ReportEditor;
 }
 
 /// Everything that a check found. It keeps 100 diagnostics, errors before warnings, and counts the
-/// rest. While empty it is one null pointer.
+/// rest. It also carries the conditions that the check puts on named sizes, which are no
+/// diagnostics. With neither, it is one null pointer.
 class OPVET_NODISCARD Report {
  public:
   Report() = default;
@@ -37,7 +39,7 @@ class OPVET_NODISCARD Report {
   bool ok() const { return OPVET_LIKELY(state_ == nullptr) || state_->errors == 0; }
 
   /// True if there is not even a warning.
-  bool empty() const { return state_ == nullptr; }
+  bool empty() const { return OPVET_LIKELY(state_ == nullptr) || state_->kept.empty(); }
 
   /// The diagnostics that were kept.
   size_t size() const { return empty() ? 0 : state_->kept.size(); }
@@ -55,11 +57,11 @@ class OPVET_NODISCARD Report {
 
   /// Adds all of `other`.
   OPVET_ALWAYS_INLINE Report& Merge(Report&& other) & {
-    if (OPVET_UNLIKELY(!other.empty())) MergeState(std::exchange(other.state_, nullptr));
+    if (OPVET_UNLIKELY(other.state_ != nullptr)) MergeState(std::exchange(other.state_, nullptr));
     return *this;
   }
   Report& Merge(const Report& other) & {
-    if (OPVET_UNLIKELY(!other.empty())) MergeState(Clone(*other.state_));
+    if (OPVET_UNLIKELY(other.state_ != nullptr)) MergeState(Clone(*other.state_));
     return *this;
   }
 
@@ -80,7 +82,7 @@ class OPVET_NODISCARD Report {
   Report WithRole(std::string_view role) const& { return Report(*this).WithRole(role); }
   Report WithHelp(std::string_view help) const& { return Report(*this).WithHelp(help); }
 
-  /// The same diagnostics, with each error a warning.
+  /// The same diagnostics, with each error a warning. What only warns puts no condition on sizes.
   OPVET_COLD Report AsWarnings() const;
 
   /// The diagnostics, a line each and with no final newline. Safe to print on a terminal.
@@ -101,6 +103,7 @@ class OPVET_NODISCARD Report {
 
   struct State {
     detail::RawVector<Diagnostic, 1> kept;
+    detail::HeapVector<Condition> conditions;
     size_t errors = 0;
     size_t warnings = 0;
   };

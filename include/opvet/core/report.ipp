@@ -11,8 +11,9 @@ OPVET_INLINE Report& Report::Add(Diagnostic diagnostic) {
 }
 
 OPVET_INLINE Report Report::AsWarnings() const {
+  if (empty()) return {};
   Report report = *this;
-  if (report.empty()) return report;
+  report.state_->conditions.clear();
   for (Diagnostic& diagnostic : report.state_->kept) diagnostic.severity = Severity::kWarning;
   report.state_->warnings += std::exchange(report.state_->errors, 0);
   return report;
@@ -59,9 +60,11 @@ OPVET_INLINE void Report::Keep(Diagnostic&& diagnostic) {
 
 OPVET_NOINLINE OPVET_INLINE void Report::MergeState(State* taken) {
   Report owner;
-  (empty() ? state_ : owner.state_) = taken;
-  if (owner.empty()) return;
+  (state_ == nullptr ? state_ : owner.state_) = taken;
+  if (owner.state_ == nullptr) return;
+  state_->conditions.reserve(state_->conditions.size() + taken->conditions.size());
   state_->kept.reserve(size() + taken->kept.size());  // nothing after this throws
+  for (Condition& condition : taken->conditions) state_->conditions.push_back(std::move(condition));
   state_->errors += taken->errors;
   state_->warnings += taken->warnings;
   for (Diagnostic& diagnostic : taken->kept) Keep(std::move(diagnostic));

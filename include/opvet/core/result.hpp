@@ -50,7 +50,7 @@ class OPVET_NODISCARD Result {
 
   /// Adds to the report; an error discards the value.
   OPVET_ALWAYS_INLINE void Merge(Report report) {
-    if (OPVET_LIKELY(report.empty())) return;
+    if (OPVET_LIKELY(detail::ReportEditor::IsBlank(report))) return;
     if (!report_.Merge(std::move(report)).ok()) value_.reset();
   }
 
@@ -85,7 +85,8 @@ Report ReportOf(Result<T> result) {
 }  // namespace detail
 }  // namespace opvet
 
-/// Returns the report of a `Report` or `Result` that failed. Warnings alone are dropped.
+/// Returns the report of a `Report` or `Result` that failed. Of one that passed, the warnings and
+/// the conditions on sizes are dropped; `Merge` keeps them.
 #define OPVET_RETURN_IF_ERROR(...)                                                 \
   do {                                                                             \
     if (auto opvet_outcome = (__VA_ARGS__); OPVET_UNLIKELY(!opvet_outcome.ok())) { \
@@ -94,6 +95,7 @@ Report ReportOf(Result<T> result) {
   } while (false)
 
 /// Assigns the value of a `Result` to `target`, which may be a declaration, or returns its report.
+/// It drops what `OPVET_RETURN_IF_ERROR` does.
 #define OPVET_ASSIGN_OR_RETURN(target, ...) \
   OPVET_DETAIL_ASSIGN_OR_RETURN(OPVET_DETAIL_JOIN(opvet_result_, __LINE__), target, __VA_ARGS__)
 

@@ -9,11 +9,11 @@
 #include <vector>
 
 #include "opvet/core/config.hpp"
-#include "opvet/core/dim.hpp"
 #include "opvet/core/inline_vector.hpp"
 #include "opvet/core/int_list.hpp"
 #include "opvet/core/limits.hpp"
 #include "opvet/core/result.hpp"
+#include "opvet/sizes/dim.hpp"
 
 namespace opvet {
 

@@ -44,6 +44,7 @@ struct DialectRules {
   HeapVector<Callable<Report(const Graph&)>> graph_checks;
   bool is_functional = false;
   bool has_closed_scopes = false;
+  bool has_loose_names = false;
   bool needs_declarations = false;
   bool needs_unique_node_names = true;
 };
@@ -89,6 +90,10 @@ class Dialect {
 
   /// A subgraph cannot see the values around it, and may reuse their names.
   Dialect& ClosedScopes() { return Set(&rules_.has_closed_scopes, true); }
+
+  /// Sizes are named as exporters name them. Nothing follows from a name outside the inputs, and it
+  /// is only a warning if the graph needs a size of 0, or two values for a name.
+  Dialect& LooseSizeNames() { return Set(&rules_.has_loose_names, true); }
 
   /// Two nodes of one graph may have the same name.
   Dialect& AllowRepeatedNodeNames() { return Set(&rules_.needs_unique_node_names, false); }

@@ -13,18 +13,33 @@
 #include "opvet/graph/functions.hpp"
 #include "opvet/graph/reconcile.hpp"
 #include "opvet/graph/scope.hpp"
+#include "opvet/graph/size_tracker.hpp"
 
 namespace opvet::detail {
 
+/// The sizes that one verification takes the inputs to have.
+struct InputSizes {
+  HeapVector<ValueSpec> inputs;        ///< empty for the graph's own
+  const SizeValues* values = nullptr;  ///< that the caller gave to names
+  bool judges_empty = false;
+};
+
 /// What all the walks of one verification share.
 struct Verification {
-  Verification(const DialectRules& dialect, const Graph& graph, Findings* wanted)
-      : rules(dialect), findings(wanted), functions(graph, &report) {}
+  Verification(const DialectRules& dialect, const Graph& graph, const InputSizes& input_sizes,
+               Findings* wanted)
+      : rules(dialect),
+        given(input_sizes),
+        findings(wanted),
+        functions(graph, &report),
+        sizes(input_sizes.judges_empty) {}
 
   const DialectRules& rules;
+  const InputSizes& given;
   Findings* findings;
   Report report;
   FunctionTable functions;
+  SizeTracker sizes;
   size_t call_budget = 0;  ///< how many more nodes of functions may be checked for a new signature
   bool is_too_deep = false;
   ValueSpec unknown;
@@ -53,6 +68,8 @@ class Frame {
     for (const ScopedValue& value : scope_.values()) {
       if (value.state == ScopedValue::kReady && !value.name.empty()) {
         values->push_back({std::string(value.name), SpecOf(value)});
+        if (value.declared != nullptr)
+          FillUnknownSizes(Labels(*value.declared), &values->back().spec.shape);
       }
     }
   }
@@ -60,6 +77,17 @@ class Frame {
  protected:
   const ValueSpec& SpecOf(const ScopedValue& value) const {
     return value.spec != nullptr ? *value.spec : shared_.unknown;
+  }
+
+  /// The declared names that are shown where nothing was inferred. An input's name is a claim,
+  /// which is believed only if some node had no rule to tell better.
+  Shape Labels(const ValueSpec& declared) const {
+    return MapNamedSizes(ShapeView(declared.shape), [this](const Dim& size) {
+      const Dim given =
+          shared_.given.values != nullptr ? size.Substitute(*shared_.given.values) : size;
+      const bool is_claim = given != size || shared_.sizes.bounds().Declares(size);
+      return is_claim && shared_.findings->unchecked.empty() ? Dim() : given;
+    });
   }
 
   // Errors.
@@ -118,10 +146,18 @@ class Frame {
     for (const NamedValue& declaration : graph_.declarations()) Attach(declaration);
     for (const NamedValue& output : graph_.outputs()) Attach(output);
     for (size_t i = 0; i < graph_.inputs().size(); ++i) {
-      DefineGiven(graph_.inputs()[i], "input", arguments != nullptr ? &(*arguments)[i] : nullptr);
+      const NamedValue& input = graph_.inputs()[i];
+      if (place_.parent == nullptr) {
+        const ValueSpec& spec = shared_.given.inputs.empty() ? input.spec : shared_.given.inputs[i];
+        Blame(shared_.sizes.Declare(spec));
+        DefineGiven(input.name, spec, "input", nullptr);
+      } else {
+        DefineGiven(input.name, Trusted(input.spec), "input",
+                    arguments != nullptr ? &(*arguments)[i] : nullptr);
+      }
     }
     for (const NamedValue& constant : graph_.constants()) {
-      DefineGiven(constant, "constant", nullptr);
+      DefineGiven(constant.name, constant.spec, "constant", nullptr);
     }
   }
 
@@ -134,28 +170,41 @@ class Frame {
 
   static bool IsDeclared(const ValueSpec& spec) { return spec.kind != ValueKind::kUnknown; }
 
-  void DefineGiven(const NamedValue& given, std::string_view role,
+  /// As much of a declaration as inference may rely on.
+  const ValueSpec& Trusted(const ValueSpec& declared) {
+    const bool is_loose = shared_.rules.has_loose_names;
+    if ((!is_loose && shared_.given.values == nullptr) || !HasNamedSize(declared)) return declared;
+    return *scope_.Keep(MapNamedSizes(declared, [&](const Dim& size) {
+      return is_loose ? Dim() : size.Substitute(*shared_.given.values);
+    }));
+  }
+
+  void DefineGiven(const std::string& name, const ValueSpec& given, std::string_view role,
                    const Maybe<ValueSpec>* argument) {
-    if (given.name.empty()) {
-      BlameOnce(Fail(code::kEmptyName, "", "the graph has an unnamed {}", {role}));
-    }
-    const ValueSpec* spec = &given.spec;
+    if (name.empty()) BlameOnce(Fail(code::kEmptyName, "", "the graph has an unnamed {}", {role}));
+    const ValueSpec* spec = &given;
     if (argument != nullptr && *argument) {
       ValueSpec actual = **argument;
-      Blame(Reconcile(given.name, given.spec, place_.runs, &actual));
+      Blame(Reconcile(name, given, given, TrustAt(place_.runs), &actual));
       spec = scope_.Keep(std::move(actual));
     } else if (!IsWellFormed(spec->shape)) {
-      Blame(ExplainMalformed(given.name, spec->shape).WithRole(role));
+      Blame(ExplainMalformed(name, spec->shape).WithRole(role));
       spec = nullptr;
     }
-    ScopedValue& value = Define(spec, IsDeclared(given.spec));
+    ScopedValue& value = Define(spec, IsDeclared(given));
     if (argument != nullptr && !*argument) value.state = ScopedValue::kAbsent;
   }
 
   /// Exporters annotate a subgraph from one trace of it, and runtimes ignore those shapes; so only
   /// in the outermost graph is a wrong one an error.
   void CheckDeclaration(std::string_view name, const ValueSpec& declared, ValueSpec* inferred) {
-    Blame(Reconcile(name, declared, place_.depth == 0 ? Runs::kAlways : Runs::kMaybe, inferred));
+    const Trust trust = TrustAt(place_.depth == 0 ? Runs::kAlways : Runs::kMaybe);
+    Blame(Reconcile(name, declared, Trusted(declared), trust, inferred));
+  }
+
+  Trust TrustAt(Runs runs) const {
+    const bool is_loose = shared_.rules.has_loose_names;
+    return {runs == Runs::kAlways, is_loose, is_loose && shared_.given.values != nullptr};
   }
 
   /// Makes the next value ready.

@@ -67,6 +67,9 @@ struct CallSignature {
       mix(static_cast<uint64_t>(argument->constant.integers().rank()));
       mix_sizes(argument->shape);
       mix_sizes(argument->constant.integers());
+      mix_sizes(argument->constant.numerators());
+      if (!argument->constant.is_known())
+        mix_sizes({argument->constant.lowest(), argument->constant.highest()});
       if (const std::vector<double>* reals = argument->constant.reals()) {
         for (const double real : *reals) mix(LoadElement<uint64_t>(&real, 0));
       }

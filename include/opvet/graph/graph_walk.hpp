@@ -62,6 +62,9 @@ class GraphWalk : public Frame {
     for (const std::string& name : node.inputs) {
       inputs.push_back(name.empty() ? nullptr : Use(name, "input"));
     }
+    if (OPVET_UNLIKELY(shared_.sizes.bounds().has_narrowed())) {
+      for (const ValueSpec*& input : inputs) input = Narrowed(input);
+    }
     const NodeChecker checker(shared_.rules, node);
     const uint32_t function = shared_.functions.Find(node.domain, node.op);
     Report report;
@@ -94,6 +97,18 @@ class GraphWalk : public Frame {
     }
   }
 
+  /// `spec`, simplified by the conditions so far. It may be null.
+  const ValueSpec* Narrowed(const ValueSpec* spec) {
+    const auto narrow = [this](const Dim& size) { return shared_.sizes.bounds().Narrowed(size); };
+    const auto changes = [&](const Dim& size) {
+      const Dim narrowed = narrow(size);
+      return !narrowed.is_named() || ExpressionOf(narrowed) != ExpressionOf(size);
+    };
+    return spec != nullptr && AnyNamedSize(*spec, changes)
+               ? scope_.Keep(MapNamedSizes(*spec, narrow))
+               : spec;
+  }
+
   void NoteUnchecked() {
     if (shared_.findings != nullptr) {
       shared_.findings->unchecked.push_back({Label(position_), node_->domain, node_->op});
@@ -124,8 +139,37 @@ class GraphWalk : public Frame {
         }};
     NodeCall call{node_->inputs, node_->outputs, check_subgraph, place_.runs};
     AttributeMap storage;
-    Blame(schema.Apply({operands, nullptr, &call}, ResolveAttrs(&storage), outputs));
+    const AttributeMap& attrs = ResolveAttrs(&storage);
+    Report report = schema.Apply({operands, nullptr, &call}, attrs, outputs);
     if (!call.is_complete && place_.is_first_walk) NoteUnchecked();
+    if (OPVET_UNLIKELY(!ReportEditor::IsBlank(report)))
+      Review(std::move(report), schema, inputs, attrs, call, outputs);
+  }
+
+  /// Records the node's conditions and its diagnostics.
+  OPVET_NOINLINE void Review(Report report, const OpSchema& schema,
+                             const InlineVector<const ValueSpec*, 16>& inputs,
+                             const AttributeMap& attrs, NodeCall call, SpecList* outputs) {
+    const auto retry = [&](SizeMap map) {
+      HeapVector<ValueSpec> specs;
+      specs.reserve(inputs.size());
+      Operands operands;
+      for (const ValueSpec* input : inputs) {
+        operands.push_back(
+            input != nullptr ? Operand(specs.emplace_back(MapNamedSizes(*input, map))) : Operand());
+      }
+      SpecList unused;
+      return schema.Apply({operands, nullptr, &call}, attrs, &unused);
+    };
+    const auto label = [this] { return Label(position_); };
+    report = shared_.sizes.Review(
+        std::move(report), {inputs, node_->op, label, retry, subgraphs_.empty(), place_.runs});
+    if (!report.ok()) outputs->clear();
+    // A rule's own conditions may simplify what it gave.
+    for (ValueSpec& output : *outputs) {
+      if (const ValueSpec* narrowed = Narrowed(&output); narrowed != &output) output = *narrowed;
+    }
+    Blame(std::move(report));
   }
 
   // Subgraphs and functions.

@@ -6,6 +6,7 @@
 #include "opvet/graph/dialect.hpp"
 #include "opvet/graph/findings.hpp"
 #include "opvet/graph/graph.hpp"
+#include "opvet/graph/size_options.hpp"
 
 namespace opvet {
 
@@ -17,15 +18,14 @@ class Verifier {
   explicit Verifier(Dialect dialect) : rules_(std::move(dialect.rules_)) {}
 
   /// Reports every independent fault: the outputs of a node that failed are unknown, and so pass.
-  /// `findings`, if given, gets the inferred specs and the nodes that there was no rule for.
+  /// `findings`, if given, gets the inferred specs, the conditions on named sizes, and the nodes
+  /// that there was no rule for.
   Report Verify(const Graph& graph, Findings* findings = nullptr) const;
 
- private:
-  // How many nodes of functions are checked for particular arguments. Past that, a call with a new
-  // signature counts as unchecked.
-  static constexpr size_t kCallBudget = 200'000;
-  static constexpr size_t kCallBudgetPerNode = 4;
+  /// The same, at given sizes.
+  Report Verify(const Graph& graph, const SizeOptions& sizes, Findings* findings = nullptr) const;
 
+ private:
   detail::DialectRules rules_;
 };
 

@@ -1,35 +1,41 @@
 #pragma once
 
-#include <cstdint>
+#include <utility>
 
-#include "opvet/graph/graph_walk.hpp"
+#include "opvet/graph/given_sizes.hpp"
+#include "opvet/graph/graph_pass.hpp"
+#include "opvet/graph/size_search.hpp"
 #include "opvet/graph/verifier.hpp"
 
 namespace opvet {
 
 OPVET_INLINE Report Verifier::Verify(const Graph& graph, Findings* findings) const {
-  Findings found;
-  detail::Verification shared(rules_, graph, findings != nullptr ? &found : nullptr);
-  size_t node_count = 0;
-  if (findings != nullptr || !graph.functions().empty()) {
-    detail::ForEachNode(graph, [&](const Node& /*node*/) { ++node_count; });
-  }
-  for (const detail::FunctionTable::Entry& entry : shared.functions.entries()) {
-    node_count += entry.node_count;
-  }
-  shared.call_budget = kCallBudget + kCallBudgetPerNode * node_count;
+  return detail::GraphPass(rules_, graph).Run({}, findings);
+}
 
-  detail::GraphWalk walk(&shared, graph, {});
-  static_cast<void>(walk.Run(nullptr));
-  for (uint32_t i = 0; i < shared.functions.entries().size(); ++i) {
-    if (!shared.functions.entries()[i].is_checked) walk.CheckForAnyCall(i);
+OPVET_INLINE Report Verifier::Verify(const Graph& graph, const SizeOptions& sizes,
+                                     Findings* findings) const {
+  if (sizes.sizes.empty() && sizes.inputs.empty()) return Verify(graph, findings);
+  const detail::GivenSizes given(graph, sizes, rules_.has_loose_names);
+  if (findings != nullptr) *findings = {};
+  if (!given.mistakes().ok()) return given.mistakes();
+  // What is wrong at any size comes first, as a declared size is not held to the given ones.
+  Findings general;
+  Report report = Verify(graph, &general);
+  if (!report.Merge(given.misfits()).ok() || given.empty()) {
+    if (findings != nullptr) *findings = std::move(general);
+    return report;
   }
-  if (findings != nullptr) {
-    found.node_count = node_count;
-    walk.CopyValues(&found.values);
-    *findings = std::move(found);
+
+  const detail::GraphPass pass(rules_, graph);
+  Findings found;
+  report = pass.Run({given.Inputs(given.values()), &given.values()}, &found);
+  if (report.ok()) report.Merge(detail::FindBroken(general.conditions, given));
+  if (report.ok() && !given.ranges().empty()) {
+    report.Merge(detail::SizeSearch(pass, given).Run(found.conditions));
   }
-  return std::move(shared.report);
+  if (findings != nullptr) *findings = std::move(found);
+  return report;
 }
 
 }  // namespace opvet

@@ -5,10 +5,12 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "opvet/core/keyed_list.hpp"
 #include "opvet/model/codes.hpp"
+#include "opvet/model/described_sizes.hpp"
 #include "opvet/model/model_entry.hpp"
 #include "opvet/shapes/dim_bindings.hpp"
 #include "opvet/shapes/dtypes.hpp"
@@ -43,8 +45,12 @@ class Feed {
  public:
   /// The `extras` are all optional.
   Feed(const EntryList& list, const InlineVector<const ModelEntry*, 2>& extras,
-       std::string_view role, bool allows_unknown)
-      : list_(list), extras_(extras), role_(role), allows_unknown_(allows_unknown) {
+       DescribedSizes sizes, std::string_view role, bool allows_unknown)
+      : list_(list),
+        extras_(extras),
+        sizes_(std::move(sizes)),
+        role_(role),
+        allows_unknown_(allows_unknown) {
     given_.resize(list.size() + extras.size());
   }
 
@@ -58,7 +64,10 @@ class Feed {
   }
 
   /// Applies the checkers of `entry`, if `spec` has the shape that they may rely on.
-  static Report RunChecks(const ModelEntry& entry, const FedTensor& tensor, const TensorSpec& spec);
+  Report RunChecks(const ModelEntry& entry, const FedTensor& tensor, const TensorSpec& spec) const;
+
+  void Match(const ModelEntry& entry, const Shape& shape, BindingStore* store, Report* report,
+             Dissents* dissents) const;
 
   OPVET_COLD static Report Missing(const ModelEntry& entry);
 
@@ -66,6 +75,7 @@ class Feed {
 
   const EntryList& list_;
   InlineVector<const ModelEntry*, 2> extras_;
+  DescribedSizes sizes_;
   std::string_view role_;
   bool allows_unknown_;
   InlineVector<Maybe<TensorSpec>, 16> given_;

@@ -3,8 +3,10 @@
 #include <cstdint>
 #include <utility>
 
+#include "opvet/checkers/bounds.hpp"
 #include "opvet/core/sorted_order.hpp"
 #include "opvet/model/feed.hpp"
+#include "opvet/shapes/binding_errors.hpp"
 #include "opvet/shapes/matcher.hpp"
 
 namespace opvet::detail {
@@ -22,7 +24,8 @@ OPVET_INLINE void Feed::Take(std::string_view name, const FedTensor& tensor) {
   } else {
     // The tensor may be a temporary, so its spec is copied and its checkers run now.
     given_[index].emplace(TensorSpec{tensor.ref.dtype(), tensor.ref.shape()});
-    if (Report found = RunChecks(EntryAt(index), tensor, *given_[index]); !found.empty()) {
+    if (Report found = RunChecks(EntryAt(index), tensor, *given_[index]);
+        !ReportEditor::IsBlank(found)) {
       check_reports_.resize(given_.size());
       check_reports_[index] = std::move(found);
     }
@@ -30,11 +33,11 @@ OPVET_INLINE void Feed::Take(std::string_view name, const FedTensor& tensor) {
 }
 
 OPVET_INLINE Report Feed::RunChecks(const ModelEntry& entry, const FedTensor& tensor,
-                                    const TensorSpec& spec) {
+                                    const TensorSpec& spec) const {
   if (entry.checks.empty()) return {};
   Report report;
   BindingStore alone;
-  Matcher(&alone, &report).MatchShape(entry.name, spec.shape, entry.spec.shape);
+  Match(entry, spec.shape, &alone, &report, nullptr);
   if (!report.ok()) return {};  // `Check` reports it
   const AnyTensor checked = tensor.host.is_present() ? tensor.host : AnyTensor(spec);
   for (const EntryCheck& must : entry.checks) {
@@ -48,6 +51,12 @@ OPVET_INLINE Report Feed::RunChecks(const ModelEntry& entry, const FedTensor& te
     }
   }
   return report;
+}
+
+OPVET_INLINE void Feed::Match(const ModelEntry& entry, const Shape& shape, BindingStore* store,
+                              Report* report, Dissents* dissents) const {
+  const auto is_arithmetic = [this](const Dim& size) { return sizes_.IsArithmetic(size); };
+  Matcher(store, report, dissents).MatchShape(entry.name, shape, entry.spec.shape, is_arithmetic);
 }
 
 OPVET_INLINE Report Feed::Check(DimBindings* dims) {
@@ -67,8 +76,16 @@ OPVET_INLINE Report Feed::Check(DimBindings* dims) {
     }
     const Shape& shape = given_[i]->shape;
     if (shape.rank() == 0 && entry.name == kLearningRate) continue;
-    Matcher(&store, &report_, &dissents).MatchShape(entry.name, shape, entry.spec.shape);
+    Match(entry, shape, &store, &report_, &dissents);
     if (!check_reports_.empty()) report_.Merge(std::move(check_reports_[i]));
+  }
+  for (const DescribedSizes::Name& size : sizes_.names()) {
+    const Binding* binding = size.has_bounds() ? store.Find(size.name) : nullptr;
+    if (binding == nullptr) continue;
+    const auto [low, high] = size.bounds;
+    report_.Merge(
+        CheckSize(store, *binding,
+                  high == kInfinity ? SizeCheck(AtLeast(low)) : SizeCheck(Between(low, high))));
   }
   // The inputs have passed, so no outputs outvote them.
   const auto is_settled = [&](const Dissent& dissent) {

@@ -60,6 +60,13 @@ OPVET_INLINE Report ModelDesc::Validate() const {
       if (entry.is_loss && loss == nullptr) loss = &entry;
     }
   }
+  const detail::DescribedSizes sizes(inputs(), outputs());
+  for (const detail::DescribedSizes::Name& size : sizes.names()) {
+    if (!size.bounds.empty()) continue;
+    report.Merge(
+        Fail(code::kNoValidSize, size.name, "has no value within all the bounds that it is given")
+            .WithRole("size"));
+  }
   return report;
 }
 
@@ -150,7 +157,11 @@ OPVET_INLINE detail::Feed ModelDesc::FeedOf(bool is_output) const {
       extras.push_back(slot(info.slot));
     }
   }
-  return {is_output ? outputs_ : inputs_, extras, is_output ? "output" : "input", allows_unknown_};
+  return {is_output ? outputs_ : inputs_,
+          extras,
+          {inputs(), outputs()},
+          is_output ? "output" : "input",
+          allows_unknown_};
 }
 
 OPVET_INLINE TensorSpec ModelDesc::SpecOf(const TensorRef& tensor) {
@@ -173,6 +184,12 @@ OPVET_INLINE bool ModelDesc::IsTakenBefore(const detail::EntryList* list,
 }
 
 OPVET_INLINE bool ModelDesc::Equals(const ModelDesc& other) const {
+  const detail::DescribedSizes other_sizes(other.inputs(), other.outputs());
+  const detail::DescribedSizes sizes(inputs(), outputs());
+  for (const detail::DescribedSizes::Name& size : sizes.names()) {
+    const detail::DescribedSizes::Name* namesake = other_sizes.names().Find(size.name);
+    if (namesake != nullptr && namesake->bounds != size.bounds) return false;
+  }
   return inputs() == other.inputs() && outputs() == other.outputs() &&
          allows_unknown_ == other.allows_unknown_ &&
          std::equal(std::begin(slots_), std::end(slots_), other.slots_);

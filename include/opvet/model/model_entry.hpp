@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -23,8 +24,16 @@ struct ModelEntry {
   std::string ToString() const;
 
   friend bool operator==(const ModelEntry& a, const ModelEntry& b) {
-    return a.name == b.name && a.spec == b.spec && a.is_loss == b.is_loss &&
-           a.amp_dtype == b.amp_dtype && a.is_optional == b.is_optional && a.checks == b.checks;
+    // In a description, an expression is the same as a name that spells it.
+    const auto same_size = [](const Dim& x, const Dim& y) {
+      return x == y || (x.is_named() && x.name() == y.name() && y.is_named());
+    };
+    const Shape& sizes = a.spec.shape;
+    return a.name == b.name && a.spec.dtype == b.spec.dtype &&
+           sizes.rank() == b.spec.shape.rank() &&
+           std::equal(sizes.begin(), sizes.end(), b.spec.shape.begin(), same_size) &&
+           a.is_loss == b.is_loss && a.amp_dtype == b.amp_dtype && a.is_optional == b.is_optional &&
+           a.checks == b.checks;
   }
   friend bool operator!=(const ModelEntry& a, const ModelEntry& b) { return !(a == b); }
 };

@@ -92,7 +92,9 @@ class ArgChecker final : public detail::CallChecks {
 
   /// All that was found, taking it that no more checks will come.
   OPVET_ALWAYS_INLINE Report Finish() const {
-    return OPVET_LIKELY(report_.empty() && !store().has_waitlist()) ? Report() : FinishGeneral();
+    return OPVET_LIKELY(detail::ReportEditor::IsBlank(report_) && !store().has_waitlist())
+               ? Report()
+               : FinishGeneral();
   }
 
  private:

@@ -24,7 +24,7 @@ class CallChecks {
 
   /// Adds what any other validator found.
   OPVET_ALWAYS_INLINE bool Merge(Report report) {
-    return OPVET_LIKELY(report.empty()) || AddErrors(std::move(report));
+    return OPVET_LIKELY(ReportEditor::IsBlank(report)) || AddErrors(std::move(report));
   }
 
   /// Checks a named size; the error names the tensor and the axis. If the size is not known yet,
@@ -34,7 +34,7 @@ class CallChecks {
                                  [[maybe_unused]] const C& checker) {
     if constexpr (RequireChecker<C>()) {
       const int64_t size = KnownSize(name);
-      return (OPVET_LIKELY(size >= 0) && OPVET_LIKELY(Passes(checker, size))) ||
+      return (OPVET_LIKELY(size >= 0) && OPVET_LIKELY(Judge(checker, size) == Verdict::kTrue)) ||
              WhereGeneral(name, Detach(checker));
     } else {
       return true;
@@ -47,8 +47,9 @@ class CallChecks {
                                  [[maybe_unused]] const T& value,
                                  [[maybe_unused]] const C& checker) {
     if constexpr (RequireChecker<C>()) {
-      return OPVET_LIKELY(Passes(checker, value)) ||
-             AddErrors(Explain(Detach(checker), subject, value));
+      const Verdict verdict = Judge(checker, value);
+      return OPVET_LIKELY(IsSettled<T>(verdict)) ||
+             AddErrors(Conclude(Detach(checker), subject, value, verdict));
     } else {
       return true;
     }
@@ -58,6 +59,16 @@ class CallChecks {
   OPVET_ALWAYS_INLINE bool Require(bool condition, std::string_view subject,
                                    std::string_view message) {
     return OPVET_LIKELY(condition) || AddErrors(Fail(code::kCheckFailed, subject, message));
+  }
+
+  /// The same for a condition, which is recorded if it depends on named sizes.
+  bool Require(Condition condition, std::string_view subject, std::string_view message) {
+    return Require(Require(std::move(condition)), subject, message);
+  }
+
+  /// This adds no error: if it gives false, the caller says why.
+  [[nodiscard]] bool Require(Condition condition) {
+    return opvet::Require(std::move(condition), &report_);
   }
 
   /// Makes a value a name in patterns.

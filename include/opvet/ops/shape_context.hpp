@@ -56,11 +56,12 @@ class ShapeContext : public detail::CallChecks, public detail::CallReader {
 
   // Checks of numbers, from an attribute or an input.
 
-  /// Each known element passes `checker`.
+  /// Each known element passes `checker`; of a long tensor, its least and its greatest.
   template <typename C>
   bool EachElement(PortRef source, const C& checker) {
     const ShapeView elements = KnownElements(source);
-    return !elements.has_rank() || Value(NameOf(source), elements, Each(checker));
+    return elements.has_rank() ? Value(NameOf(source), elements, Each(checker))
+                               : CheckExtremes(source, detail::SizeCheck(checker));
   }
 
   /// A labelled list has `length` elements, "one for each `each`". A negative length is unknown.
@@ -151,6 +152,8 @@ class ShapeContext : public detail::CallChecks, public detail::CallReader {
 
  private:
   void BindLists(std::string_view pattern);
+
+  bool CheckExtremes(const PortRef& source, const detail::SizeCheck& check);
 
   /// Whether a name that nothing has mentioned so far is no mistake.
   bool IsExcused(std::string_view name) const;

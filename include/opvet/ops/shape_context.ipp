@@ -45,7 +45,7 @@ OPVET_INLINE bool ShapeContext::ShapeIs(PortRef port, ShapeView expected, PortRe
   if (!sizes.has_rank() || !expected.has_rank()) return true;
   if (sizes.rank() != expected.rank()) return Merge(RankMismatch(sizes, expected.rank(), reason));
   for (int64_t axis = 0; axis < sizes.rank(); ++axis) {
-    if (!Conflict(sizes[axis], expected[axis])) continue;
+    if (RequireEqual(sizes[axis], expected[axis], &report_)) continue;
     return Merge(SizeMismatch(code::kDimMismatch, sizes, axis, expected[axis], reason));
   }
   return true;
@@ -57,7 +57,7 @@ OPVET_INLINE bool ShapeContext::BroadcastsTo(PortRef port, ShapeView target) {
 
 OPVET_INLINE bool ShapeContext::OneElement(PortRef port) {
   const ShapeView sizes = shape(port);
-  if (sizes.rank() < 1 || (sizes.rank() == 1 && !Conflict(sizes[0], 1))) return true;
+  if (sizes.rank() < 1 || (sizes.rank() == 1 && RequireEqual(sizes[0], 1, &report_))) return true;
   return Merge(Mismatch(sizes.rank() == 1 ? code::kWrongLength : code::kRankMismatch, NameOf(port),
                         "has shape {}, expected {}", {sizes, "a scalar"}));
 }
@@ -66,7 +66,7 @@ OPVET_INLINE Dim ShapeContext::Divide(PortRef port, int64_t axis, int64_t parts,
                                       std::string_view name) {
   if (!Value(name, parts, GreaterThan(0))) return {};
   const Dim whole = size(port, axis);
-  if (!Conflict(whole % parts, 0)) return FloorDiv(whole, parts);
+  if (RequireMultiple(whole, parts, &report_)) return FloorDiv(whole, parts);
   const ShapeView sizes = shape(port);
   Merge(SizeMismatch(code::kNotDivisible, sizes, axis < 0 ? axis + sizes.rank() : axis,
                      detail::Format("a multiple of `{}` = {}", {name, parts})));
@@ -89,6 +89,19 @@ OPVET_INLINE bool ShapeContext::AllOrNone(std::initializer_list<std::string_view
     if (!given.empty() && !has(name)) passed = Merge(detail::MissingBeside(name, given));
   }
   return passed;
+}
+
+OPVET_INLINE bool ShapeContext::CheckExtremes(const PortRef& source,
+                                              const detail::SizeCheck& check) {
+  for (const Dim& element : {constant(source).lowest(), constant(source).highest()}) {
+    if (element == Dim::Unknown()) continue;
+    const Condition passes = check.On(element);
+    if (passes.is_true() || Require(passes || detail::IsEmpty(shape(source)))) continue;
+    const Report found = check.Explain("", element);
+    return Merge(Mismatch(found[0].code, NameOf(source), "has the element {}, expected {}",
+                          {element, found[0].expected}));
+  }
+  return true;
 }
 
 OPVET_INLINE bool ShapeContext::LengthIs(ShapeView entries, int64_t length, std::string_view each) {

@@ -72,7 +72,13 @@ class ShapePass : public ShapeContext {
       // A rule may take a size from a constant, which can be negative.
       if (OPVET_UNLIKELY(!IsWellFormed(outputs_[i].shape))) {
         Merge(ExplainMalformed(output_layout_.NameAt(i), outputs_[i].shape));
-      } else if (HasPattern(i)) {
+        continue;
+      }
+      for (const Dim& size : outputs_[i].shape) {
+        if (OPVET_UNLIKELY(size.is_named()) && BoundsOf(size).low < 0)
+          static_cast<void>(RequireAtMost(0, size, &report_));
+      }
+      if (HasPattern(i)) {
         has_pattern = true;
         MatchOutput(i);
       }
@@ -92,7 +98,7 @@ class ShapePass : public ShapeContext {
 
   /// In a subgraph that may never run, faults of shapes are only warnings.
   Report TakeReport() {
-    if (OPVET_LIKELY(report_.empty())) return {};
+    if (OPVET_LIKELY(report_.empty())) return std::move(report_);
     const auto is_settled = [this](const Dissent& d) { return store().At(d.topic).is_settled(); };
     Overrule(dissents_, is_settled, &report_);
     const bool may_not_run = call_.node != nullptr && call_.node->runs == Runs::kMaybe;

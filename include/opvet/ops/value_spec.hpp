@@ -57,24 +57,43 @@ class Constant {
 
   static Constant OfReals(std::vector<double> reals);
 
-  bool is_known() const { return elements_ != nullptr; }
+  /// Reals that depend on named sizes: each of `numerators` over a positive `denominator`.
+  static Constant OfFractions(ShapeView numerators, int64_t denominator);
+
+  /// Integers too many or too vague to hold, of which the least and the greatest are known, if
+  /// there are any. A `step` other than 0 says that each is that much more than the one before.
+  static Constant OfExtremes(const Dim& lowest, const Dim& highest, int64_t step = 0);
+
+  /// Whether it holds `integers()` or `reals()`.
+  bool is_known() const { return Is(kIntegers) || Is(kReals); }
 
   /// A list of `Dim`s, which may be negative; of unknown rank unless these are known integers.
   ShapeView integers() const {
-    return is_known() ? ShapeView(elements_->integers) : ShapeView::UnknownRank();
+    return Is(kIntegers) ? ShapeView(elements_->integers) : ShapeView::UnknownRank();
   }
 
   /// Null unless these are known reals.
-  const std::vector<double>* reals() const {
-    return is_known() && !elements_->integers.has_rank() ? &elements_->reals : nullptr;
+  const std::vector<double>* reals() const { return Is(kReals) ? &elements_->reals : nullptr; }
+
+  /// Of unknown rank, and 0, unless these are fractions.
+  ShapeView numerators() const {
+    return Is(kFractions) ? ShapeView(elements_->integers) : ShapeView::UnknownRank();
   }
+  int64_t denominator() const { return Is(kFractions) ? elements_->number : 0; }
+
+  /// As `OfExtremes` takes them, of `integers()` too. Unknown, or 0, if they cannot be told.
+  Dim lowest() const { return Extreme(Min); }
+  Dim highest() const { return Extreme(Max); }
+  int64_t step() const;
 
   /// The integers, if every one is a number.
   std::optional<IntList> ToInts() const;
 
   friend bool operator==(const Constant& a, const Constant& b) {
     if (a.elements_ == b.elements_) return true;
-    if (!a.is_known() || !b.is_known()) return false;
+    if (a.elements_ == nullptr || !b.Is(a.elements_->kind) ||
+        a.elements_->number != b.elements_->number)
+      return false;
     // By their bits, so that a NaN is like itself.
     const std::vector<double>& x = a.elements_->reals;
     const std::vector<double>& y = b.elements_->reals;
@@ -84,10 +103,17 @@ class Constant {
   friend bool operator!=(const Constant& a, const Constant& b) { return !(a == b); }
 
  private:
+  enum Kind : uint8_t { kIntegers, kReals, kFractions, kExtremes };
+
   struct Elements {
-    Shape integers;
-    std::vector<double> reals;
+    Kind kind;
+    Shape integers;  // or the numerators, or the two extremes
+    std::vector<double> reals = {};
+    int64_t number = 0;  // the denominator, or the step
   };
+
+  bool Is(Kind kind) const { return elements_ != nullptr && elements_->kind == kind; }
+  Dim Extreme(Dim (*pick)(const Dim&, const Dim&)) const;
 
   explicit Constant(Elements elements);
 

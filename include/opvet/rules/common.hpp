@@ -29,9 +29,9 @@ OPVET_COLD inline Report ResultRankExceeded(std::string_view subject, int64_t ra
                   {rank, Format("at most {}", {kMaxRank})});
 }
 
-/// True for a number below `lowest`, and for an invalid size.
+/// True for a size that is certainly below `lowest`, or is invalid.
 inline bool IsBelow(const Dim& size, int64_t lowest) {
-  return size.is_known() ? size.size() < lowest : size.is_invalid();
+  return size.is_invalid() || BoundsOf(size).high < lowest || size == kLowest<int64_t>;
 }
 
 OPVET_COLD inline Report ExplainBelow(std::string_view subject, ShapeView list, int64_t lowest) {
@@ -47,14 +47,16 @@ OPVET_COLD inline Report ExplainBelow(std::string_view subject, ShapeView list, 
   return errors.Finish();
 }
 
-/// Reports each entry that `IsBelow`. `fallback` is the subject if the list has no label.
+/// Reports each entry that `IsBelow`, or else the conditions. `fallback` is the subject if the list
+/// has no label.
 inline Report CheckAtLeast(const ShapeView& list, std::string_view fallback, int64_t lowest) {
+  Report report;
   for (int64_t i = 0; i < list.rank(); ++i) {
-    if (OPVET_UNLIKELY(list.size(i) < lowest) && IsBelow(list[i], lowest)) {
-      return ExplainBelow(list.label_or(fallback), list, lowest);
-    }
+    if (OPVET_LIKELY(list.size(i) >= Greater(lowest, 0))) continue;
+    if (IsBelow(list[i], lowest)) return ExplainBelow(list.label_or(fallback), list, lowest);
+    if (lowest > -kInfinity) static_cast<void>(RequireAtMost(lowest, list[i], &report));
   }
-  return {};
+  return report;
 }
 
 /// Reports a list whose length is not `length`. Passes if either is unknown.

@@ -18,22 +18,19 @@ class SizeSum {
   bool Add(const Dim& size) {
     if (size.is_known()) return CheckedAdd(known_, size.size(), &known_);
     ++unknown_count_;
-    unknown_ = size;
+    others_ = others_ + size;
     return true;
   }
 
   int64_t known() const { return known_; }
   int64_t unknown_count() const { return unknown_count_; }
 
-  Dim total() const {
-    if (unknown_count_ == 0) return known_;
-    return unknown_count_ == 1 && known_ == 0 ? unknown_ : Dim();
-  }
+  Dim total() const { return others_ + known_; }
 
  private:
   int64_t known_ = 0;
   int64_t unknown_count_ = 0;
-  Dim unknown_;
+  Dim others_ = 0;
 };
 
 /// Checks a list of shapes to be joined, and gives the index of the first that has a rank (or 0).
@@ -80,19 +77,31 @@ class ShapeUnifier {
     const auto size_of = [&](size_t i) {
       return shapes_[i].rank() == rank && !IsBlamed(i) ? shapes_[i].size(axis) : -1;
     };
-    Dim named;
+    const auto is_named = [&](size_t i) {
+      return shapes_[i].rank() == rank && !IsBlamed(i) && shapes_[i].size(axis) < 0 &&
+             shapes_[i][axis].is_named();
+    };
     size_t first = 0;
-    for (; first < shapes_.size() && size_of(first) < 0; ++first) {
-      if (shapes_[first].rank() == rank) named = Refine(named, shapes_[first][axis]);
-    }
-    if (first == shapes_.size()) return named;
-    return size_of(Unify(first, size_of, [&](size_t wrong, size_t origin) {
+    while (first < shapes_.size() && size_of(first) < 0) ++first;
+    size_t first_named = 0;
+    while (first == shapes_.size() && first_named < first && !is_named(first_named)) ++first_named;
+    const auto explain = [&](size_t wrong, size_t origin) {
       return WrongSize(code::kDimMismatch, shapes_.label(wrong), shapes_[wrong], axis,
                        shapes_[origin][axis]);
-    }));
+    };
+    const size_t origin = first < shapes_.size() ? Unify(first, size_of, explain) : first_named;
+    if (origin == shapes_.size()) return {};
+    for (size_t i = 0; i < shapes_.size(); ++i) {
+      if (!is_named(i) || RequireEqual(shapes_[origin][axis], shapes_[i][axis], &conditions_))
+        continue;
+      blamed_.resize(shapes_.size(), false);
+      blamed_[i] = true;
+      errors_.Add([&] { return CiteShapes(explain(i, origin), shapes_, {origin}); });
+    }
+    return shapes_[origin][axis];
   }
 
-  Report Finish() { return errors_.Finish(); }
+  Report Finish() { return errors_.Finish().Merge(std::move(conditions_)); }
 
  private:
   bool IsBlamed(size_t i) const { return !blamed_.empty() && blamed_[i]; }
@@ -126,6 +135,7 @@ class ShapeUnifier {
   const ShapeListView& shapes_;
   HeapVector<bool> blamed_;  // each shape gets one error at most; empty until one does
   ElementErrors errors_;
+  Report conditions_;
 };
 
 /// Sets `common` to the shape that they all have, except at an axis that is `exempt(axis, rank)`.
@@ -143,10 +153,11 @@ Report UnifyShapes(const ShapeListView& shapes, size_t first, const Exempt& exem
 
 OPVET_COLD inline Report WrongSplit(ShapeView x, int64_t axis, ShapeView sizes,
                                     const SizeSum& sum) {
-  return Mismatch(code::kDimMismatch, sizes.label_or("sizes"),
-                  "{2} adds up to {0}, expected {1} from axis {3} of `{4}` {5}",
-                  {Format(sum.unknown_count() > 0 ? "at least {}" : "{}", {sum.known()}), x[axis],
-                   sizes, axis, x.label_or("x"), x});
+  return Mismatch(
+      code::kDimMismatch, sizes.label_or("sizes"),
+      "{2} adds up to {0}, expected {1} from axis {3} of `{4}` {5}",
+      {sum.total() == Dim::Unknown() ? Format("at least {}", {sum.known()}) : Show(sum.total()),
+       x[axis], sizes, axis, x.label_or("x"), x});
 }
 
 }  // namespace detail
@@ -169,7 +180,8 @@ OPVET_INLINE Result<Shape> ConcatShape(ShapeListView shapes, AxisView axis, Conc
   };
   Shape out;
   // Do not report the axis while the shapes disagree, as the rank may be wrong.
-  OPVET_RETURN_IF_ERROR(detail::UnifyShapes(shapes, first, exempt, options, &out));
+  Report report = detail::UnifyShapes(shapes, first, exempt, options, &out);
+  if (!report.ok()) return report;
   const Result<int64_t> joined = NormalizeAxis(axis, out.rank());
   if (!joined.ok()) return joined.report();
   if (!out.has_rank()) return out;
@@ -183,7 +195,7 @@ OPVET_INLINE Result<Shape> ConcatShape(ShapeListView shapes, AxisView axis, Conc
     }
   }
   out[*joined] = sum.total();
-  return out;
+  return {std::move(out), std::move(report)};
 }
 
 OPVET_INLINE Result<Shape> StackShape(ShapeListView shapes, AxisView axis) {
@@ -201,7 +213,7 @@ OPVET_INLINE Result<Shape> StackShape(ShapeListView shapes, AxisView axis) {
   Shape out(each.Axes(0, *added));
   out.push_back(shapes.size());
   out.Append(each.Axes(*added, each.rank()));
-  return out;
+  return {std::move(out), std::move(report)};
 }
 
 OPVET_INLINE Result<ShapeList> SplitShapes(ShapeView x, AxisView axis, ShapeView sizes) {
@@ -216,11 +228,11 @@ OPVET_INLINE Result<ShapeList> SplitShapes(ShapeView x, AxisView axis, ShapeView
     if (!sum.Add(size)) return detail::SizeOverflow(sizes.label_or("sizes"), sizes, "its sum");
   }
   const Dim whole = x.has_rank() ? x[*cut] : Dim();
-  if (whole.is_known() &&
-      (sum.unknown_count() > 0 ? sum.known() > whole.size() : sum.known() != whole.size())) {
+  Report report = cut.report();
+  if (!(sum.total() == Dim::Unknown() ? RequireAtMost(sum.known(), whole, &report)
+                                      : RequireEqual(sum.total(), whole, &report))) {
     return detail::WrongSplit(x, *cut, sizes, sum);
   }
-
   const Dim rest = sum.unknown_count() == 1 ? whole - sum.known() : Dim();
   ShapeList pieces;
   pieces.reserve(static_cast<size_t>(sizes.rank()));
@@ -228,7 +240,7 @@ OPVET_INLINE Result<ShapeList> SplitShapes(ShapeView x, AxisView axis, ShapeView
     Shape& piece = pieces.emplace_back(x);
     if (x.has_rank()) piece[*cut] = Refine(size, rest);
   }
-  return pieces;
+  return {std::move(pieces), std::move(report)};
 }
 
 }  // namespace opvet

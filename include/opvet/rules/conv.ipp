@@ -76,11 +76,13 @@ class Convolution {
       const int64_t axis = out->rank();
       out->push_back(Dim());
       if (!x_.has_rank()) continue;
-      const Window window(options_, i, w_.has_rank() ? w_.size(w_axes_.first_spatial + i) : -1);
-      Report fault =
+      const Window window(options_, i, EntryOf(w_, w_axes_.first_spatial + i));
+      Report found =
           kTransposed ? Deconv(axis, window, EntryOr(options_.output_padding, i, 0), &(*out)[axis])
                       : SlideWindow(x_, axis, window, &(*out)[axis]);
-      if (OPVET_UNLIKELY(!fault.ok())) return Add(std::move(fault));
+      const bool fits = found.ok();
+      report_.Merge(std::move(found));
+      if (!fits) return;
     }
     if (options_.channels_last) out->push_back(channels);
   }
@@ -121,18 +123,18 @@ class Convolution {
   OPVET_ALWAYS_INLINE bool CheckKernel() {
     for (int64_t i = 0; i < w_.rank() - kPlainAxes; ++i) {
       const int64_t axis = w_axes_.first_spatial + i;
-      if (OPVET_LIKELY(w_.size(axis) != 0)) continue;
+      if (RequireAtMost(1, w_[axis], &report_)) continue;
       Add(WrongSize(code::kEmptyTensor, w_label(), w_, axis, "a kernel size > 0"));
       return false;
     }
     return true;
   }
 
-  /// Checks that `groups` divides a size of `shape`, if that is known.
+  /// Checks that `groups` divides a size of `shape`.
   OPVET_ALWAYS_INLINE bool CheckGrouped(const ShapeView& shape, std::string_view label,
                                         int64_t axis) {
     if (options_.groups == 1 || !shape.has_rank()) return true;
-    if (shape.size(axis) < 0 || shape.size(axis) % options_.groups == 0) return true;
+    if (RequireMultiple(shape[axis], options_.groups, &report_)) return true;
     Add(WrongSize(code::kNotDivisible, label, shape, axis,
                   Format("a multiple of `groups` = {}", {options_.groups})));
     return false;
@@ -143,22 +145,18 @@ class Convolution {
     // If `groups` divides neither channel count, report it once.
     if (!CheckGrouped(x_, x_label(), channel_axis())) return EntryOf(w_, w_axes_.output);
     CheckGrouped(w_, w_label(), w_axes_.output);
-    if (x_.has_rank() && w_.has_rank()) {
-      const int64_t given = x_.size(channel_axis());
-      const int64_t per_group = w_.size(w_axes_.input);
-      int64_t taken = 0;
-      if (given >= 0 && per_group >= 0 &&
-          OPVET_UNLIKELY(!CheckedMul(per_group, options_.groups, &taken) || taken != given)) {
-        ExplainChannels();
-      }
-    }
+    const Dim given = EntryOf(x_, channel_axis());
+    const Dim taken = EntryOf(w_, w_axes_.input) * options_.groups;
+    if (x_.has_rank() &&
+        (taken.is_invalid() ? given.is_known() : !RequireEqual(given, taken, &report_)))
+      ExplainChannels();
     return EntryOf(w_, w_axes_.output);
   }
 
   OPVET_COLD void ExplainChannels() {
-    const int64_t given = x_.size(channel_axis());
+    const Dim given = x_[channel_axis()];
     Report fault = WrongSizeFrom(code::kDimMismatch, w_label(), w_, w_axes_.input,
-                                 given / options_.groups, x_label(), x_);
+                                 FloorDiv(given, options_.groups), x_label(), x_);
     if (options_.groups > 1) {
       fault.WithHelp(
           Format("`groups` = {} divides the {} input channels", {options_.groups, given}));
@@ -169,7 +167,7 @@ class Convolution {
   /// Checks the channels of `x` against the C of `w`, and gives `groups` times its M/groups.
   Dim TransposedChannels() {
     bool grouped = true;
-    if (Conflict(EntryOf(x_, channel_axis()), EntryOf(w_, w_axes_.input))) {
+    if (!RequireEqual(EntryOf(x_, channel_axis()), EntryOf(w_, w_axes_.input), &report_)) {
       Add(WrongSizeFrom(code::kDimMismatch, w_label(), w_, w_axes_.input, x_[channel_axis()],
                         x_label(), x_));
     } else {
@@ -186,7 +184,7 @@ class Convolution {
     const std::string_view label = bias.label_or("bias");
     if (bias.rank() != 1) return Add(WrongRank(label, bias, "1"));
     if (!IsWellFormed(bias)) return Add(ExplainMalformed(label, bias));
-    if (Conflict(bias[0], *channels)) {
+    if (!RequireEqual(bias[0], *channels, &report_)) {
       return Add(WrongSizeFrom(code::kDimMismatch, label, bias, 0, *channels, w_label(), w_));
     }
     if (!channels->is_known()) *channels = Refine(*channels, bias[0]);
@@ -209,33 +207,17 @@ class Convolution {
 
   /// The inverse of `SlideWindow`: (size - 1) * stride + overhang + output_padding.
   Report Deconv(int64_t axis, const Window& window, int64_t output_padding, Dim* out) const {
-    int64_t base = window.stride;  // the output size for an input size of 1
-    if (!window.same) {
-      if (window.kernel < 0) return {};
-      if (!window.Overhang(&base) || !CheckedAdd(base, output_padding, &base)) {
-        return WindowOverflow(x_, axis);
-      }
-    }
-    const int64_t size = x_.size(axis);
-    if (size < 0) {
-      if (base == 1 && window.stride == 1) *out = x_[axis];
-      return {};
-    }
-    int64_t spread = 0;
-    if (!CheckedMul(size - 1, window.stride, &spread) || !CheckedAdd(spread, base, &spread)) {
-      return WindowOverflow(x_, axis);
-    }
+    const Dim base =
+        window.same ? window.stride : window.Overhang() + output_padding;  // for a size of 1
+    *out = (x_[axis] - 1) * window.stride + base;
+    if (out->is_invalid()) return WindowOverflow(x_, axis);
+    if (window.same) return CheckNotEmpty(x_, axis);
+    if (Report report; RequireAtMost(1, *out, &report)) return report;
     // PyTorch refuses any empty axis, but ONNX Runtime only one whose output is empty too.
-    if (spread < 1) OPVET_RETURN_IF_ERROR(CheckNotEmpty(x_, axis));
-    if (spread < 1 && !window.same) {
-      int64_t lowest = 1;
-      if (base < 1 && !CheckedAdd(-base / window.stride, 2, &lowest)) {
-        return WindowOverflow(x_, axis);
-      }
-      return TooSmallForWindow(x_, axis, lowest, window);
-    }
-    *out = spread;
-    return {};
+    OPVET_RETURN_IF_ERROR(CheckNotEmpty(x_, axis));
+    const Dim lowest = Max(FloorDiv(0 - base, window.stride) + 2, 1);
+    return lowest.is_invalid() ? WindowOverflow(x_, axis)
+                               : TooSmallForWindow(x_, axis, lowest, window);
   }
 
   const ShapeView& x_;

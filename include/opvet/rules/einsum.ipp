@@ -28,10 +28,7 @@ class EinsumSizes {
     }
     for (int64_t i = 0; i < spanned; ++i) {
       const int64_t axis = term.ellipsis_at + spanned - 1 - i;
-      Report fault = Combine(operand, axis, shape[axis], &ellipsis_[i]);
-      if (fault.ok()) continue;
-      report.Merge(std::move(fault));
-      break;
+      if (!Combine(operand, axis, shape[axis], &ellipsis_[i], &report)) break;
     }
     return report;
   }
@@ -63,32 +60,35 @@ class EinsumSizes {
       const int64_t axis = index >= term.ellipsis_at ? index + spanned : index;
       ++index;
       int64_t& best = axis_of[SubscriptIndex(c)];
-      if ((seen & SubscriptBit(c)) == 0 || !EntryOf(shape, best).is_known()) {
-        best = axis;
-      } else if (Conflict(shape[best], shape[axis])) {
+      const bool is_repeat = (seen & SubscriptBit(c)) != 0;
+      if (is_repeat && !RequireEqual(EntryOf(shape, best), EntryOf(shape, axis), &report)) {
         return WrongSize(code::kDimMismatch, shapes_.label(operand), shape, axis, shape[best])
             .WithHelp(Format("axes {} and {} have the same subscript", {best, axis}));
       }
+      if (!is_repeat || Refine(EntryOf(shape, best), EntryOf(shape, axis)) != EntryOf(shape, best))
+        best = axis;
       seen |= SubscriptBit(c);
     }
     for (const char c : term.text) {
       if (!IsSubscript(c) || (seen & SubscriptBit(c)) == 0) continue;
       seen &= ~SubscriptBit(c);
       const int64_t axis = axis_of[SubscriptIndex(c)];
-      report.Merge(Combine(operand, axis, EntryOf(shape, axis), &subscripts_[SubscriptIndex(c)]));
+      Combine(operand, axis, EntryOf(shape, axis), &subscripts_[SubscriptIndex(c)], &report);
     }
     return report;
   }
 
-  Report Combine(size_t operand, int64_t axis, const Dim& size, Binding* binding) const {
-    if (!Broadcastable(binding->size, size)) {
-      return WrongSizeFrom(code::kNotBroadcastable, shapes_.label(operand), shapes_[operand], axis,
-                           Format("1 or {}", {binding->size}), shapes_.label(binding->origin),
-                           shapes_[binding->origin]);
+  bool Combine(size_t operand, int64_t axis, const Dim& size, Binding* binding,
+               Report* report) const {
+    if (!RequireBroadcast(binding->size, size, report)) {
+      report->Merge(WrongSizeFrom(code::kNotBroadcastable, shapes_.label(operand), shapes_[operand],
+                                  axis, Format("1 or {}", {binding->size}),
+                                  shapes_.label(binding->origin), shapes_[binding->origin]));
+      return false;
     }
     Dim merged = BroadcastSizes(binding->size, size);
     if (merged != binding->size) *binding = {std::move(merged), operand};
-    return {};
+    return true;
   }
 
   OPVET_COLD Report ExplainRank(size_t operand, const EinsumTerm& term) const {
@@ -153,7 +153,7 @@ OPVET_INLINE Result<Shape> EinsumShape(std::string_view equation, ShapeListView 
   if (!report.ok()) return report;
   Shape out = detail::EinsumOutput(*parsed, sizes);
   if (out.rank() > kMaxRank) return detail::ResultRankExceeded("equation", out.rank());
-  return out;
+  return {std::move(out), std::move(report)};
 }
 
 }  // namespace opvet

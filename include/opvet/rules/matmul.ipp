@@ -23,7 +23,7 @@ OPVET_INLINE Result<Shape> MatMulShape(ShapeView a, ShapeView b) {
   if (!a.has_rank() || !b.has_rank()) return Shape::UnknownRank();
 
   const int64_t inner = b.rank() == 1 ? 0 : b.rank() - 2;
-  if (Conflict(a[a.rank() - 1], b[inner])) {
+  if (!RequireEqual(a[a.rank() - 1], b[inner], &report)) {
     report = detail::WrongSizeFrom(code::kDimMismatch, b.label_or("b"), b, inner, a[a.rank() - 1],
                                    a.label_or("a"), a);
   }
@@ -32,7 +32,7 @@ OPVET_INLINE Result<Shape> MatMulShape(ShapeView a, ShapeView b) {
   for (int64_t i = a.rank() - rank, j = b.rank() - rank; i < a.rank() - 2; ++i, ++j) {
     const Dim left = i < 0 ? Dim(1) : a[i];
     const Dim right = j < 0 ? Dim(1) : b[j];
-    if (!detail::Broadcastable(left, right)) {
+    if (!detail::RequireBroadcast(left, right, &report)) {
       report.Merge(detail::WrongSizeFrom(code::kNotBroadcastable, b.label_or("b"), b, j,
                                          detail::Format("1 or {}", {left}), a.label_or("a"), a));
       break;

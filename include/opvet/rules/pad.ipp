@@ -12,23 +12,19 @@ namespace detail {
 /// Pads `*size`, which is that of `axis` of `x`.
 inline Report PadSize(const ShapeView& x, int64_t axis, const Dim& begin, const Dim& end,
                       Dim* size) {
-  if (!begin.is_known() || !end.is_known()) {
-    *size = Dim();
-    return {};
-  }
-  int64_t added = 0;
-  int64_t padded = 0;
-  if (!CheckedAdd(begin.size(), end.size(), &added) ||
-      (size->is_known() && !CheckedAdd(size->size(), added, &padded))) {
+  const Dim added = begin + end;
+  *size = *size + added;
+  if (size->is_invalid()) {
     return SizeOverflow(x.label_or("x"), x, Format("the padded size of axis {}", {axis}));
   }
-  if (padded < 0) {
+  Report report;
+  if (BoundsOf(added).low < 0 && !RequireAtMost(0, *size, &report)) {
     return WrongSize(code::kDimMismatch, x.label_or("x"), x, axis,
-                     Format("at least {}", {Magnitude(added)}))
+                     Format("at least {}",
+                            {added.is_known() ? Show(Magnitude(added.size())) : Show(0 - added)}))
         .WithHelp(Format("the pads of this axis are {} and {}", {begin, end}));
   }
-  if (added != 0) *size = size->is_known() ? Dim(padded) : Dim();
-  return {};
+  return report;
 }
 
 }  // namespace detail

@@ -69,11 +69,12 @@ OPVET_INLINE Result<Shape> PoolShape(ShapeView x, IntView kernel, const PoolOpti
   const int64_t count =
       options.global ? x.rank() - detail::kPlainAxes : static_cast<int64_t>(kernel.size());
   const int64_t first = options.channels_last ? 1 : 2;
+  Report report;
   for (int64_t axis = 1; axis < x.rank(); ++axis) {
     // PyTorch's adaptive average, and so its global one, takes any number of channels.
     const bool is_channels = axis < first || axis == first + count;
     if (is_channels && (options.global || options.adaptive)) continue;
-    OPVET_RETURN_IF_ERROR(detail::CheckNotEmpty(x, axis));
+    if (!report.Merge(detail::CheckNotEmpty(x, axis)).ok()) return report;
   }
   Shape out = x.has_rank() ? Shape(x) : Shape::OfRank(count + detail::kPlainAxes);
   for (int64_t i = 0; i < count; ++i) {
@@ -84,11 +85,10 @@ OPVET_INLINE Result<Shape> PoolShape(ShapeView x, IntView kernel, const PoolOpti
       detail::Window window(options, i, kernel[i]);
       window.ceil_mode = options.ceil_mode && options.auto_pad == AutoPad::kExplicit;
       window.keep_last = options.keep_last_window;
-      size = Dim();
-      OPVET_RETURN_IF_ERROR(detail::SlideWindow(x, first + i, window, &size));
+      if (!report.Merge(detail::SlideWindow(x, first + i, window, &size)).ok()) return report;
     }
   }
-  return out;
+  return {std::move(out), std::move(report)};
 }
 
 }  // namespace opvet

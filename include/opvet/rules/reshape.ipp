@@ -1,19 +1,22 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <utility>
 
 #include "opvet/rules/common.hpp"
+#include "opvet/rules/element_counts.hpp"
 #include "opvet/rules/reshape.hpp"
+#include "opvet/sizes/prover.hpp"
 
 namespace opvet {
 namespace detail {
 
 /// The element count of one side, without cancelled axes: a known factor times unknown sizes.
-struct Factors {
-  Factors(const ShapeView& shape, AxisSet cancelled) {
+struct CountFactors {
+  CountFactors(const ShapeView& shape, AxisSet cancelled) {
     for (int64_t axis = 0; axis < shape.rank(); ++axis) {
       if (cancelled.contains(axis)) continue;
       const int64_t size = shape.size(axis);
@@ -36,9 +39,9 @@ struct Factors {
 };
 
 /// True if some values of the unknown sizes give both sides the same element count.
-inline bool CanAgree(const Factors& from, const Factors& to) {
+inline bool CanAgree(const CountFactors& from, const CountFactors& to) {
   if (from.known == to.known) return true;
-  const auto reaches = [](const Factors& side, int64_t count) {
+  const auto reaches = [](const CountFactors& side, int64_t count) {
     return side.unknown_count > 0 && side.known != 0 && count % side.known == 0;
   };
   return (from.unknown_count > 0 && to.unknown_count > 0) || reaches(from, to.known) ||
@@ -52,23 +55,25 @@ class Reshaper {
       : x_(x), target_(target), options_(options), out_(*out) {}
 
   Report Run() {
-    OPVET_RETURN_IF_ERROR(ReadTarget());
-    if (!x_.has_rank()) return {};
+    Report report = ReadTarget();
+    if (!report.ok()) return report;
+    if (options_.zero_copies && has_named_target_) ResolveZeros(&report);
+    if (!x_.has_rank()) return report;
     CancelNames();
-    const Factors from(x_, cancelled_in_x_);
-    const Factors to(out_, cancelled_in_target_);
+    const CountFactors from(x_, cancelled_in_x_);
+    const CountFactors to(out_, cancelled_in_target_);
     if (!from.fits || !to.fits) return CheckOverflow(from, to);
     if (!CanAgree(from, to)) return ExplainCounts(from, to);
-    // Solve for the only unknown size, unless a cancelled size may be 0: any value would then fit.
-    if (to.unknown_count == 1 && to.known != 0 && !CancelledMayBeZero()) {
-      Dim& unknown = out_[to.unknown_axis];
-      if (from.unknown_count == 0 || from.known == 0) {
-        unknown = from.known / to.known;
-      } else if (from.unknown_count == 1 && from.known == to.known) {
-        unknown = Refine(unknown, x_[from.unknown_axis]);
-      }
+    if (from.unknown_count == 0 && to.unknown_count == 0) return report;
+    const bool has_names = from.unknown_count > 0 || to.unknown_count > (infers() ? 1 : 0);
+    if (has_names && !RelateCounts(&report)) return ExplainNamedCounts();
+    // Solve for the only size that is no number, unless a cancelled size may be 0: any would then
+    // fit.
+    if (to.unknown_count == 1 && to.known != 0 && !CancelledMayBeZero() &&
+        (from.unknown_count == 0 || from.known == 0)) {
+      out_[to.unknown_axis] = from.known / to.known;
     }
-    return {};
+    return report;
   }
 
  private:
@@ -76,14 +81,22 @@ class Reshaper {
   bool infers() const { return inferred_axis_ >= 0; }
 
   /// A -1 in the target is ambiguous next to a size of 0, so it implies that there is none.
-  bool CancelledMayBeZero() const {
-    return !infers() && (cancelled_.is_named() ? !options_.nonzero_names : cancelled_ != 1);
+  bool CancelledMayBeZero() const { return !infers() && !CancelledIsZero().is_false(); }
+
+  Condition CancelledIsZero() const {
+    Condition any = ConditionParts::Constant(false);
+    for (int64_t axis = 0; axis < out_.rank(); ++axis) {
+      if (!cancelled_in_target_.contains(axis) ||
+          (options_.nonzero_names && IsPositiveWithNames(out_[axis])))
+        continue;
+      any = std::move(any) || Condition::Equal(out_[axis], 0);
+    }
+    return any;
   }
 
   void Cancel(int64_t x_axis, int64_t target_axis) {
     cancelled_in_x_.insert(x_axis);
     cancelled_in_target_.insert(target_axis);
-    if (cancelled_ == 1 || !out_[target_axis].is_named()) cancelled_ = out_[target_axis];
   }
 
   /// Copies the target, with its -1 and its copied sizes replaced.
@@ -96,6 +109,11 @@ class Reshaper {
         if (infers()) report.Merge(ExplainSecondInferred(axis));
         if (!infers()) inferred_axis_ = axis;
         size = Dim();
+      }
+      if (size.is_named() && BoundsOf(size).low < 1) {
+        has_named_target_ = true;
+        if (BoundsOf(size).low < 0 && std::find(x_.begin(), x_.end(), size) == x_.end())
+          size = Dim();  // it may be -1
       }
       const bool copied = size == 0 && options_.zero_copies;
       if (copied && x_.has_rank() && axis >= x_.rank()) {
@@ -117,6 +135,66 @@ class Reshaper {
     return report;
   }
 
+  /// An entry such as `h // 8` copies a size where it is 0. It stands for itself only if the counts
+  /// cannot agree then, and is otherwise unknown.
+  void ResolveZeros(Report* report) {
+    const Shape given = out_;
+    Shape exact = out_;
+    AxisSet doubtful;
+    Condition in_range;
+    for (int64_t axis = 0; axis < given.rank(); ++axis) {
+      const Dim& size = given[axis];
+      if (!size.is_named() || IsPositiveWithNames(size) || (axis < x_.rank() && size == x_[axis]))
+        continue;
+      if (x_.has_rank() && axis >= x_.rank()) {
+        in_range = std::move(in_range) && Condition::AtMost(1, size);
+      } else {
+        doubtful.insert(axis);
+        exact[axis] = size + EntryOf(x_, axis) * (1 - Min(size, 1));
+      }
+    }
+    for (int64_t axis = 0; axis < given.rank(); ++axis) {
+      if (!doubtful.contains(axis)) continue;
+      Shape copying = exact;
+      copying[axis] = EntryOf(x_, axis);
+      const Condition copies =
+          Condition::Equal(given[axis], 0) && Condition::AtMost(1, copying[axis]);
+      if (IsRefuted(copies && in_range && CountsFit(x_, copying, inferred_axis_))) {
+        static_cast<void>(Require(
+            Condition::AtMost(1, given[axis]) || Condition::Equal(copying[axis], 0), report));
+      } else {
+        out_[axis] = Dim();
+      }
+    }
+    static_cast<void>(Require(std::move(in_range), report));
+  }
+
+  /// Requires that the counts agree, and infers the one size that is unknown.
+  bool RelateCounts(Report* report) {
+    Shape from;
+    Shape to;
+    int64_t unknown = -1;  // its axis in the target
+    int64_t unknown_count = 0;
+    for (int64_t axis = 0; axis < x_.rank(); ++axis) {
+      if (!cancelled_in_x_.contains(axis)) from.push_back(x_[axis]);
+    }
+    for (int64_t axis = 0; axis < out_.rank(); ++axis) {
+      if (cancelled_in_target_.contains(axis)) continue;
+      if (out_[axis] != Dim::Unknown()) {
+        to.push_back(out_[axis]);
+      } else if (++unknown_count == 1) {
+        unknown = axis;
+      }
+    }
+    const Condition is_empty = infers() ? ConditionParts::Constant(false) : CancelledIsZero();
+    if (unknown_count == 0) return Require(SameCount(from, to) || is_empty, report);
+    const Dim whole = Product(from).value_or(Dim());
+    const Dim part = Product(to).value_or(Dim());
+    if (unknown_count == 1 && (infers() || (is_empty.is_false() && Conflict(part, 0))))
+      out_[unknown] = FloorDiv(whole, part);
+    return Require(Condition::Multiple(whole, part) || is_empty, report);
+  }
+
   void CancelNames() {
     for (int64_t axis = 0; axis < out_.rank(); ++axis) {
       if (!out_[axis].is_named()) continue;
@@ -127,7 +205,7 @@ class Reshaper {
   }
 
   /// A count overflows only if it certainly does: a size that is not known may be 0.
-  OPVET_COLD Report CheckOverflow(const Factors& from, const Factors& to) const {
+  OPVET_COLD Report CheckOverflow(const CountFactors& from, const CountFactors& to) const {
     if (CancelledMayBeZero()) return {};
     if (!from.fits && from.unknown_count == 0) {
       return SizeOverflow(x_.label_or("x"), x_, "the element count");
@@ -144,12 +222,25 @@ class Reshaper {
                 {subject(), inferred_axis_});
   }
 
-  OPVET_COLD Report ExplainCounts(const Factors& from, const Factors& to) const {
+  OPVET_COLD Report ExplainNamedCounts() const {
+    Shape listed;
+    for (int64_t axis = 0; axis < out_.rank(); ++axis) {
+      if (axis != inferred_axis_ && out_[axis] != Dim::Unknown()) listed.push_back(out_[axis]);
+    }
+    const bool is_whole = listed.rank() == target_.rank();
+    return Mismatch(
+        is_whole ? code::kDimMismatch : code::kNotDivisible, subject(),
+        "{2} holds {0} elements, expected {1} from `{3}` {4}",
+        {Format(is_whole ? "{}" : "a multiple of {}", {Product(listed).value_or(Dim())}),
+         Product(x_).value_or(Dim()), target_, x_.label_or("x"), x_});
+  }
+
+  OPVET_COLD Report ExplainCounts(const CountFactors& from, const CountFactors& to) const {
     std::string shared;
     for (int64_t axis = 0; axis < out_.rank(); ++axis) {
       if (cancelled_in_target_.contains(axis)) shared += Format(" * {}", {out_[axis]});
     }
-    const auto count = [&shared](const Factors& side) {
+    const auto count = [&shared](const CountFactors& side) {
       const bool unknown = side.unknown_count > 0 && side.known != 0;
       return Format(unknown ? "a multiple of {}{}" : "{}{}", {side.known, shared});
     };
@@ -169,7 +260,7 @@ class Reshaper {
   int64_t inferred_axis_ = -1;
   AxisSet cancelled_in_x_;
   AxisSet cancelled_in_target_;
-  Dim cancelled_ = 1;  // a size on both sides; an unknown one takes priority
+  bool has_named_target_ = false;
 };
 
 }  // namespace detail

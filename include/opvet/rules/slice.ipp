@@ -10,30 +10,35 @@
 namespace opvet {
 namespace detail {
 
-/// Requires `size > 0` and `step != 0`.
-inline int64_t SliceLength(int64_t size, int64_t start, int64_t end, int64_t step,
-                           SliceOptions options) {
-  const auto place = [size](int64_t index, int64_t lowest, int64_t highest) {
-    return std::clamp(index < 0 ? index + size : index, lowest, highest);
-  };
-  const int64_t distance = step > 0
-                               ? place(end, 0, size) - place(start, 0, size)
-                               : place(start, options.clamp_backward_start ? 0 : -1, size - 1) -
-                                     place(end, -1, size - 1);
-  return distance <= 0 ? 0 : static_cast<int64_t>(Magnitude(distance - 1) / Magnitude(step)) + 1;
+/// Where an index points, counted from the front; unknown if its sign is. Exporters write
+/// `INT32_MAX` for "the end" too, so a named size is taken to be less than that.
+inline Dim SlicePosition(const Dim& index, const Dim& size) {
+  const Interval bounds = BoundsOf(index);
+  if (index.is_known() && size.is_known()) {
+    return std::clamp(index.size() < 0 ? index.size() + size.size() : index.size(), int64_t{-1},
+                      size.size());
+  }
+  if (bounds.low >= kHighest<int32_t>) return size;
+  if (bounds.high <= -kHighest<int32_t>) return -1;
+  if (bounds.low >= 0) return index;
+  return bounds.high < 0 ? size + index : Dim();
 }
 
 inline Dim SliceSize(const Dim& size, const Dim& start, const Dim& end, const Dim& step,
                      SliceOptions options) {
   if (size == 0) return size;
-  if (size.is_known() && start.is_known() && end.is_known() && step.is_known()) {
-    return SliceLength(size.size(), start.size(), end.size(), step.size(), options);
+  const Dim from = SlicePosition(start, size);
+  const Dim to = SlicePosition(end, size);
+  if (BoundsOf(step).low > 0) {
+    // min(to, size) - max(from, 0), multiplied out so that terms can cancel.
+    const Dim last = Min(to, size);
+    const Dim distance =
+        BoundsOf(from).low >= 0 ? Min(to - from, size - from) : Min(last, last - from);
+    return Max(CeilDiv(distance, step), 0);
   }
-  const bool to_last = end == kHighest<int64_t> || (end.is_named() && end == size);
-  const bool to_first = end.is_known() && end.size() <= -kHighest<int64_t>;
-  const bool whole = (step == 1 && start == 0 && to_last) ||
-                     (step == -1 && (start == -1 || start == kHighest<int64_t>) && to_first);
-  return whole ? size : Dim();
+  if (BoundsOf(step).high >= 0) return {};
+  const Dim first = Min(Max(from, options.clamp_backward_start ? 0 : -1), size - 1);
+  return Max(CeilDiv(Max(to, -1) - first, step), 0);
 }
 
 /// `indices[i]`, where an unsigned index past `INT64_MAX` is as far as an index can be.
@@ -54,15 +59,18 @@ inline Report CheckSliceIndices(const ShapeView& indices, std::string_view fallb
 
 inline Report CheckSteps(const ShapeView& steps) {
   ElementErrors errors;
+  Report report;
   for (int64_t i = 0; i < steps.rank(); ++i) {
-    if (steps.size(i) != 0 && !steps[i].is_invalid()) continue;
+    if (steps.size(i) > 0 ||
+        (!steps[i].is_invalid() && Require(Condition::NotEqual(steps[i], 0), &report)))
+      continue;
     errors.Add([&] {
       const std::string subject = Indexed(steps.label_or("steps"), i);
-      return steps.size(i) == 0 ? Expected(code::kOutOfRange, subject, 0, "non-zero")
-                                : ExplainUnreadable(subject, steps[i], {});
+      return steps[i].is_invalid() ? ExplainUnreadable(subject, steps[i], {})
+                                   : Expected(code::kOutOfRange, subject, steps[i], "non-zero");
     });
   }
-  return errors.Finish();
+  return errors.Finish().Merge(std::move(report));
 }
 
 }  // namespace detail
@@ -94,7 +102,7 @@ OPVET_INLINE Result<Shape> SliceShape(ShapeView x, ShapeView starts, ShapeView e
     size = detail::SliceSize(size, detail::SliceIndex(starts, i), detail::SliceIndex(ends, i),
                              steps.rank() == 0 ? Dim(1) : detail::EntryOf(steps, i), options);
   }
-  return out;
+  return {std::move(out), std::move(report)};
 }
 
 }  // namespace opvet

@@ -6,7 +6,7 @@
 
 namespace opvet {
 
-/// `x` without its axes of size 1. The rank is unknown if any size is, as that size may be 1.
+/// `x` without its axes of size 1. The rank is unknown if a size that is no number may be 1.
 Result<Shape> SqueezeShape(ShapeView x);
 
 /// `x` without `axes`, each of which must have size 1. An empty list removes nothing.

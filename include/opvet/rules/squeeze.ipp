@@ -13,7 +13,7 @@ OPVET_INLINE Result<Shape> SqueezeShape(ShapeView x) {
   if (!x.has_rank()) return Shape::UnknownRank();
   Shape out;
   for (const Dim& dim : x) {
-    if (!dim.is_known()) return Shape::UnknownRank();
+    if (dim != 1 && !Conflict(dim, 1)) return Shape::UnknownRank();
     if (dim != 1) out.push_back(dim);
   }
   return out;
@@ -28,7 +28,7 @@ OPVET_INLINE Result<Shape> SqueezeShape(ShapeView x, IntView axes, AxisOptions o
   for (int64_t axis = 0; axis < x.rank(); ++axis) {
     if (!removed.contains(axis)) {
       out.push_back(x[axis]);
-    } else if (Conflict(x[axis], 1)) {
+    } else if (!RequireEqual(x[axis], 1, &report)) {
       report.Merge(detail::WrongSize(code::kDimMismatch, x.label_or("x"), x, axis, "1"));
     }
   }

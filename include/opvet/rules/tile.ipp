@@ -26,7 +26,7 @@ OPVET_INLINE Result<Shape> TileShape(ShapeView x, ShapeView repeats, TileOptions
     }
     out.push_back(std::move(size));
   }
-  return out;
+  return {std::move(out), std::move(report)};
 }
 
 }  // namespace opvet

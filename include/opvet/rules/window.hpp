@@ -86,8 +86,8 @@ OPVET_ALWAYS_INLINE int64_t EntryOr(const IntList& list, int64_t index, int64_t 
 /// The window along one spatial axis, from lists that were checked.
 struct Window {
   template <typename Options>
-  OPVET_ALWAYS_INLINE Window(const Options& options, int64_t index, int64_t kernel_size)
-      : kernel(kernel_size),
+  OPVET_ALWAYS_INLINE Window(const Options& options, int64_t index, Dim kernel_size)
+      : kernel(std::move(kernel_size)),
         stride(EntryOr(options.strides, index, 1)),
         dilation(EntryOr(options.dilations, index, 1)),
         same(options.auto_pad == AutoPad::kSameUpper || options.auto_pad == AutoPad::kSameLower) {
@@ -107,19 +107,10 @@ struct Window {
     }
   }
 
-  /// Stores the dilated kernel size minus both pads. False on overflow.
-  OPVET_ALWAYS_INLINE bool Overhang(int64_t* overhang) const {
-    int64_t extent = 0;
-    int64_t pads = 0;
-    if (!CheckedMul(kernel - 1, dilation, &extent) || !CheckedAdd(extent, 1, &extent) ||
-        !CheckedAdd(pad_begin, pad_end, &pads)) {
-      return false;
-    }
-    *overhang = extent - pads;
-    return true;
-  }
+  /// The dilated kernel size minus both pads.
+  Dim Overhang() const { return (kernel - 1) * dilation + 1 - (Dim(pad_begin) + pad_end); }
 
-  int64_t kernel;  // negative if not known
+  Dim kernel;
   int64_t stride;
   int64_t dilation;
   int64_t pad_begin = 0;
@@ -134,8 +125,8 @@ OPVET_COLD inline Report WindowOverflow(ShapeView x, int64_t axis) {
               {x, axis});
 }
 
-OPVET_COLD inline Report TooSmallForWindow(ShapeView x, int64_t axis, int64_t lowest,
-                                           Window window) {
+OPVET_COLD inline Report TooSmallForWindow(ShapeView x, int64_t axis, const Dim& lowest,
+                                           const Window& window) {
   return WrongSize(code::kDimMismatch, x.label_or("x"), x, axis, Format("at least {}", {lowest}))
       .WithHelp(Format(
           "the output would be empty, with kernel {}, stride {}, dilation {} and pads {} and {}",
@@ -144,7 +135,10 @@ OPVET_COLD inline Report TooSmallForWindow(ShapeView x, int64_t axis, int64_t lo
 
 /// Refuses a size of 0 at `axis` of `x`, unless the batch may be empty too.
 inline Report CheckNotEmpty(const ShapeView& x, int64_t axis) {
-  if (OPVET_LIKELY(x.size(axis) != 0) || x.size(0) <= 0) return {};
+  Report report;
+  if (OPVET_LIKELY(x.size(axis) > 0) ||
+      Require(Condition::AtMost(1, x[axis]) || Condition::Equal(x[0], 0), &report))
+    return report;
   return WrongSize(code::kEmptyTensor, x.label_or("x"), x, axis, "> 0")
       .WithHelp("only the batch may be empty");
 }
@@ -222,35 +216,28 @@ class FastWindows {
   bool is_same_;
 };
 
-/// Stores in `*out`, which starts unknown, the output size of `window` along `axis` of `x`.
-OPVET_ALWAYS_INLINE Report SlideWindow(const ShapeView& x, int64_t axis, const Window& window,
-                                       Dim* out) {
-  const int64_t size = x.size(axis);
-  int64_t overhang = 1;  // what "same" padding amounts to
-  if (!window.same) {
-    if (window.kernel < 0) return {};
-    if (OPVET_UNLIKELY(!window.Overhang(&overhang))) return WindowOverflow(x, axis);
-  }
-  if (size < 0 || (size == 0 && window.same)) {
-    if (size == 0 || (overhang == 1 && window.stride == 1)) *out = x[axis];
+/// Stores in `*out` the output size of `window` along `axis` of `x`.
+inline Report SlideWindow(const ShapeView& x, int64_t axis, const Window& window, Dim* out) {
+  const Dim size = x[axis];
+  if (window.same) {
+    *out = CeilDiv(size, window.stride);
     return CheckNotEmpty(x, axis);
   }
+  const Dim room = size - window.Overhang();
+  if (room.is_invalid()) return WindowOverflow(x, axis);
   const int64_t slack = window.ceil_mode ? window.stride - 1 : 0;
-  int64_t room = 0;
-  if (OPVET_UNLIKELY(!CheckedSub(size, overhang, &room) || room == kHighest<int64_t>)) {
-    return WindowOverflow(x, axis);
+  Report report;
+  if (!RequireAtMost(-slack, room, &report)) {
+    return TooSmallForWindow(x, axis, window.Overhang() - slack, window);
   }
-  if (OPVET_UNLIKELY(room < -slack)) return TooSmallForWindow(x, axis, overhang - slack, window);
-  if (!window.ceil_mode) {
-    *out = DivideByStride(room, window.stride) + 1;
-    return {};
+  const Dim steps = window.ceil_mode ? CeilDiv(room, window.stride) : FloorDiv(room, window.stride);
+  *out = steps + 1;
+  if (window.ceil_mode && !window.keep_last) {
+    // A last window that starts in the end padding is dropped.
+    const Dim starts = CeilDiv(size + window.pad_begin, window.stride);
+    if (!starts.is_invalid()) *out = Max(steps, Min(*out, starts));
   }
-  // A last window that starts in the end padding is dropped. Unsigned math avoids overflow.
-  const int64_t steps = room <= 0 ? 0 : DivideByStride(room - 1, window.stride) + 1;
-  const bool dropped =
-      Magnitude(steps) * Magnitude(window.stride) >= Magnitude(size) + Magnitude(window.pad_begin);
-  *out = dropped && !window.keep_last ? steps : steps + 1;
-  return {};
+  return out->is_invalid() ? WindowOverflow(x, axis) : std::move(report);
 }
 
 }  // namespace opvet::detail

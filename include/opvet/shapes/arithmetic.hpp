@@ -1,15 +1,16 @@
-// Evaluates a pattern's arithmetic exactly, or solves it for its one free name.
+// Evaluates a pattern's arithmetic, or solves it for one name.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <string_view>
+#include <utility>
 
-#include "opvet/core/dim.hpp"
 #include "opvet/core/inline_vector.hpp"
 #include "opvet/shapes/binding_store.hpp"
 #include "opvet/shapes/pattern_syntax.hpp"
+#include "opvet/sizes/parse.hpp"
+#include "opvet/sizes/require.hpp"
 
 namespace opvet::detail {
 
@@ -21,71 +22,86 @@ class Arithmetic {
     enum Kind : uint8_t { kOpen, kOne, kNone };  // open: many values may do, or it cannot be told
 
     Kind kind;
-    std::string_view name = {};
-    int64_t value = 0;
+    std::string_view name = {};  ///< as it is written
+    Dim value = {};
+    Condition condition = {};  ///< under which `value` is a solution
   };
 
-  /// Requires well-formed `text`, which it borrows. A name that is not bound to a number is free.
+  /// Requires well-formed `text`, which it borrows.
   Arithmetic(std::string_view text, const BindingStore& store) : store_(store) {
-    static_cast<void>(ArithmeticParser(text, this).Parse());
+    static_cast<void>(ArithmeticParser(text, Grammar::kSize, this).Parse());
   }
 
   Failure failure() const { return failure_; }
 
-  /// Empty if a name is free, or after failure.
-  std::optional<int64_t> value() const {
-    if (failure_ != Failure::kNone || nodes_.back().free > 0) return std::nullopt;
-    return nodes_.back().value;
-  }
+  /// Unknown if a name is unbound.
+  const Dim& value() const { return nodes_.back().value; }
 
-  /// Undoes each operation in turn, from the root down to the one place where a name is free.
-  Solution Solve(int64_t target) const {
-    if (nodes_.back().free != 1) return {Solution::kOpen};
+  /// Whether every name is bound to a number, so that no later binding can change the value.
+  bool is_final() const { return nodes_.back().inexact == 0; }
+
+  /// That its divisions are defined, and those with `/` exact.
+  const Condition& condition() const { return condition_; }
+
+  /// Solves for the one place that holds an unbound name; or else, if `target` is a number, for the
+  /// one that holds no number. It undoes each operation in turn, from the root down.
+  Solution Solve(const Dim& target) const {
+    const auto free =
+        nodes_.back().unbound > 0 || !target.is_known() ? &Node::unbound : &Node::inexact;
+    if (nodes_.back().*free != 1) return {Solution::kOpen};
     const Node* node = &nodes_.back();
-    Solution::Kind kind = Solution::kOne;
+    Solution solution{Solution::kOne, {}, target};
     while (node->operation != Operation::kNone) {
       const Node* left = &nodes_[node->left];
       const Node* right = node - 1;
-      const bool free_on_left = left->free > 0;
-      if (kind == Solution::kOne) {
-        kind = Undo(node->operation, free_on_left, (free_on_left ? right : left)->value, &target);
+      const bool free_on_left = left->*free > 0;
+      if (solution.kind == Solution::kOne) {
+        solution.kind =
+            Undo(node->operation, free_on_left, (free_on_left ? right : left)->value, &solution);
       }
       node = free_on_left ? left : right;
     }
-    return {kind == Solution::kOne && target < 0 ? Solution::kNone : kind, node->name, target};
+    solution.name = node->name;
+    if (solution.kind != Solution::kOne) return solution;
+    solution.condition = std::move(solution.condition) && Condition::AtMost(0, solution.value);
+    if (solution.value == Dim::Unknown()) solution.kind = Solution::kOpen;
+    if (solution.condition.is_false()) solution.kind = Solution::kNone;
+    return solution;
   }
 
   // The parser's sink.
-
   void Name(std::string_view name) {
-    const Binding* binding = store_.Find(name);
-    const bool known = binding != nullptr && binding->size.is_known();
-    nodes_.push_back({known ? binding->size.size() : 0, name, 0, nodes_.size(), known ? 0 : 1});
+    const Binding* binding = name[0] == '`' ? store_.Find(Unquoted(name)) : store_.Find(name);
+    Dim size = binding != nullptr ? binding->size : Dim();
+    const int inexact = size.is_known() ? 0 : 1;
+    const int unbound = size.is_named() ? 0 : inexact;
+    nodes_.push_back({std::move(size), name, 0, nodes_.size(), unbound, inexact});
   }
-
-  void Number(int64_t value) { nodes_.push_back({value, {}, 0, nodes_.size(), 0}); }
-
+  void Number(int64_t value) { nodes_.push_back({value, {}, 0, nodes_.size(), 0, 0}); }
   void Operator(Operation operation) {
     const Node& right = nodes_.back();
     const Node& left = nodes_[right.first - 1];
-    Node node{0, {}, right.first - 1, left.first, left.free + right.free, operation};
-    if (failure_ == Failure::kNone && Divides(operation) && right.free == 0 && right.value == 0) {
-      failure_ = Failure::kDivisionByZero;
-    }
-    if (failure_ == Failure::kNone && node.free == 0) {
-      failure_ = Apply(operation, left.value, right.value, &node.value);
-    }
-    nodes_.push_back(node);
+    Node node{{},
+              {},
+              right.first - 1,
+              left.first,
+              left.unbound + right.unbound,
+              left.inexact + right.inexact,
+              operation};
+    if (failure_ == Failure::kNone)
+      failure_ = Apply(operation, left.value, right.value, &node.value, &condition_);
+    nodes_.push_back(std::move(node));
   }
 
  private:
   /// In postfix order, so an operator's right operand is the node before it.
   struct Node {
-    int64_t value;
+    Dim value;
     std::string_view name;
     size_t left;
     size_t first;                            // the first node under this one
-    int free;                                // how many places under it hold a free name
+    int unbound;                             // how many places under it hold an unbound name
+    int inexact;                             // and how many hold anything but a number
     Operation operation = Operation::kNone;  // none for a name or a number
   };
 
@@ -94,69 +110,71 @@ class Arithmetic {
            operation == Operation::kModulo;
   }
 
-  static Dim Compute(Operation operation, const Dim& a, const Dim& b) {
-    switch (operation) {
-      case Operation::kAdd:
-        return a + b;
-      case Operation::kSubtract:
-        return a - b;
-      case Operation::kMultiply:
-        return a * b;
-      case Operation::kModulo:
-        return a % b;
-      case Operation::kMin:
-        return Min(a, b);
-      case Operation::kMax:
-        return Max(a, b);
-      default:
-        return FloorDiv(a, b);
-    }
-  }
-
-  static Failure Apply(Operation operation, int64_t a, int64_t b, int64_t* out) {
-    if (Divides(operation) && b == 0) return Failure::kDivisionByZero;
-    if (operation == Operation::kDivide && Dim(a) % b != 0) return Failure::kInexact;
-    const Dim result = Compute(operation, a, b);
-    *out = result.size();
-    return result.is_invalid() ? Failure::kOverflow : Failure::kNone;
-  }
-
-  /// Turns `*target`, the result of an operation with `known`, into its other operand. That may be
-  /// negative, as a part of a term or an attribute can be.
-  static Solution::Kind Undo(Operation operation, bool free_on_left, int64_t known,
-                             int64_t* target) {
-    const int64_t result = *target;
-    const auto only = [target](Operation inverse, int64_t a, int64_t b) {
-      return Apply(inverse, a, b, target) == Failure::kNone ? Solution::kOne : Solution::kNone;
+  static Failure Apply(Operation operation, const Dim& a, const Dim& b, Dim* out,
+                       Condition* needs) {
+    const auto meets = [needs](Condition condition) {
+      *needs = std::move(*needs) && std::move(condition);
+      return !needs->is_false();
     };
-    const auto open_if = [](bool possible) { return possible ? Solution::kOpen : Solution::kNone; };
-    if (known == 0 && (operation == Operation::kMultiply || Divides(operation))) {
-      return open_if(result == 0);
-    }
+    if (Divides(operation) && !meets(Condition::NotEqual(b, 0))) return Failure::kDivisionByZero;
+    if (operation == Operation::kDivide && !meets(Condition::Equal(a % b, 0)))
+      return Failure::kInexact;
+    *out = Compute(operation, a, b);
+    return out->is_invalid() ? Failure::kOverflow : Failure::kNone;
+  }
+
+  /// Turns the solution's value, the result of an operation with `other`, into its second operand.
+  /// That may be negative, as a part of a term or an attribute can be.
+  static Solution::Kind Undo(Operation operation, bool free_on_left, const Dim& other,
+                             Solution* solution) {
+    const Dim result = solution->value;
+    const auto only = [solution](Operation inverse, const Dim& a, const Dim& b) {
+      const Failure failure = Apply(inverse, a, b, &solution->value, &solution->condition);
+      return failure == Failure::kNone ? Solution::kOne : Solution::kNone;
+    };
+    const bool scales = operation == Operation::kMultiply || Divides(operation);
+    if (scales && other == 0) return OpenIf(!Conflict(result, 0));
+    // With 0 on both sides, any value would do.
+    if (scales && !Conflict(other, 0) && !Conflict(result, 0)) return Solution::kOpen;
     switch (operation) {
       case Operation::kAdd:
-        return only(Operation::kSubtract, result, known);
+        return only(Operation::kSubtract, result, other);
       case Operation::kMultiply:
-        return only(Operation::kDivide, result, known);
+        return only(Operation::kDivide, result, other);
       case Operation::kSubtract:
-        return only(free_on_left ? Operation::kAdd : operation, known, result);
+        return only(free_on_left ? Operation::kAdd : operation, other, result);
       case Operation::kDivide:
-        return only(free_on_left ? Operation::kMultiply : operation, known, result);
+        return only(free_on_left ? Operation::kMultiply : operation, other, result);
+      default:
+        if (!result.is_known() || !other.is_known()) return Solution::kOpen;
+        return UndoRounding(operation, free_on_left, other.size(), &solution->value);
+    }
+  }
+
+  static Solution::Kind OpenIf(bool possible) {
+    return possible ? Solution::kOpen : Solution::kNone;
+  }
+
+  /// `Undo` for the operations that lose information, on numbers.
+  static Solution::Kind UndoRounding(Operation operation, bool free_on_left, int64_t known,
+                                     Dim* target) {
+    const int64_t result = target->size();
+    switch (operation) {
       case Operation::kFloorDivide:
         if (!free_on_left) return FindDivisor(known, target);
         return known == 1 ? Solution::kOne : Solution::kOpen;
       case Operation::kModulo:
-        return open_if(free_on_left ? Dim(result) % known == result : known < 0 || result <= known);
+        return OpenIf(free_on_left ? Dim(result) % known == result : known < 0 || result <= known);
       case Operation::kMin:
-        return result < known ? Solution::kOne : open_if(result == known);
+        return result < known ? Solution::kOne : OpenIf(result == known);
       default:
-        return result > known ? Solution::kOne : open_if(result == known);
+        return result > known ? Solution::kOne : OpenIf(result == known);
     }
   }
 
   /// Turns `*target` into the divisor for which `dividend // divisor` gives it.
-  static Solution::Kind FindDivisor(int64_t dividend, int64_t* target) {
-    const int64_t quotient = *target;
+  static Solution::Kind FindDivisor(int64_t dividend, Dim* target) {
+    const int64_t quotient = target->size();
     if (dividend <= 0 || quotient <= 0) return Solution::kOpen;
     const int64_t largest = dividend / quotient;
     if (largest == 0 || dividend / largest != quotient) return Solution::kNone;
@@ -166,6 +184,7 @@ class Arithmetic {
 
   const BindingStore& store_;
   InlineVector<Node, 32> nodes_;
+  Condition condition_;
   Failure failure_ = Failure::kNone;
 };
 

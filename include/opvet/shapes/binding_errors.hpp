@@ -41,14 +41,15 @@ OPVET_COLD inline std::string DescribeBinding(const BindingStore& store, const B
   return Format("`*{}` = {}", {name, store.ShapeOf(binding.group)});
 }
 
-/// What the groups, or else the known sizes, of a term or a pattern are bound to.
+/// What the groups, or else the sizes, of a term or a pattern are bound to.
 OPVET_COLD inline std::string DescribeNames(const BindingStore& store, std::string_view text,
                                             bool groups) {
   std::string out;
   ForEachName(text, [&](std::string_view name) {
     const Binding* binding = store.Find(name);
     if (binding == nullptr) return;
-    const bool has_size = binding->size.is_known() || store.CandidatesOf(*binding) != nullptr;
+    const bool has_size =
+        binding->size != Dim::Unknown() || store.CandidatesOf(*binding) != nullptr;
     if (!(groups ? binding->is_group() : has_size)) return;
     const std::string words = DescribeBinding(store, *binding) + DescribeOrigin(store, *binding);
     if (out.find(words) == std::string::npos) out += out.empty() ? words : "; " + words;
@@ -96,11 +97,12 @@ OPVET_COLD inline Report LocateSize(const BindingStore& store, std::string_view 
       {binding.size, found[0].expected, store.ShapeOf(binding.origin), name, binding.axis});
 }
 
-/// Requires a name that is bound to a number.
+/// The error of a name's size, or else its condition.
 inline Report CheckSize(const BindingStore& store, const Binding& binding, const SizeCheck& check) {
-  if (check.Passes(binding.size.size())) return {};
+  if (Report report; binding.size == Dim::Unknown() || Require(check.On(binding.size), &report))
+    return report;
   const std::string name = store.names().TextOf(binding.name);
-  return LocateSize(store, name, check.Explain(name, binding.size.size()));
+  return LocateSize(store, name, check.Explain(name, binding.size));
 }
 
 /// Fails if none of the sizes that are left to a name would pass.
@@ -110,7 +112,7 @@ OPVET_COLD inline Report CheckCandidates(const BindingStore& store, const Bindin
   if (candidates == nullptr) return {};
   Report found;
   for (const int64_t size : candidates->sizes) {
-    if (check.Passes(size)) return {};
+    if (!check.On(size).is_false()) return {};
     found = check.Explain("", size);
   }
   return Mismatch(found[0].code, store.LabelOf(candidates->origin),

@@ -11,16 +11,21 @@
 namespace opvet {
 namespace detail {
 
-inline bool Broadcastable(const Dim& a, const Dim& b) {
-  return !Conflict(a, b) || a == 1 || b == 1;
+inline Condition Broadcasts(const Dim& a, const Dim& b) {
+  return Condition::Equal(a, b) || Condition::Equal(a, 1) || Condition::Equal(b, 1);
 }
 
-/// Requires `Broadcastable(a, b)`. Of two different names either may be 1, so neither is the
-/// result.
+inline bool RequireBroadcast(const Dim& a, const Dim& b, Report* report) {
+  return a == b || a == 1 || b == 1 || Require(Broadcasts(a, b), report);
+}
+
+/// Requires sizes that broadcast. Of two named ones the greater is the result, unless either may be
+/// 0, which a 1 does not stretch.
 inline Dim BroadcastSizes(const Dim& a, const Dim& b) {
   if (a == 1) return b;
   if (b == 1 || a == b || a.is_known()) return a;
-  return b.is_known() ? b : Dim();
+  if (b.is_known()) return b;
+  return BoundsOf(a).low >= 1 && BoundsOf(b).low >= 1 ? Max(a, b) : Dim();
 }
 
 void BroadcastAnyPair(ShapeView a, ShapeView b, Result<Shape>* result);

@@ -9,17 +9,19 @@
 namespace opvet {
 namespace detail {
 
-/// Blames `shapes[index]`, whose `axis` conflicts with an earlier shape.
+/// Blames `shapes[index]`, whose `axis` conflicts with `expected`, which the earlier ones give.
 template <typename Label>
 OPVET_COLD Report ExplainBroadcast(ShapeListView shapes, size_t index, int64_t axis,
-                                   const Label& label) {
+                                   const Dim& expected, const Label& label) {
   const ShapeView shape = shapes[index];
-  for (size_t i = 0;; ++i) {
+  for (size_t i = 0; i < index; ++i) {
     const int64_t other = axis + shapes[i].rank() - shape.rank();
-    if (other < 0 || Broadcastable(shapes[i][other], shape[axis])) continue;
+    if (other < 0 || !Broadcasts(shapes[i][other], shape[axis]).is_false()) continue;
     return WrongSizeFrom(code::kNotBroadcastable, label(index), shape, axis,
                          Format("1 or {}", {shapes[i][other]}), label(i), shapes[i]);
   }
+  return WrongSize(code::kNotBroadcastable, label(index), shape, axis,
+                   Format("1 or {}", {expected}));
 }
 
 /// Requires well-formed shapes. `label(index)` names one of them.
@@ -38,9 +40,9 @@ Result<Shape> BroadcastChecked(ShapeListView shapes, const Label& label) {
     const ShapeView shape = shapes[i];
     const int64_t offset = rank - shape.rank();
     int64_t axis = shape.rank() - 1;
-    while (axis >= 0 && Broadcastable(out[offset + axis], shape[axis])) --axis;
+    while (axis >= 0 && RequireBroadcast(out[offset + axis], shape[axis], &report)) --axis;
     if (axis >= 0) {
-      report.Merge(ExplainBroadcast(shapes, i, axis, label));
+      report.Merge(ExplainBroadcast(shapes, i, axis, out[offset + axis], label));
       continue;
     }
     for (axis = 0; axis < shape.rank(); ++axis) {
@@ -115,17 +117,17 @@ OPVET_INLINE Result<Shape> BroadcastTo(ShapeView x, ShapeView target) {
                      target.label_or("target"), target});
   }
   for (int64_t axis = x.rank() - 1; axis >= 0; --axis) {
-    const int64_t size = x.size(axis);
-    if (size < 0 || size == 1) continue;
+    const Dim size = x[axis];
     Dim& wanted = out[offset + axis];
-    if (Conflict(size, wanted)) {
+    if (size == 1 || size == wanted) continue;
+    if (!Require(Condition::Equal(size, wanted) || Condition::Equal(size, 1), &report)) {
       return detail::WrongSizeFrom(code::kNotBroadcastable, x.label_or("x"), x, axis,
                                    detail::Format(wanted == 1 ? "1" : "1 or {}", {wanted}),
                                    target.label_or("target"), target);
     }
-    wanted = size;
+    if (Conflict(size, 1)) wanted = Refine(wanted, size);
   }
-  return out;
+  return {std::move(out), std::move(report)};
 }
 
 }  // namespace opvet

@@ -32,9 +32,9 @@ OPVET_COLD Report WrongSizeFrom(std::string_view code, std::string_view subject,
 
 OPVET_COLD Report SizeOverflow(std::string_view subject, ShapeView shape, std::string_view what);
 
-/// True for a negative number and for an invalid size.
+/// True for a size that is invalid, or certainly negative.
 inline bool IsMalformed(const Dim& size) {
-  return OPVET_UNLIKELY(size.size() < 0) && (size.is_known() || size.is_invalid());
+  return OPVET_UNLIKELY(size.size() < 0) && (size.is_invalid() || BoundsOf(size).high < 0);
 }
 
 /// The first axis whose size is malformed, or -1.
@@ -66,6 +66,12 @@ Report CheckShapes(const ShapeListView& shapes);
 /// The product of a well-formed shape's sizes. It overflows only if it certainly does: any size
 /// that is not known may be 0.
 std::optional<Dim> Product(const ShapeView& shape);
+
+/// Whether `Product` would be empty, without making an expression.
+bool ProductOverflows(const ShapeView& shape);
+
+/// That some size of a shape is 0.
+Condition IsEmpty(const ShapeView& shape);
 
 }  // namespace opvet::detail
 

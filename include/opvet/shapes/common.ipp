@@ -42,30 +42,41 @@ OPVET_INLINE Report ExplainMalformed(std::string_view subject, ShapeView shape) 
   if (shape[axis].is_invalid()) {
     return WrongSize(code::kOverflow, subject, shape, axis, "a size that fits int64");
   }
-  return WrongSize(code::kNegativeSize, subject, shape, axis, ">= 0")
-      .WithHelp(Format("if {} stands for an unknown size, pass it as the shape's `dynamic` marker",
-                       {shape[axis]}));
+  Report report = WrongSize(code::kNegativeSize, subject, shape, axis, ">= 0");
+  if (shape[axis].is_named()) return report;
+  return std::move(report).WithHelp(Format(
+      "if {} stands for an unknown size, pass it as the shape's `dynamic` marker", {shape[axis]}));
 }
 
 OPVET_INLINE std::optional<Dim> Product(const ShapeView& shape) {
   if (!shape.has_rank()) return Dim();
   int64_t known = 1;
-  int64_t others = 0;
-  int64_t other_axis = 0;
   bool fits = true;
+  Dim others = 1;
   for (int64_t axis = 0; axis < shape.rank(); ++axis) {
     const int64_t size = shape.size(axis);
     if (size == 0) return Dim(0);
-    if (size < 0 && shape[axis].is_invalid()) return std::nullopt;
     if (size > 0) {
       fits = fits && CheckedMul(known, size, &known);
-    } else {
-      ++others;
-      other_axis = axis;
+    } else if ((others = others * shape[axis]).is_invalid()) {
+      return std::nullopt;
     }
   }
-  if (others > 0) return others == 1 && fits && known == 1 ? shape[other_axis] : Dim();
-  return fits ? std::optional<Dim>(known) : std::nullopt;
+  if (!fits) return others.is_known() ? std::nullopt : std::optional(Dim());
+  return others * known;
+}
+
+OPVET_INLINE bool ProductOverflows(const ShapeView& shape) {
+  for (int64_t axis = 0; axis < shape.rank(); ++axis) {
+    if (shape.size(axis) == -1) return false;  // named or unknown, and so may be 0
+  }
+  return !Product(shape);
+}
+
+OPVET_INLINE Condition IsEmpty(const ShapeView& shape) {
+  Condition any = shape.has_rank() ? ConditionParts::Constant(false) : ConditionParts::Unknown();
+  for (const Dim& size : shape) any = std::move(any) || Condition::Equal(size, 0);
+  return any;
 }
 
 OPVET_INLINE Report CheckShapes(const ShapeListView& shapes) {

@@ -32,13 +32,14 @@ OPVET_INLINE Result<Shape> DimBindings::Evaluate(std::string_view subject,
                                                  const Pattern& pattern) const {
   OPVET_RETURN_IF_ERROR(pattern.Validate(subject));
   Shape shape;
+  Report report;
   detail::TermReader reader(pattern.text_);
   for (detail::Term term = reader.Next(); term.kind != detail::Term::kEnd; term = reader.Next()) {
     if (term.kind == detail::Term::kBar) return Shape::UnknownRank();
-    OPVET_RETURN_IF_ERROR(Append(subject, term, &shape));
+    if (!report.Merge(Append(subject, term, &shape)).ok()) return report;
   }
   if (shape.rank() > kMaxRank) return detail::RankLimitExceeded(subject, shape.rank());
-  return shape;
+  return {std::move(shape), std::move(report)};
 }
 
 OPVET_INLINE std::string DimBindings::ToString() const {
@@ -84,8 +85,8 @@ OPVET_INLINE Report DimBindings::CheckNow(std::string_view name,
   if (binding == nullptr || binding->uses != detail::Binding::kAsSize) {
     return detail::NotASize(store_, name);
   }
-  return binding->size.is_known() ? detail::CheckSize(store_, *binding, check)
-                                  : detail::CheckCandidates(store_, *binding, check);
+  return detail::CheckSize(store_, *binding, check)
+      .Merge(detail::CheckCandidates(store_, *binding, check));
 }
 
 OPVET_INLINE void DimBindings::Await(std::string_view name, const detail::SizeCheck& check,
@@ -103,14 +104,16 @@ OPVET_INLINE Report DimBindings::Append(std::string_view subject, const detail::
     return {};
   }
   Dim size = term.kind == Term::kName ? Get(term.text) : Dim();
+  Report report;
   if (term.kind == Term::kArithmetic) {
     const detail::Arithmetic arithmetic(term.text, store_);
     if (arithmetic.failure() != detail::Arithmetic::Failure::kNone) {
       return detail::ExplainArithmetic(store_, subject, term.text, arithmetic.failure());
     }
-    if (const std::optional<int64_t> value = arithmetic.value()) size = *value;
+    size = arithmetic.value();
+    static_cast<void>(Require(arithmetic.condition(), &report));
   }
-  if (size.is_known() && size.size() < 0) {
+  if (!RequireAtMost(0, size, &report)) {
     return Mismatch(code::kNegativeSize, subject, "would have the size `{2}` = {0}, expected {1}",
                     {size, ">= 0", term.text})
         .WithHelp(term.kind == Term::kName
@@ -118,7 +121,7 @@ OPVET_INLINE Report DimBindings::Append(std::string_view subject, const detail::
                       : detail::DescribeNames(store_, term.text, /*groups=*/false));
   }
   if (term.kind != Term::kScalar) shape->push_back(std::move(size));
-  return {};
+  return report;
 }
 
 }  // namespace opvet

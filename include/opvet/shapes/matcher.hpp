@@ -19,8 +19,9 @@ class Matcher : private TermMatcher {
 
   void Match(PooledName label, ShapeView shape, std::string_view pattern);
 
-  /// Takes `shape` as a pattern in which each named size is its own name.
-  void MatchShape(std::string_view subject, ShapeView shape, const Shape& pattern);
+  /// Takes a shape as the pattern. A named size is one name, unless `is_arithmetic(size)`.
+  void MatchShape(std::string_view subject, ShapeView shape, const Shape& pattern,
+                  FunctionRef<bool(const Dim&)> is_arithmetic);
 
   /// Binds a name to a size that no shape holds.
   void Bind(std::string_view name, const Dim& size);

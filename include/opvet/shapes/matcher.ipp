@@ -24,7 +24,8 @@ OPVET_NOINLINE OPVET_INLINE void Matcher::Match(PooledName label, ShapeView shap
 }
 
 OPVET_NOINLINE OPVET_INLINE void Matcher::MatchShape(std::string_view subject, ShapeView shape,
-                                                     const Shape& pattern) {
+                                                     const Shape& pattern,
+                                                     FunctionRef<bool(const Dim&)> is_arithmetic) {
   if (!IsWellFormed(shape)) return Refuse([&] { return ExplainMalformed(subject, shape); });
   if (!shape.has_rank() || !pattern.has_rank()) return;
   if (shape.rank() != pattern.rank()) {
@@ -33,9 +34,13 @@ OPVET_NOINLINE OPVET_INLINE void Matcher::MatchShape(std::string_view subject, S
   }
   const ShapeId record = store_.Record(store_.names().Keep(subject), shape);
   for (int64_t axis = 0; axis < shape.rank(); ++axis) {
-    if (pattern[axis].is_named()) {
-      MatchName(pattern[axis].name(), record, axis);
-    } else if (Conflict(shape[axis], pattern[axis])) {
+    const std::string_view text = pattern[axis].name();
+    if (pattern[axis].is_named() && is_arithmetic(pattern[axis])) {
+      ForEachName(text, [this](std::string_view name) { Mention(name, Binding::kAsSize); });
+      if (!MatchExpression(text, record, axis)) Enlist(text, record, axis);
+    } else if (pattern[axis].is_named()) {
+      MatchName(text, record, axis);
+    } else if (!NeedsEqual(shape[axis], pattern[axis])) {
       report_->Merge(
           WrongRecordedSize(store_, record, axis, pattern[axis], Format(" for {}", {pattern})));
     }
@@ -48,7 +53,7 @@ OPVET_INLINE void Matcher::Bind(std::string_view name, const Dim& size) {
   if (binding.is_group()) return;
   if (size.is_invalid()) {
     report_->Merge(Expected(code::kOverflow, name, size, "a size that fits int64"));
-  } else if (store_.RulesOut(binding, size)) {
+  } else if (!Admits(binding, size)) {
     report_->Merge(
         Mismatch(code::kDimMismatch, name, "is {}, expected {}{}",
                  {size, DescribeSize(store_, binding), DescribeOrigin(store_, binding)}));
@@ -62,9 +67,11 @@ OPVET_INLINE void Matcher::Bind(std::string_view name, const Dim& size) {
 
 OPVET_INLINE void Matcher::Where(std::string_view name, const SizeCheck& check) {
   const Binding& binding = store_.Declare(name);
-  if (binding.size.is_known()) {
-    report_->Merge(CheckSize(store_, binding, check));
-  } else {
+  Report found = CheckSize(store_, binding, check);
+  const bool waits =
+      found.ok() && !binding.size.is_known();  // for a number, which says more than a name
+  report_->Merge(std::move(found));
+  if (waits) {
     store_.waitlist().AddCheck(binding.id, check);
     store_.waitlist().Wake(binding.id);  // it may rule out an alternative
     RetryWaiting();
@@ -144,12 +151,15 @@ OPVET_INLINE bool Matcher::MatchPattern(std::string_view pattern, ShapeId record
 OPVET_INLINE bool Matcher::MatchAlternatives(const Layouts& layouts, std::string_view pattern,
                                              ShapeId record) {
   Choices choices;
+  Condition options = ConditionParts::Constant(false);
   size_t fitting = 0;
   const Layout* best = nullptr;  // if none fits, the user most likely meant the nearest
   int fewest_faults = 0;
   for (const Layout& layout : layouts) {
     // With two open groups, it cannot be told where each term lies.
-    const int faults = layout.open_groups > 1 ? 0 : Try(&store_, layout, record, &choices);
+    if (layout.open_groups > 1) options = {};
+    const int faults =
+        layout.open_groups > 1 ? 0 : Try(&store_, layout, record, &choices, &options);
     if (faults == 0) ++fitting;
     if (best != nullptr && faults >= fewest_faults) continue;
     best = &layout;
@@ -157,7 +167,7 @@ OPVET_INLINE bool Matcher::MatchAlternatives(const Layouts& layouts, std::string
   }
   const bool is_decided = fitting < 2 && best->open_groups < 2;
   if (is_decided) MatchTerms(*best, record);
-  if (fitting > 1) Narrow(choices, fitting, record);
+  if (fitting > 1 && Needs(std::move(options))) Narrow(choices, fitting, record);
   const auto is_stuck = [](const Layout& layout) { return layout.is_stuck(); };
   if (std::none_of(layouts.begin(), layouts.end(), is_stuck)) GiveUpOn(pattern);
   return is_decided;

@@ -6,13 +6,9 @@
 
 #include "opvet/core/fail.hpp"
 #include "opvet/core/shape.hpp"
+#include "opvet/sizes/require.hpp"
 
 namespace opvet {
-
-/// Whether the sizes certainly differ. Two names may turn out equal.
-inline bool Conflict(const Dim& a, const Dim& b) {
-  return a.is_known() && b.is_known() && a.size() != b.size();
-}
 
 /// Whether the shapes certainly differ.
 inline bool ShapesConflict(const ShapeView& a, const ShapeView& b) {
@@ -21,6 +17,15 @@ inline bool ShapesConflict(const ShapeView& a, const ShapeView& b) {
     if (Conflict(a[axis], b[axis])) return true;
   }
   return a.rank() != b.rank();
+}
+
+/// `RequireEqual` for each axis. False if the shapes certainly differ.
+[[nodiscard]] inline bool RequireSameShape(const ShapeView& a, const ShapeView& b, Report* report) {
+  if (!a.has_rank() || !b.has_rank()) return true;
+  for (int64_t axis = 0; axis < a.rank() && a.rank() == b.rank(); ++axis) {
+    if (!RequireEqual(a[axis], b[axis], report)) return false;
+  }
+  return a.rank() == b.rank();
 }
 
 /// The more informative of two sizes that are to be equal: a number, then a name.

@@ -12,17 +12,18 @@ OPVET_INLINE Result<Shape> ReduceAny(ShapeView x, IntView axes, ReduceOptions op
   const bool all = axes.empty() && options.empty_means_all;
   if (!x.has_rank()) return all && !options.keep_dims ? Shape{} : Shape::UnknownRank();
   Shape out;
+  Report report;
   for (int64_t axis = 0; axis < x.rank(); ++axis) {
     if (!all && !reduced.contains(axis)) {
       out.push_back(x[axis]);
-    } else if (options.needs_elements && x.size(axis) == 0) {
+    } else if (options.needs_elements && !RequireAtMost(1, x[axis], &report)) {
       return WrongSize(code::kEmptyTensor, x.label_or("x"), x, axis, "> 0")
           .WithHelp("this reduction has no value for an empty axis");
     } else if (options.keep_dims) {
       out.push_back(1);
     }
   }
-  return out;
+  return {std::move(out), std::move(report)};
 }
 
 }  // namespace opvet::detail

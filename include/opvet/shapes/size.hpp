@@ -21,7 +21,7 @@ struct ShapeLimits {
   std::optional<int64_t> max_elements = std::nullopt;
 };
 
-/// The number of elements; not known if a size is not, unless another is 0.
+/// The number of elements; unknown if a size is, unless another is 0.
 inline Result<Dim> ElementCount(ShapeView shape) {
   OPVET_RETURN_IF_ERROR(detail::CheckShape(shape, "shape"));
   if (std::optional<Dim> count = detail::Product(shape)) return std::move(*count);

@@ -22,10 +22,9 @@ inline Report CheckSize(std::string_view subject, const ShapeView& shape, int64_
   if (!dim.is_known() && !limits.allow_dynamic) {
     return WrongSize(code::kDynamicSize, subject, shape, axis, "a known size");
   }
-  if (dim == 0 && !limits.allow_empty) {
-    return WrongSize(code::kEmptyTensor, subject, shape, axis, "> 0");
-  }
-  return {};
+  Report report;
+  if (limits.allow_empty || RequireAtMost(1, dim, &report)) return report;
+  return WrongSize(code::kEmptyTensor, subject, shape, axis, "> 0");
 }
 
 /// PyTorch packs `per_byte` quantized elements in a byte, and starts each row at a new one.
@@ -45,7 +44,8 @@ OPVET_INLINE Result<Dim> CountBytes(std::string_view subject, const TensorRef& t
   }
   const int64_t bits = BitWidth(dtype);
   if (bits == 8 || (bits > 0 && bits < 8 && tensor.is_padded())) return count;
-  if (bits == 0 || !count.is_known()) return Dim();
+  if (bits == 0) return Dim();
+  if (!count.is_known()) return CeilDiv(count * bits, 8);
   // Eight elements fill `bits` bytes; counting bits instead could overflow where bytes do not.
   int64_t bytes = 0;
   if (CheckedMul(count.size() / 8, bits, &bytes) &&
@@ -62,7 +62,9 @@ OPVET_INLINE Report ValidateShape(std::string_view subject, ShapeView shape,
   if (!shape.has_rank() && !limits.allow_dynamic) {
     return Fail(code::kDynamicSize, subject, "has an unknown rank");
   }
-  OPVET_ASSIGN_OR_RETURN(const Dim count, ElementCount(shape.Labelled(subject)));
+  if (!detail::IsWellFormed(shape) || detail::ProductOverflows(shape)) {
+    return ElementCount(shape.Labelled(subject)).report();
+  }
   Report report;
   if (shape.has_rank() && (shape.rank() < limits.min_rank || shape.rank() > limits.max_rank)) {
     report =
@@ -71,7 +73,9 @@ OPVET_INLINE Report ValidateShape(std::string_view subject, ShapeView shape,
   for (int64_t axis = 0; axis < shape.rank(); ++axis) {
     report.Merge(detail::CheckSize(subject, shape, axis, limits));
   }
-  if (limits.max_elements && count.is_known() && count.size() > *limits.max_elements) {
+  if (!limits.max_elements) return report;
+  if (const Dim count = *detail::Product(shape);
+      !RequireAtMost(count, *limits.max_elements, &report)) {
     report.Merge(Mismatch(code::kTooLarge, subject, "{2} has {0} elements, expected {1}",
                           {count, detail::Format("at most {}", {*limits.max_elements}), shape}));
   }
@@ -86,7 +90,7 @@ OPVET_INLINE Report ValidateByteSize(std::string_view subject, const TensorRef& 
                     {tensor.dtype(), "one of a known width, to count its bytes"});
   }
   const int64_t highest = limit;
-  if (!bytes.is_known() || bytes.size() <= highest) return {};
+  if (Report report; RequireAtMost(bytes, highest, &report)) return report;
   return Mismatch(code::kTooLarge, subject, "{2} {3} takes {0} bytes, expected {1}",
                   {bytes, detail::Format("at most {}", {highest}), tensor.dtype(), tensor.shape()});
 }

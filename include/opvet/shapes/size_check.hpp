@@ -17,7 +17,7 @@ class SizeCheck {
  public:
   template <typename C>
   explicit SizeCheck([[maybe_unused]] const C& checker)
-      : passes_(&PassesAs<C>), explain_(&ExplainAs<C>) {
+      : condition_(&ConditionAs<C>), explain_(&ExplainAs<C>) {
     if constexpr (!std::is_copy_constructible_v<C>) {
       static_assert(kNever<C>, "opvet: Where may keep its checker, which must be copyable");
     } else if constexpr (std::is_trivially_copy_constructible_v<C> && sizeof(C) <= sizeof(bytes_) &&
@@ -28,28 +28,36 @@ class SizeCheck {
     }
   }
 
-  bool Passes(int64_t size) const { return passes_(held(), size); }
+  /// What it takes for `size` to pass.
+  Condition On(const Dim& size) const { return condition_(held(), size); }
 
-  /// Requires a size that does not pass.
-  Report Explain(std::string_view name, int64_t size) const { return explain_(held(), name, size); }
+  /// Requires that `On(size)` is false.
+  Report Explain(std::string_view name, const Dim& size) const {
+    return explain_(held(), name, size);
+  }
 
  private:
   template <typename C>
-  static bool PassesAs(const void* checker, int64_t size) {
-    return detail::Passes(*static_cast<const C*>(checker), size);
+  static Condition ConditionAs(const void* held, const Dim& size) {
+    const C& checker = *static_cast<const C*>(held);
+    const Verdict verdict = Judge(checker, size);
+    if (verdict != Verdict::kUnknown) return ConditionParts::Constant(verdict == Verdict::kTrue);
+    Condition condition = ConditionOf(TreeOf(checker), size);
+    return condition.is_false() ? ConditionParts::Unknown()
+                                : condition;  // which `Explain` would not see
   }
 
   template <typename C>
-  OPVET_COLD static Report ExplainAs(const void* checker, std::string_view name, int64_t size) {
-    return detail::Explain(*static_cast<const C*>(checker), name, size);
+  OPVET_COLD static Report ExplainAs(const void* held, std::string_view name, const Dim& size) {
+    return detail::Explain(*static_cast<const C*>(held), name, size);
   }
 
   const void* held() const { return boxed_ ? boxed_.get() : static_cast<const void*>(bytes_); }
 
   alignas(std::max_align_t) unsigned char bytes_[96] = {};
   std::shared_ptr<void> boxed_;
-  bool (*passes_)(const void*, int64_t);
-  Report (*explain_)(const void*, std::string_view, int64_t);
+  Condition (*condition_)(const void*, const Dim&);
+  Report (*explain_)(const void*, std::string_view, const Dim&);
 };
 
 }  // namespace opvet::detail

@@ -39,8 +39,10 @@ class TermMatcher {
   };
   using Choices = InlineVector<Choice, 16>;
 
-  /// How many faults the alternative has. If none, it adds to `choices`. It binds nothing.
-  static int Try(BindingStore* store, const Layout& layout, ShapeId record, Choices* choices);
+  /// How many faults the alternative has. If none, it adds to `choices`, and makes its condition
+  /// one more of the `options`. It binds nothing.
+  static int Try(BindingStore* store, const Layout& layout, ShapeId record, Choices* choices,
+                 Condition* options);
 
   /// Requires at most one open group.
   void MatchTerms(Layout layout, ShapeId record);
@@ -68,6 +70,19 @@ class TermMatcher {
     return !b.is_known() && (a.is_known() || (a.is_named() && !b.is_named()));
   }
 
+  /// `Require`. A trial only gathers its conditions.
+  bool Needs(Condition condition);
+
+  bool NeedsEqual(const Dim& a, const Dim& b) {
+    return OPVET_LIKELY(a.is_known() && b.is_known()) ? a.size() == b.size()
+                                                      : Needs(Condition::Equal(a, b));
+  }
+
+  /// Whether the name may have this size.
+  bool Admits(const Binding& binding, const Dim& size) {
+    return !store_.RulesOut(binding, size) && NeedsEqual(binding.size, size);
+  }
+
   /// A trial only counts its faults, and so formats nothing.
   template <typename Explain>
   void Refuse(const Explain& explain) {
@@ -81,6 +96,9 @@ class TermMatcher {
  private:
   bool is_trial() const { return report_ == nullptr; }
 
+  /// `MatchExpression` for a `#name`.
+  bool MatchOrOne(std::string_view name, ShapeId record, int64_t axis);
+
   /// Gives the number of axes that the group took.
   int64_t MatchGroup(std::string_view name, ShapeId record, int64_t first, int64_t spare);
 
@@ -91,6 +109,7 @@ class TermMatcher {
 
   Dissents* dissents_;
   InlineVector<Binding, 8> undo_;  // as they were before a trial changed them
+  Condition needs_;                // of a trial
   int fault_count_ = 0;
   bool has_clash_ = false;
 };

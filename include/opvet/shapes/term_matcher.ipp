@@ -19,7 +19,7 @@ void TermMatcher::NoteDissent(const Binding& binding, ShapeId record, const Rebu
 }
 
 OPVET_INLINE int TermMatcher::Try(BindingStore* store, const Layout& layout, ShapeId record,
-                                  Choices* choices) {
+                                  Choices* choices, Condition* options) {
   const ShapeId first_group = store->next_shape();
   TermMatcher trial(store, nullptr, nullptr);
   trial.MatchTerms(layout, record);
@@ -31,7 +31,15 @@ OPVET_INLINE int TermMatcher::Try(BindingStore* store, const Layout& layout, Sha
     binding = trial.undo_[i];
   }
   store->ForgetFrom(first_group);
+  if (trial.fault_count_ == 0) *options = std::move(*options) || std::move(trial.needs_);
   return trial.fault_count_;
+}
+
+OPVET_INLINE bool TermMatcher::Needs(Condition condition) {
+  if (!is_trial()) return Require(std::move(condition), report_);
+  if (condition.is_false()) return false;
+  needs_ = std::move(needs_) && std::move(condition);
+  return true;
 }
 
 OPVET_INLINE void TermMatcher::MatchTerms(Layout layout, ShapeId record) {
@@ -59,8 +67,8 @@ OPVET_INLINE void TermMatcher::MatchName(std::string_view name, ShapeId record, 
   Binding& binding = Mention(name, Binding::kAsSize);
   const Dim& size = store_.SizeAt(record, axis);
   if (binding.is_group()) return;
-  if (store_.RulesOut(binding, size)) {
-    if (binding.size.is_known() && binding.axis != Binding::kSolved) {
+  if (!Admits(binding, size)) {
+    if (binding.size.is_known() && size.is_known() && binding.axis != Binding::kSolved) {
       NoteDissent(binding, record, [&] {
         return WrongRecordedSize(store_, binding.origin, binding.axis,
                                  Format("`{}` = {}", {name, size}));
@@ -86,7 +94,7 @@ OPVET_INLINE int64_t TermMatcher::MatchGroup(std::string_view name, ShapeId reco
   const ShapeView bound = store_.ShapeOf(binding.group);
   const ShapeView sizes = store_.ShapeOf(record).Axes(first, first + bound.rank());
   for (int64_t i = 0; i < bound.rank(); ++i) {
-    if (!Conflict(sizes[i], bound[i])) continue;
+    if (NeedsEqual(sizes[i], bound[i])) continue;
     NoteDissent(binding, record, [&] {
       return WrongRecordedSize(store_, binding.origin, binding.axis + i, sizes[i],
                                Format(" as `*{}` = {}", {name, sizes}));
@@ -110,13 +118,23 @@ OPVET_INLINE int64_t TermMatcher::MatchGroup(std::string_view name, ShapeId reco
   return bound.rank();
 }
 
-OPVET_INLINE bool TermMatcher::MatchExpression(std::string_view term, ShapeId record,
-                                               int64_t axis) {
-  const int64_t size = store_.SizeAt(record, axis).size();  // negative unless it is known
-  if (term[0] == '#') {
-    if (size >= 0 && size != 1) MatchName(term.substr(1), record, axis, "1 or ");
+OPVET_INLINE bool TermMatcher::MatchOrOne(std::string_view name, ShapeId record, int64_t axis) {
+  const Dim& size = store_.SizeAt(record, axis);
+  if (size == 1 || size == Dim::Unknown()) return true;
+  if (Conflict(size, 1)) {
+    MatchName(name, record, axis, "1 or ");
     return true;
   }
+  // Never false, as the size may be 1.
+  const Dim& bound = store_.Declare(name).size;
+  Needs(Condition::Equal(size, bound) || Condition::Equal(size, 1));
+  return bound.is_known();
+}
+
+OPVET_INLINE bool TermMatcher::MatchExpression(std::string_view term, ShapeId record,
+                                               int64_t axis) {
+  if (term[0] == '#') return MatchOrOne(term.substr(1), record, axis);
+  const Dim size = store_.SizeAt(record, axis);
   const Arithmetic arithmetic(term, store_);
   const auto mismatch = [&](const std::string& expected) {
     return WrongRecordedSize(store_, record, axis, expected)
@@ -128,26 +146,34 @@ OPVET_INLINE bool TermMatcher::MatchExpression(std::string_view term, ShapeId re
     });
     return true;
   }
-  if (const std::optional<int64_t> value = arithmetic.value()) {
-    if (*value < 0 || (size >= 0 && *value != size)) {
+  const Dim& value = arithmetic.value();
+  const Arithmetic::Solution solution = size == Dim::Unknown()
+                                            ? Arithmetic::Solution{Arithmetic::Solution::kOpen}
+                                            : arithmetic.Solve(size);
+  if (solution.kind != Arithmetic::Solution::kOpen) {
+    Binding& binding = store_.Declare(Unquoted(solution.name));
+    if (solution.kind == Arithmetic::Solution::kNone || !Admits(binding, solution.value)) {
       Refuse([&] {
-        return mismatch(Show(*value) == term ? Show(*value) : Format("`{}` = {}", {term, *value}));
+        return mismatch(Format("`{}` for some size `{}`", {term, Unquoted(solution.name)}));
       });
-    } else if (size >= 0 && !is_trial()) {
-      ForEachName(term, [&](std::string_view name) { store_.Declare(name).Confirm(record); });
+      return true;
     }
+    Needs(solution.condition);
+    if (!binding.is_group() && Refines(solution.value, binding.size))
+      Set(&binding, solution.value, record, Binding::kSolved);
+    return solution.value.is_known() && size.is_known();
+  }
+  Needs(arithmetic.condition());
+  if (!NeedsEqual(value, size) || (value != size && !Needs(Condition::AtMost(0, value)))) {
+    Refuse([&] {
+      return mismatch(Show(value) == term ? Show(value) : Format("`{}` = {}", {term, value}));
+    });
     return true;
   }
-  if (size < 0) return false;
-  const Arithmetic::Solution solution = arithmetic.Solve(size);
-  if (solution.kind == Arithmetic::Solution::kOpen) return false;
-  Binding& binding = store_.Declare(solution.name);
-  if (solution.kind == Arithmetic::Solution::kNone || store_.RulesOut(binding, solution.value)) {
-    Refuse([&] { return mismatch(Format("`{}` for some size `{}`", {term, solution.name})); });
-  } else if (!binding.is_group()) {
-    Set(&binding, solution.value, record, Binding::kSolved);
+  if (arithmetic.is_final() && size.is_known() && !is_trial()) {
+    ForEachName(term, [&](std::string_view name) { store_.Declare(name).Confirm(record); });
   }
-  return true;
+  return arithmetic.is_final();
 }
 
 OPVET_INLINE Binding& TermMatcher::Mention(std::string_view name, Binding::Use use) {
@@ -173,10 +199,9 @@ OPVET_INLINE void TermMatcher::Set(Binding* binding, const Dim& size, ShapeId re
   binding->Set(size, record, axis);
   if (OPVET_LIKELY(!store_.has_waitlist())) return;
   if (!is_trial()) store_.waitlist().Wake(binding->id);
-  if (!size.is_known()) return;
+  if (size == Dim::Unknown()) return;
   store_.waitlist().ForEachCheck(binding->id, [&](const SizeCheck& check) {
-    if (!check.Passes(binding->size.size()))
-      Refuse([&] { return CheckSize(store_, *binding, check); });
+    if (!Needs(check.On(binding->size))) Refuse([&] { return CheckSize(store_, *binding, check); });
   });
 }
 

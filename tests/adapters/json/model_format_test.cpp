@@ -81,4 +81,34 @@ TEST_CASE("a malformed check is located") {
         "  help: the keys are `device`, `contiguous`, `aligned_to`, `opaque`");
 }
 
+TEST_CASE("bounds and expressions survive the round trip") {
+  using opvet::Dim;
+  opvet::ModelDesc model;
+  const Dim seq = Dim::Bounded("seq", 1, 4096);
+  model.AddInput("x", {opvet::DType::kUnknown, {seq, seq + 1, "seq+2"}});
+  model.AddOutput("y", {opvet::DType::kUnknown, {2 * Dim("half")}});
+  const std::string json = opvet::ToJson(model);
+  CHECK(json ==
+        R"({"inputs": [["x", ["seq", "seq + 1", "seq+2"]]], "outputs": [["y", ["2 * half"]]], )"
+        R"("bounds": {"seq": [1, 4096], "half": [0, null]}})");
+  const opvet::ModelDesc read = opvet::ParseModelDesc(json).OrThrow();
+  CHECK(read == model);
+  CHECK(opvet::ToJson(read) == json);
+  CHECK_FALSE(read.ValidateOutputs({{"y", {opvet::DType::kFloat32, {3}}}}).ok());
+
+  const auto fault = [](const std::string& bounds) {
+    return opvet::ParseModelDesc(
+               R"({"inputs": [["x", ["seq"]]], "outputs": [["y", []]], "bounds": )" + bounds + '}')
+        .report()
+        .ToString();
+  };
+  CHECK(fault(R"({"sek": [1, 2]})") ==
+        "error[unknown-key]: `bounds.sek` is no size of any entry\n  help: did you mean `seq`?");
+  CHECK(fault(R"({"seq": [3, 2]})") ==
+        "error[no-valid-size]: `bounds.seq` is [3, 2], which holds no size");
+  CHECK(fault(R"({"seq": 2})") ==
+        "error[wrong-type]: `bounds.seq` is 2 (an integer), expected [low, high] or [low, null], "
+        "of integers");
+}
+
 }  // namespace opvet::model_format_test

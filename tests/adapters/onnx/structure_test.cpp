@@ -212,7 +212,9 @@ TEST_CASE("shape arithmetic is followed, with named sizes") {
                   {"float[B,S,64] x, int64[2] h = {4, 15}",
                    "s = Shape <end = 2> (x) t = Concat <axis = 0> (s, h) y = Reshape(x, t)",
                    "error[dim-mismatch]: node `#2` (Reshape): input `shape` (`t`) [B, S, 4, 15] "
-                   "holds 60 * B * S elements, expected 64 * B * S from `data` (`x`) [B, S, 64]"},
+                   "holds 60 * B * S elements, expected 64 * B * S from `data` (`x`) [B, S, 64]\n"
+                   "  help: at `B` = 1, `S` = 1, input `shape` (`t`) [1, 1, 4, 15] holds 60 "
+                   "elements, expected 64 from `data` (`x`) [1, 1, 64]"},
                   {"float[S,8] x, float[512,8] p, int64[1] z = {0}",
                    "n = Shape <end = 1> (x) y = Slice(p, z, n)", "float32 [min(S, 512), 8]"},
                   {"float[S,8] x, float[512,8] p, int64[1] z = {0}",

@@ -22,11 +22,12 @@ class ModelReader : public JsonReader {
   ModelDesc Read(const Json& json) {
     std::vector<std::string_view> keys = {"inputs", "outputs"};
     for (const SlotInfo& slot : kModelSlots) keys.push_back(slot.key);
-    keys.emplace_back("allow_unknown");
+    keys.insert(keys.end(), {"allow_unknown", "bounds"});
     if (!ReadObject("", json, keys)) return {};
     ReadList("inputs", Require("", json, "inputs", keys), false);
     ReadList("outputs", Require("", json, "outputs", keys), true);
     model_.AllowUnknown(ReadFlag("", json, "allow_unknown"));
+    if (json.contains("bounds")) ReadBounds(json["bounds"]);
     report.Merge(model_.Validate());
     for (const SlotInfo& slot : kModelSlots) {
       const auto found = json.find(slot.key);
@@ -57,6 +58,62 @@ class ModelReader : public JsonReader {
   bool ReadFlag(const std::string& path, const Json& object, std::string_view key) {
     const auto found = object.find(key);
     return found != object.end() && ReadFlag(Member(path, key), *found);
+  }
+
+  /// Gives the entries' names their bounds, and parses a size that has one which stands nowhere
+  /// alone.
+  void ReadBounds(const Json& json) {
+    if (!json.is_object()) return void(report.Merge(WrongJson("bounds", json, "an object")));
+    SizeValues bounded;
+    for (const auto& item : json.items())
+      bounded.Add(item.key(), ReadBound(item.key(), item.value()));
+    const ModelDesc unbounded = model_;
+    const DescribedSizes described(unbounded.inputs(), unbounded.outputs());
+    for (EntryList* list : {&model_.inputs_, &model_.outputs_}) {
+      for (size_t i = 0; i < list->size(); ++i) {
+        Shape& shape = (*list)[i].spec.shape;
+        for (int64_t axis = 0; axis < shape.rank(); ++axis)
+          shape[axis] = WithBounds(shape[axis], bounded, described);
+      }
+    }
+    const DescribedSizes used(model_.inputs(), model_.outputs());
+    for (const SizeValues::Entry& entry : bounded) {
+      if (used.names().Find(std::string_view(entry.name)) != nullptr) continue;
+      Suggestion suggestion(entry.name);
+      for (const DescribedSizes::Name& size : used.names()) suggestion.Consider(size.name);
+      report.Merge(Fail(code::kUnknownKey, Member("bounds", entry.name), "is no size of any entry")
+                       .WithHelp(suggestion.Help()));
+    }
+  }
+
+  Dim ReadBound(const std::string& name, const Json& json) {
+    const auto end = [&json](size_t i) -> std::optional<int64_t> {
+      if (i == 1 && json[i].is_null()) return kInfinity;
+      return json[i].is_number_integer() ? ViewJson(json[i]).number().To<int64_t>() : std::nullopt;
+    };
+    const std::string path = Member("bounds", name);
+    if (!json.is_array() || json.size() != 2 || !end(0) || !end(1)) {
+      report.Merge(WrongJson(path, json, "[low, high] or [low, null], of integers"));
+    } else if (*end(0) > *end(1)) {
+      report.Merge(
+          Fail(code::kNoValidSize, path, "is [{}, {}], which holds no size", {*end(0), *end(1)}));
+    } else {
+      return Dim::Bounded(name, *end(0), *end(1));
+    }
+    return name;
+  }
+
+  static Dim WithBounds(const Dim& size, const SizeValues& bounded,
+                        const DescribedSizes& described) {
+    if (!size.is_named() || bounded.Find(size.name()) != nullptr) return size.Substitute(bounded);
+    bool has_hidden_name = false;
+    const Result<Dim> parsed = ParseSize(size.name(), [&](std::string_view name) {
+      const Dim* bound = bounded.Find(name);
+      const bool stands_alone = described.names().Find(name) != nullptr;
+      has_hidden_name = has_hidden_name || !stands_alone;
+      return bound != nullptr ? *bound : stands_alone ? Dim(name) : Dim();
+    });
+    return has_hidden_name && parsed.ok() && parsed->is_named() ? *parsed : size;
   }
 
   void ReadChecks(const std::string& path, const Json& list, std::vector<EntryCheck>* checks) {
@@ -182,6 +239,19 @@ inline std::string DumpCheck(const EntryCheck& check) {
   }
 }
 
+/// The names that have bounds, and those that a reader would not know from the entries alone.
+inline std::string DumpBounds(const ModelDesc& model) {
+  const DescribedSizes sizes(model.inputs(), model.outputs());
+  std::string out;
+  for (const DescribedSizes::Name& size : sizes.names()) {
+    if (size.stands_alone && !size.has_bounds()) continue;
+    out += out.empty() ? R"(, "bounds": {)" : ", ";
+    out += DumpString(size.name) + ": [" + Show(size.bounds.low) + ", " +
+           (size.bounds.high == kInfinity ? "null" : Show(size.bounds.high)) + ']';
+  }
+  return out.empty() ? out : out + '}';
+}
+
 inline std::string DumpEntry(const ModelEntry& entry) {
   const auto dump_size = [](const Dim& size) {
     if (size.is_named()) return DumpString(size.name());
@@ -237,6 +307,7 @@ inline std::string ToJson(const ModelDesc& model) {
       out += ", " + detail::DumpString(slot.key) + ": " + detail::DumpString(entry->name);
     }
   }
+  out += detail::DumpBounds(model);
   return out + (model.allows_unknown() ? ", \"allow_unknown\": true}" : "}");
 }
 

@@ -204,7 +204,7 @@ class Converter {
       ValueSpec spec = SpecOf(inputs[i], "input");
       if (const auto found = initialized.find(static_cast<uint32_t>(i));
           found != initialized.end()) {
-        Blame(Reconcile(name, spec, Runs::kAlways, &found->second), "");
+        Blame(Reconcile(name, spec, spec, {}, &found->second), "");
         if (!has_defaults) continue;
       } else if (is_main && !is_newer() && !HasType(inputs[i].type())) {
         Blame(Fail(code::kMalformedModel, name, "has no type"), "input");

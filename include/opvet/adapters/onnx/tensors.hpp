@@ -91,12 +91,40 @@ inline double RawReal(std::string_view raw, DType dtype, size_t index) {
                                   : double{LoadElement<float>(&narrow, 0)};
 }
 
+/// The extremes of a long int32 or int64 tensor. Requires data that passed `CheckData`, and two
+/// elements.
+template <typename TensorProto>
+Constant ReadExtremes(const TensorProto& tensor, DType dtype, int64_t count) {
+  const auto at = [&](int64_t i) -> int64_t {
+    if (!tensor.raw_data().empty())
+      return RawInteger(tensor.raw_data(), dtype, static_cast<size_t>(i)).size();
+    return dtype == DType::kInt64 ? tensor.int64_data(static_cast<int>(i))
+                                  : tensor.int32_data(static_cast<int>(i));
+  };
+  int64_t previous = at(0);
+  int64_t lowest = previous;
+  int64_t highest = previous;
+  Dim step = Dim(at(1)) - previous;
+  for (int64_t i = 1; i < count; ++i) {
+    const int64_t element = at(i);
+    lowest = Lesser(lowest, element);
+    highest = Greater(highest, element);
+    if (Dim(element) - std::exchange(previous, element) != step) step = 0;
+  }
+  return Constant::OfExtremes(lowest, highest, step.is_known() ? step.size() : 0);
+}
+
 /// Requires data that passed `CheckData`.
 template <typename TensorProto>
 Constant ReadElements(const TensorProto& tensor, DType dtype, int64_t count) {
   // Shape rules need long constants only for indices and sizes. Other long tensors are weights.
   const int64_t limit = dtype == DType::kInt32 ? 2 * kMaxRank : 16;
-  if (count > (dtype == DType::kInt64 ? Constant::kMaxElements : limit)) return {};
+  if (count > (dtype == DType::kInt64 ? Constant::kMaxElements : limit)) {
+    constexpr int64_t kLongestTable = int64_t{1} << 18;  // of position ids
+    const bool may_index =
+        (dtype == DType::kInt64 || dtype == DType::kInt32) && count <= kLongestTable;
+    return may_index ? ReadExtremes(tensor, dtype, count) : Constant();
+  }
   const std::string_view raw = tensor.raw_data();
   if (kFoldedReals.contains(dtype)) {
     std::vector<double> reals(tensor.float_data().begin(), tensor.float_data().end());
@@ -129,7 +157,7 @@ OPVET_COLD inline Report UnknownDataType(std::string_view name, int64_t number) 
 
 /// Checks the dims of a tensor that holds data, so none may be dynamic.
 inline Report CheckDims(std::string_view name, ShapeView dims) {
-  if (OPVET_LIKELY(IsWellFormed(dims) && Product(dims).has_value())) return {};
+  if (OPVET_LIKELY(IsWellFormed(dims) && !ProductOverflows(dims))) return {};
   const int64_t axis = FindMalformedSize(dims);
   if (axis >= 0) return WrongSize(code::kNegativeSize, name, dims, axis, ">= 0");
   return ElementCount(dims.Labelled(name)).report();

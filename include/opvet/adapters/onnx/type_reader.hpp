@@ -58,9 +58,12 @@ class TypeReader {
 
  private:
   /// Exporters use names such as "?" for any dynamic size, so those become unknown, not named.
+  /// A named size is at least 1: an empty input is checked as a number.
   Dim Named(std::string_view name) {
     if (name.empty() || name == "?" || name == "*" || name == "None" || name == "-1") return {};
-    return names_.try_emplace(name, name).first->second;
+    const auto [entry, is_new] = names_.try_emplace(name);
+    if (is_new) entry->second = Dim::Bounded(name, 1);
+    return entry->second;
   }
 
   bool is_newer_;

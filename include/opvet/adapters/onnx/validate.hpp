@@ -53,15 +53,17 @@ OPVET_COLD inline void HelpWithNewerAttributes(Report* report) {
   });
 }
 
-inline Report Verify(const Graph& graph, const OpRegistry& registry, Findings* findings) {
+inline Report Verify(const Graph& graph, const OpRegistry& registry, const SizeOptions& sizes,
+                     Findings* findings) {
   Dialect dialect("onnx", &registry);
+  dialect.LooseSizeNames();
   dialect.LeaveUnchecked([&registry](const Node& node) {
     if (node.op.empty()) return true;  // already reported
     if (!node.domain.empty()) return node.domain == kMlDomain && node.version > kNewestMlOpset;
     return node.version > kNewestOpset ||
            (IsExperimental(node.op) && !registry.Find("", node.op, node.version).ok());
   });
-  Report report = Verifier(std::move(dialect)).Verify(graph, findings);
+  Report report = Verifier(std::move(dialect)).Verify(graph, sizes, findings);
   if (!report.ok()) HelpWithNewerAttributes(&report);
   return report;
 }
@@ -86,7 +88,14 @@ inline void AddFreeValues(const std::vector<ValueSpec>& inputs, Graph* graph) {
 inline Result<SpecList> VerifyNode(const Graph& graph, const OpRegistry& registry, Report report) {
   const Node& node = graph.nodes()[0];
   Findings findings;
-  if (!report.Merge(Verify(graph, registry, &findings)).ok()) return report;
+  const Report found = Verify(graph, registry, {}, &findings);
+  // One node declares no size dynamic; its conditions travel in the report, as a schema's do.
+  for (const Diagnostic& diagnostic : found) {
+    if (diagnostic.code != code::kFixedSize) report.Add(diagnostic);
+  }
+  if (!report.ok()) return report;
+  for (const Condition& condition : findings.conditions)
+    static_cast<void>(Require(condition, &report));
   SpecList outputs;
   size_t next = graph.inputs().size();
   for (const std::string& name : node.outputs) {
@@ -101,7 +110,7 @@ inline Result<SpecList> VerifyNode(const Graph& graph, const OpRegistry& registr
 /// ops added or narrowed. A node of another domain, or of an opset newer than this library, is
 /// listed in `findings` as unchecked. No file is opened.
 template <typename ModelProto>
-Report ValidateModel(const ModelProto& model, const OpRegistry& registry,
+Report ValidateModel(const ModelProto& model, const OpRegistry& registry, const SizeOptions& sizes,
                      Findings* findings = nullptr) {
   using opvet::code::kMalformedModel;
   if (findings != nullptr) *findings = {};
@@ -116,14 +125,24 @@ Report ValidateModel(const ModelProto& model, const OpRegistry& registry,
   if (!has_ir_version) report.Merge(Fail(kMalformedModel, "", "the model has no `ir_version`"));
   Graph graph;
   converter.AddModel(model, &graph);
-  if (!converter.is_too_deep()) report.Merge(detail::Verify(graph, registry, findings));
+  if (!converter.is_too_deep()) report.Merge(detail::Verify(graph, registry, sizes, findings));
   return std::move(report);
 }
 
-/// The same, by the standard operators.
+/// The same, by the standard operators, or for any sizes, or both.
+template <typename ModelProto>
+Report ValidateModel(const ModelProto& model, const SizeOptions& sizes,
+                     Findings* findings = nullptr) {
+  return ValidateModel(model, detail::SharedStandardOps(), sizes, findings);
+}
+template <typename ModelProto>
+Report ValidateModel(const ModelProto& model, const OpRegistry& registry,
+                     Findings* findings = nullptr) {
+  return ValidateModel(model, registry, SizeOptions(), findings);
+}
 template <typename ModelProto>
 Report ValidateModel(const ModelProto& model, Findings* findings = nullptr) {
-  return ValidateModel(model, detail::SharedStandardOps(), findings);
+  return ValidateModel(model, SizeOptions(), findings);
 }
 
 /// Checks one `NodeProto`, at version `opset` of its domain, and infers its outputs. `inputs` has a

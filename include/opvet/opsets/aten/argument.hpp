@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "opvet/core/dim.hpp"
 #include "opvet/core/keyed_list.hpp"
+#include "opvet/sizes/dim.hpp"
 
 namespace opvet::detail::pt2 {
 

@@ -50,7 +50,11 @@ inline bool CanFold(ShapeContext& c, size_t output = 0) {
 /// `value` if it fits `dtype`; otherwise unknown, as it would wrap around. A named size is assumed
 /// to fit 32 bits.
 inline Dim Narrowed(const Dim& value, DType dtype) {
-  if (!value.is_known()) return value.is_named() && BitWidth(dtype) >= 32 ? value : Dim();
+  if (!value.is_known()) {
+    const bool has_sign =
+        kSignedIntegerTypes.contains(dtype) || Condition::AtMost(0, value).is_true();
+    return value.is_named() && BitWidth(dtype) >= 32 && has_sign ? value : Dim();
+  }
   const int64_t number = value.size();
   const bool is_signed = kSignedIntegerTypes.contains(dtype);
   const auto bits = static_cast<uint64_t>(BitWidth(dtype) - (is_signed ? 1 : 0));

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "opvet/opsets/onnx/folding/elements.hpp"
+#include "opvet/opsets/onnx/folding/extremes.hpp"
 #include "opvet/opsets/onnx/rules/slicing.hpp"
 
 namespace opvet::onnx::detail::rules {
@@ -17,9 +18,11 @@ inline int64_t FromFront(int64_t axis, ShapeView shape) {
 
 /// For an op that changes its first input's shape, but not the order of the elements.
 inline void KeepElements(ShapeContext& c) {
-  if (c.constant(0).is_known() && CanFold(c) &&
-      FoldedCount(c.shape(0)) == FoldedCount(c.output(0).shape)) {
-    c.output(0).constant = c.constant(0);
+  const Constant& input = c.constant(0);
+  if (input == Constant()) return;
+  const bool is_held = input.is_known() || input.denominator() > 0;
+  if (!is_held || (CanFold(c) && FoldedCount(c.shape(0)) == FoldedCount(c.output(0).shape))) {
+    c.output(0).constant = input;
   }
 }
 
@@ -30,7 +33,7 @@ inline void FoldConstantOfShape(ShapeContext& c) {
 }
 
 inline void FoldTranspose(ShapeContext& c) {
-  if (!IsFolded(c, "data") || !CanFold(c)) return;
+  if (!IsFolded(c, "data") || !CanFold(c)) return KeepExtremes(c);
   const int64_t rank = c.shape("data").rank();
   const std::optional<IntView> perm = c.ints("perm");
   const Layout source(c.shape("data"));
@@ -41,14 +44,14 @@ inline void FoldTranspose(ShapeContext& c) {
 }
 
 inline void FoldExpand(ShapeContext& c) {
-  if (!IsFolded(c, "input") || !CanFold(c)) return;
+  if (!IsFolded(c, "input") || !CanFold(c)) return KeepExtremes(c);
   Rearrange(c.constant("input"), Layout::Broadcasted(c.shape("input"), c.output(0).shape),
             &c.output(0));
 }
 
 /// As a broadcast: each axis becomes [1, size], which broadcasts to [repeats, size].
 inline void FoldTile(ShapeContext& c) {
-  if (!IsFolded(c, "input") || FoldedCount(c.output(0).shape) <= 0) return;
+  if (!IsFolded(c, "input") || FoldedCount(c.output(0).shape) <= 0) return KeepExtremes(c);
   const ShapeView input = c.shape("input");
   Shape spaced;
   Shape tiled;
@@ -94,7 +97,7 @@ inline void FoldSplit(ShapeContext& c) {
 }
 
 inline void FoldSlice(ShapeContext& c) {
-  if (!IsFolded(c, "data") || !CanFold(c)) return;
+  if (!IsFolded(c, "data") || !CanFold(c)) return SliceProgression(c);
   const std::optional<IntView> starts = c.ints("starts");
   const std::optional<IntView> axes = IntsOrEmpty(c, "axes");
   const std::optional<IntView> steps = IntsOrEmpty(c, "steps");

@@ -13,7 +13,7 @@ namespace opvet::onnx::detail::rules {
 /// Requires a scalar, or tolerates a vector of one element.
 inline bool IsScalar(ShapeContext& c, PortRef input) {
   const ShapeView shape = c.shape(input);
-  if (shape.rank() != 1 || Conflict(shape[0], 1)) return c.RankIs(input, 0);
+  if (shape.rank() != 1 || !c.Require(Condition::Equal(shape[0], 1))) return c.RankIs(input, 0);
   return c.Merge(RankMismatch(shape, 0).AsWarnings());
 }
 

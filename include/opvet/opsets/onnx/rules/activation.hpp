@@ -17,11 +17,11 @@ inline void PRelu(OpSchema& op, int since) {
   if (since < 7) return AddRule(op, KeepShape);  // the slope was one value, or one for each channel
   AddRule(op, [](ShapeContext& c) {
     const Result<Shape> out = BroadcastTo(c.shape("slope"), c.shape("X"));
-    if (out.ok() || !Broadcast(c.shape("slope"), c.shape("X")).ok()) {
-      c.SetShape("Y", out);
-    } else {
-      c.Merge(out.report().AsWarnings());  // ONNX Runtime broadcasts `X` too
-    }
+    const Result<Shape> both_ways =
+        Broadcast(c.shape("slope"), c.shape("X"));  // as in ONNX Runtime
+    if (!both_ways.ok()) return void(c.SetShape("Y", out));
+    c.Merge(out.report().AsWarnings().Merge(both_ways.report()));
+    if (out.ok()) c.SetShape("Y", *out);
   });
 }
 

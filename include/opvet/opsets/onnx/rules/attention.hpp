@@ -68,7 +68,10 @@ inline void Attention(OpSchema& op, int since) {
 
     Shape scores{c.Get("batch"), c.Get("q_heads"), c.Get("q_length"), c.Get("total")};
     // From version 24 a short mask is padded.
-    if (version >= 24 && c.size("attn_mask", -1).size() < scores[3].size()) scores[3] = Dim();
+    const Dim masked = c.size("attn_mask", -1);
+    if (version >= 24 &&
+        c.Require(Condition::AtMost(masked, scores[3]) || Condition::Equal(masked, 1)))
+      scores[3] = Dim();
     c.BroadcastsTo("attn_mask", ShapeView(scores).Labelled("qk_matmul_output"));
     if (rank == 3) c.SetPattern("Y", "batch q_length q_heads*v_head");
     if (rank == 4) c.SetPattern("Y", "batch q_heads q_length v_head");
@@ -136,7 +139,7 @@ inline void TensorScatter(OpSchema& op, int /*since*/) {
         !c.ShapeIs("write_indices", {cache[0]}, "past_cache"))
       return;
     const Dim room = cache[*axis] - c.size("update", *axis);
-    if (room.is_known() && room.size() < 0) {
+    if (!c.Require(Condition::AtMost(0, room))) {
       c.Merge(SizeMismatch(code::kDimMismatch, c.shape("update"), *axis,
                            fmt::format("at most {}", cache[*axis]), cache));
     } else {

@@ -15,6 +15,7 @@
 
 #include "opvet/opsets/onnx/quirks/inputs.hpp"
 #include "opvet/opsets/onnx/rules/attr_limits.hpp"
+#include "opvet/opsets/onnx/rules/fractions.hpp"
 
 namespace opvet::onnx::detail::rules {
 
@@ -142,11 +143,18 @@ inline Dim RealRangeLength(double start, double limit, double delta) {
   return (std::max)(static_cast<int64_t>(length), int64_t{0});
 }
 
+inline Dim FractionRangeLength(const ShapeContext& c) {
+  const Fraction start = FractionAt(c, "start");
+  const Fraction limit = FractionAt(c, "limit");
+  if (!start.is_exact() || !limit.is_exact()) return {};
+  return CeilingOf(RatioOf(DifferenceOf(limit, start), FractionAt(c, "delta")), {}).numerator;
+}
+
 inline void Range(OpSchema& op, int /*since*/) {
   Precision(op, "stash_type");
   AddRule(op, [](ShapeContext& c) {
     for (const char* input : {"start", "limit", "delta"}) IsScalar(c, input);
-    if (c.integer("delta") == 0 || c.real("delta") == 0.0) {
+    if (!c.Require(Condition::NotEqual(c.integer("delta"), 0)) || c.real("delta") == 0.0) {
       c.Merge(Mismatch(code::kDivisionByZero, "delta", "is {}, expected {}", {0, "non-zero"}));
     }
     if (!c.ok()) return;
@@ -155,7 +163,8 @@ inline void Range(OpSchema& op, int /*since*/) {
     const std::optional<double> delta = c.real("delta");
     Dim length = CeilDiv(c.integer("limit") - c.integer("start"), c.integer("delta"));
     if (start && limit && delta) length = RealRangeLength(*start, *limit, *delta);
-    c.output(0).shape = {length.is_invalid() ? Dim() : length.is_known() ? Max(length, 0) : length};
+    if (HasFractions(c, "start") || HasFractions(c, "limit")) length = FractionRangeLength(c);
+    c.output(0).shape = {length.is_invalid() ? Dim() : Max(length, 0)};
   });
 }
 

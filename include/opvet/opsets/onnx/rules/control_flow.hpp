@@ -55,7 +55,7 @@ inline bool HasOutputsForStates(ShapeContext& c, size_t states) {
 inline void HoldsOneElement(ShapeContext& c, std::string_view input) {
   const ShapeView shape = c.shape(input);
   for (int64_t axis = 0; axis < shape.rank(); ++axis) {
-    if (!Conflict(shape[axis], 1)) continue;
+    if (c.Require(Condition::Equal(shape[axis], 1))) continue;
     c.Merge(SizeMismatch(code::kDimMismatch, shape, axis, 1).WithHelp("it must hold one element"));
     return;
   }
@@ -89,7 +89,7 @@ inline void Loop(OpSchema& op, int /*since*/) {
       inputs.emplace_back(c.dtype(i)).kind = c.kind(i);
     const Dim limit = c.integer("M");
     const bool starts =
-        (!c.has("M") || limit.size() > 0) && (!c.has("cond") || c.integer("cond") == 1);
+        (!c.has("M") || IsPositive(limit)) && (!c.has("cond") || c.integer("cond") == 1);
     const auto body = RunSubgraph(c, "body", inputs, RunsIf(starts), c.output_count() + 1);
     if (!body) return;
     HasTypeOf(c, "body", 0, (*body)[0], ValueSpec(DType::kBool), "for the condition");
@@ -124,7 +124,7 @@ class SharedSize {
  public:
   void Add(ShapeContext& c, size_t index, int64_t axis) {
     const Dim size = c.size(index, axis);
-    if (Conflict(size, size_)) {
+    if (!c.Require(Condition::Equal(size, size_))) {
       c.Merge(SizeMismatch(code::kDimMismatch, c.shape(index), axis, size_, c.shape(origin_)));
     } else if (!size_.is_known()) {
       size_ = Refine(size_, size);
@@ -179,7 +179,7 @@ inline void InferScan(ShapeContext& c, int version) {
   if (!c.ok()) return;
 
   const auto body =
-      RunSubgraph(c, "body", inputs, RunsIf(length.size().size() > 0), c.output_count());
+      RunSubgraph(c, "body", inputs, RunsIf(IsPositive(length.size())), c.output_count());
   for (size_t i = 0; body && i < c.output_count(); ++i) {
     const ValueSpec& given = (*body)[i];
     ValueSpec& output = c.output(i) = i < states ? inputs[i] : ValueSpec(given.dtype);
@@ -212,11 +212,12 @@ inline void SequenceMap(OpSchema& op, int /*since*/) {
     SpecList inputs;
     for (size_t i = 0; i < c.input_count(); ++i) {
       inputs.push_back(c.kind(i) == ValueKind::kTensor ? c.input(i) : TensorOf(c, i));
-      if (c.kind(i) != ValueKind::kSequence || !Conflict(c.integer(i), length)) continue;
+      if (c.kind(i) != ValueKind::kSequence || c.Require(Condition::Equal(c.integer(i), length)))
+        continue;
       c.Merge(Mismatch(code::kWrongLength, c.input_name(i),
                        "has length {}, expected {} from `input_sequence`", {c.integer(i), length}));
     }
-    const auto body = RunSubgraph(c, "body", inputs, RunsIf(length.size() > 0), c.output_count());
+    const auto body = RunSubgraph(c, "body", inputs, RunsIf(IsPositive(length)), c.output_count());
     for (size_t i = 0; body && i < c.output_count(); ++i) {
       if (!IsTensorOutput(c, i, (*body)[i])) continue;
       c.output(i) = SequenceOf((*body)[i], length);

@@ -42,10 +42,11 @@ inline bool ReadConv(ShapeContext& c, const ShapeView& x, ShapeView* w, Shape* r
   for (int64_t i = 0; i < Length(kernel); ++i) {
     const int64_t size = w->has_rank() ? w->size(kLeadingAxes + i) : -1;
     knows_more = knows_more || size < 0;
-    if (size < 0 || size == kernel[i]) continue;
+    if (size == kernel[i] || c.Require(Condition::Equal(EntryOf(*w, kLeadingAxes + i), kernel[i])))
+      continue;
     return c.Merge(Mismatch(code::kDimMismatch, Indexed("kernel_shape", i),
                             "is {}, expected {} from `{}` {}",
-                            {kernel[i], size, w->label_or(""), *w}));
+                            {kernel[i], (*w)[kLeadingAxes + i], w->label_or(""), *w}));
   }
   if (!knows_more) return true;
   *refined = {EntryOf(*w, 0), EntryOf(*w, 1)};
@@ -83,7 +84,7 @@ inline void ConvTranspose(OpSchema& op, int /*since*/) {
     Shape x(c.shape("X"));
     for (int64_t axis = kLeadingAxes; axis < x.rank(); ++axis) {
       // These pads are not "same", so an empty axis may yet have an output.
-      if (x[axis] == 0 && (is_overpadded || !sizes.empty())) x[axis] = Dim();
+      if (!IsPositive(x[axis]) && (is_overpadded || !sizes.empty())) x[axis] = Dim();
     }
     c.SetShape("Y", ConvTransposeShape(ShapeView(x).Labelled("X"), w, c.shape("B"), options));
     Shape& out = c.output("Y").shape;

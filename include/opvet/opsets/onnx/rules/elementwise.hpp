@@ -5,7 +5,6 @@
 #include <optional>
 
 #include "opvet/opsets/onnx/quirks/inputs.hpp"
-#include "opvet/opsets/onnx/quirks/slices.hpp"
 #include "opvet/opsets/onnx/rules/attr_limits.hpp"
 
 namespace opvet::onnx::detail::rules {
@@ -34,9 +33,14 @@ inline void Div(OpSchema& op, int since) {
   AddRule(op, [](ShapeContext& c) {
     const ShapeView divisors = c.constant("B").integers();
     for (int64_t i = 0; i < divisors.rank(); ++i) {
-      if (divisors.size(i) != 0 || CountOf(c.output(0).shape) == 0) continue;
+      if (divisors.size(i) > 0) continue;
+      const Dim count = CountOf(c.output(0).shape);
+      if (divisors[i] == 0
+              ? count == 0
+              : c.Require(Condition::NotEqual(divisors[i], 0) || Condition::Equal(count, 0)))
+        continue;
       c.Merge(Mismatch(code::kDivisionByZero, c.shape("B").rank() == 0 ? "B" : Indexed("B", i),
-                       "is {}, expected {}", {0, "non-zero"}));
+                       "is {}, expected {}", {divisors[i], "non-zero"}));
       return;
     }
   });

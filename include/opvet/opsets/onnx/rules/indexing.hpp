@@ -2,6 +2,7 @@
 #pragma once
 
 #include <fmt/format.h>
+#include <utility>
 
 #include <algorithm>
 #include <cstdint>
@@ -14,10 +15,12 @@ namespace opvet::onnx::detail::rules {
 /// Bounds-checks the known `indices` as tuples of indices into axes of these sizes.
 inline void CheckIndexTuples(ShapeContext& c, ShapeView sizes) {
   const ShapeView indices = c.constant("indices").integers();
+  if (sizes.rank() == 1 && !indices.has_rank()) AreIndices(c, "indices", sizes[0]);
   for (int64_t i = 0; i < indices.rank() && sizes.rank() > 0; ++i) {
-    const int64_t size = sizes.size(i % sizes.rank());
-    if (size < 0 || Between(-size, size - 1)(indices[i])) continue;
-    if (!c.Value(Indexed("indices", i), indices[i], Between(-size, size - 1))) return;
+    const Dim size = sizes[i % sizes.rank()];
+    const auto is_index = Between(0 - size, size - 1);
+    if (size.is_known() && indices[i].is_known() && is_index(indices[i])) continue;
+    if (!c.Value(Indexed("indices", i), indices[i], is_index)) return;
   }
 }
 
@@ -29,7 +32,7 @@ inline bool CheckElementIndices(ShapeContext& c) {
   const std::optional<int64_t> along = c.Axis("axis", (std::max)(data.rank(), indices.rank()));
   if (!along || !data.has_rank()) return c.ok();
   for (int64_t axis = 0; axis < indices.rank(); ++axis) {
-    if (axis == *along || data.size(axis) < 0 || indices.size(axis) <= data.size(axis)) continue;
+    if (axis == *along || c.Require(Condition::AtMost(indices[axis], data[axis]))) continue;
     return c.Merge(SizeMismatch(code::kDimMismatch, indices, axis,
                                 fmt::format("at most {}", data[axis]), data));
   }
@@ -104,7 +107,9 @@ inline void ScatterNd(OpSchema& op, int since) {
   AddRule(op, [](ShapeContext& c) {
     const Shape slices = IndexedSlices(c, 0, /*shortest=*/0);
     const ShapeView updates = c.shape("updates");
-    if (ShapesConflict(slices, updates)) {
+    if (Report needs; RequireSameShape(slices, updates, &needs)) {
+      c.Merge(std::move(needs));
+    } else {
       c.Merge(Mismatch(slices.rank() == updates.rank() ? code::kDimMismatch : code::kRankMismatch,
                        "updates", "has shape {}, expected {} from `indices` {} and `data` {}",
                        {updates, slices, c.shape("indices"), c.shape("data")}));

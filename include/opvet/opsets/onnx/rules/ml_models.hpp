@@ -121,14 +121,14 @@ inline void CheckListedTrees(ShapeContext& c, const std::string& leaf) {
                ColumnOf(c, {{leaf + "_weights"}, {leaf + "_weights_as_tensor"}})},
               "of `" + leaf + "_ids`");
   ColumnOf(c, {{"base_values"}, {"base_values_as_tensor"}});
-  if (!c.RankAtLeast("X", 1) || !c.ok() || !FeatureCount(c).is_known()) return;
+  if (!c.RankAtLeast("X", 1) || !c.ok() || FeatureCount(c) == Dim::Unknown()) return;
   // A leaf reads no feature, so exporters give it any number.
   const AttrView modes = c.attrs().View("nodes_modes");
   IntList features = c.ints("nodes_featureids").value_or(IntView());
   for (int64_t i = 0; i < nodes.length; ++i) {
     if (modes[static_cast<size_t>(i)].string() == "LEAF") features[i] = 0;
   }
-  c.Value("nodes_featureids", features, Each(Between(0, FeatureCount(c).size() - 1)));
+  c.Value("nodes_featureids", features, Each(Between(0, FeatureCount(c) - 1)));
 }
 
 inline void DeclareListedTrees(OpSchema& op) {

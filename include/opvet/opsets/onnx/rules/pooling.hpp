@@ -35,7 +35,12 @@ inline void InferPool(ShapeContext& c, int version) {
   if (is_disputed) ForgetSpatialSizes(&*out);
   if (options.ceil_mode && version < 22)
     ForgetDroppedWindows(c.shape("X"), *kernel, options, &*out);
-  c.SetShape("Y", std::move(out));
+  // Not all its conditions: a window that overhangs only warns, until the size would be negative.
+  c.SetShape("Y", std::move(*out));
+  PoolOptions global;
+  global.global = true;
+  if (!c.output("Y").shape.is_static())
+    c.Take(PoolShape(c.shape("X"), {}, global));  // no axis is empty
 }
 
 inline void Pool(OpSchema& op, int since) {

@@ -65,7 +65,7 @@ inline void TopK(OpSchema& op, int since) {
     c.OnlyWarn([&] { c.Value(name, k, AtLeast(1)); });
     const std::optional<int64_t> axis = c.Axis("axis", c.shape("X").rank());
     if (!axis) return;
-    if (const Dim size = c.size("X", *axis); size.is_known() && k.size() > size.size()) {
+    if (const Dim size = c.size("X", *axis); !c.Require(Condition::AtMost(k, size))) {
       c.Merge(Mismatch(code::kOutOfRange, name, "is {}, expected {} from axis {} of `X` {}",
                        {k, AtMost(size).Describe(), *axis, c.shape("X")}));
     }
@@ -83,9 +83,9 @@ inline void Loss(OpSchema& op, int /*since*/) {
     c.Match(1, "N *D");
     c.Match(2, "C");
     const ShapeView labels = c.constant(1).integers();
-    const auto is_class = Between(0, c.Get("C").size() - 1);
-    for (int64_t i = 0; i < labels.rank() && c.Get("C").is_known(); ++i) {
-      if (labels[i] == c.integer("ignore_index") || is_class(labels[i])) continue;
+    const auto is_class = Between(0, c.Get("C") - 1);
+    for (int64_t i = 0; i < labels.rank() && c.Get("C") != Dim::Unknown(); ++i) {
+      if (c.has("ignore_index") && !Conflict(labels[i], c.integer("ignore_index"))) continue;
       if (!c.Value(Indexed(c.input_name(1), i), labels[i], is_class)) break;
     }
     c.SetPattern(0, StringAttr(c, "reduction") == "none" ? "N *D" : "()");

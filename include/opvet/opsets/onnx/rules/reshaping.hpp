@@ -6,7 +6,6 @@
 #include <optional>
 
 #include "opvet/opsets/onnx/quirks/inputs.hpp"
-#include "opvet/opsets/onnx/quirks/slices.hpp"
 #include "opvet/opsets/onnx/rules/attr_limits.hpp"
 
 namespace opvet::onnx::detail::rules {

@@ -9,7 +9,9 @@
 #include <vector>
 
 #include "opvet/opsets/onnx/quirks/inputs.hpp"
+#include "opvet/opsets/onnx/quirks/slices.hpp"
 #include "opvet/opsets/onnx/rules/attr_limits.hpp"
+#include "opvet/opsets/onnx/rules/fractions.hpp"
 
 namespace opvet::onnx::detail::rules {
 
@@ -43,7 +45,10 @@ inline Shape& ForgetSizes(ShapeContext& c, const IntList& axes) {
 inline void ScaleAxis(ShapeContext& c, int64_t axis, float scale, bool to_nearest = false) {
   const Dim size = c.size("X", axis);
   Dim& out = c.output("Y").shape[axis];
-  if (scale == 1 || !size.is_known()) return void(out = scale == 1 ? size : Dim());
+  if (scale == 1 || !size.is_known()) {
+    const Fraction exact = to_nearest && scale != 1 ? Fraction() : Fraction::Of(double{scale});
+    return void(out = FloorDiv(size * exact.numerator, exact.denominator));
+  }
   const float product = static_cast<float>(size.size()) * scale;
   if (product < 0x1p63F) {
     out = static_cast<int64_t>(to_nearest ? std::round(product) : product);
@@ -105,7 +110,9 @@ inline void CheckEmptyAxes(ShapeContext& c) {
   const ShapeView x = c.shape("X");
   const Shape& out = c.output("Y").shape;
   for (int64_t axis = 0; axis < x.rank() && x.rank() == out.rank() && c.ok(); ++axis) {
-    if (!Conflict(x[axis], out[axis]) || (x.size(axis) != 0 && out[axis] != 0)) continue;
+    if (c.Require(Condition::Equal(x[axis], out[axis]) ||
+                  (Condition::AtMost(1, x[axis]) && Condition::AtMost(1, out[axis]))))
+      continue;
     c.Merge(Fail(code::kEmptyTensor, "sizes", "would resize axis {} of `X` {} to {}",
                  {axis, x, out[axis]}));
   }
@@ -201,9 +208,11 @@ inline void InferPad(ShapeContext& c, int version) {
     return (pads.has_rank() ? pads.Axes(first, first + count) : pads).Labelled({});
   };
   if (!c.SetShape(0, PadShape(x, half(0), half(count), *axes, options)) || is_constant) return;
+  if (StringAttr(c, "mode") == "reflect" && pads.has_rank()) WarnOfWideReflection(c, pads, *axes);
   // The other modes copy elements, so a padded axis must have some.
   for (int64_t axis = 0; axis < x.rank(); ++axis) {
-    if (x.size(axis) != 0 || c.output(0).shape[axis].size() <= 0) continue;
+    if (c.Require(Condition::AtMost(1, x[axis]) || Condition::Equal(c.output(0).shape[axis], 0)))
+      continue;
     c.Merge(SizeMismatch(code::kEmptyTensor, x, axis, "> 0")
                 .WithHelp(R"(only the mode "constant" can pad an empty axis)"));
   }

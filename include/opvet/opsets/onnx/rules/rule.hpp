@@ -115,9 +115,16 @@ inline ShapeView AxisList(ShapeContext& c, std::string_view name) {
 
 /// The known elements are in `[0, highest]`.
 inline bool ElementsUpTo(ShapeContext& c, std::string_view name, const Dim& highest) {
-  return highest.is_known() ? c.EachElement(name, Between(0, highest.size()))
-                            : c.EachElement(name, AtLeast(0));
+  return highest == Dim::Unknown() ? c.EachElement(name, AtLeast(0))
+                                   : c.EachElement(name, Between(0, highest));
 }
+
+/// The known elements are indices, from the front or the back, into an axis of this size.
+inline bool AreIndices(ShapeContext& c, std::string_view name, const Dim& size) {
+  return c.constant(name) == Constant() || c.EachElement(name, Between(0 - size, size - 1));
+}
+
+inline bool IsPositive(const Dim& size) { return Condition::AtMost(1, size).is_true(); }
 
 /// Unknown if it overflows, as a later check reports that.
 inline Dim CountOf(ShapeView shape) {
@@ -131,6 +138,21 @@ inline int64_t Length(IntView list) { return static_cast<int64_t>(list.size()); 
 
 /// The first output has the shape of the first input.
 inline void KeepShape(ShapeContext& c) { c.output(0).shape = c.shape(0); }
+
+/// Sets the first output to the broadcast of two shapes. It says more of two named sizes than
+/// `Broadcast` does: one that cannot be 1 is the result, and otherwise a 0 is.
+inline void SetBroadcastShape(ShapeContext& c, ShapeView a, ShapeView b) {
+  if (!c.SetShape(0, Broadcast(a, b))) return;
+  Shape& out = c.output(0).shape;
+  for (int64_t back = 1; back <= a.rank() && back <= b.rank(); ++back) {
+    if (out[out.rank() - back].is_known()) continue;
+    const Dim x = a[a.rank() - back];
+    const Dim y = b[b.rank() - back];
+    if (x == y || x == 1 || y == 1) continue;
+    const Dim sign = Min(Min(x, y), 1);
+    out[out.rank() - back] = Conflict(x, 1) ? x : Conflict(y, 1) ? y : Max(x, y) * sign;
+  }
+}
 
 /// `shape` with one more axis. Requires `0 <= axis <= rank`, if that is known.
 inline Shape WithAxis(ShapeView shape, int64_t axis, const Dim& size) {
@@ -167,9 +189,9 @@ inline Report Excludes(std::string_view subject, std::string_view other) {
 /// long to quote, or is not of integers.
 inline bool CountIs(ShapeContext& c, std::string_view subject, const Dim& length,
                     const Dim& expected, std::string_view each) {
-  return !Conflict(length, expected) ||
+  return c.Require(Condition::Equal(length, expected)) ||
          c.Merge(Mismatch(code::kWrongLength, subject, "has {2}, expected {1}, one for each {3}",
-                          {length, expected, Plural(length.size(), "element"), each}));
+                          {length, expected, Plural(length, "element"), each}));
 }
 
 inline bool SameDType(ShapeContext& c, std::string_view subject, DType dtype, DType expected,

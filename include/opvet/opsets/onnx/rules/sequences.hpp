@@ -40,15 +40,15 @@ inline ValueSpec Common(const ValueSpec& a, const ValueSpec& b) {
 inline Dim SequenceLengthOf(const ShapeContext& c) { return c.integer("input_sequence"); }
 
 inline bool IsNotEmpty(ShapeContext& c) {
-  return SequenceLengthOf(c) != 0 ||
+  return c.Require(Condition::AtMost(1, SequenceLengthOf(c))) ||
          c.Merge(Fail(code::kEmptyTensor, "input_sequence", "is an empty sequence"));
 }
 
 /// `may_append` allows one past the end.
 inline void CheckPosition(ShapeContext& c, bool may_append) {
-  const int64_t length = SequenceLengthOf(c).size();
-  if (!IsScalar(c, "position") || length < 0 || (!may_append && !IsNotEmpty(c))) return;
-  c.EachElement("position", Between(-length, length - (may_append ? 0 : 1)));
+  const Dim length = SequenceLengthOf(c);
+  if (!IsScalar(c, "position") || (!may_append && !IsNotEmpty(c))) return;
+  c.EachElement("position", Between(0 - length, length - (may_append ? 0 : 1)));
 }
 
 inline void SequenceEmpty(OpSchema& op, int /*since*/) {

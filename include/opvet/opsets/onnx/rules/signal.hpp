@@ -30,7 +30,8 @@ inline void InferDft(ShapeContext& c, int version) {
   Dim length = ScalarInput(c, "dft_length", 1);
   const Dim given = version < 20 ? c.integer("axis") : c.has("axis") ? ScalarInput(c, "axis") : -2;
   if (!c.RankAtLeast("input", 2) || !c.Match("input", "... parts")) return;
-  if (c.Where("parts", Between(1, 2)) && onesided && Conflict(c.Get("parts"), to_real ? 2 : 1)) {
+  if (c.Where("parts", Between(1, 2)) && onesided &&
+      !c.Require(Condition::Equal(c.Get("parts"), to_real ? 2 : 1))) {
     c.Merge(
         SizeMismatch(code::kDimMismatch, input, rank - 1, to_real ? 2 : 1)
             .WithHelp("a one-sided transform takes real numbers, and its inverse complex ones"));
@@ -49,7 +50,7 @@ inline void InferDft(ShapeContext& c, int version) {
     return;
   }
   if (!c.has("dft_length"))
-    length = !to_real ? out[*axis] : out[*axis] == 0 ? Dim() : (out[*axis] - 1) * 2;
+    length = !to_real ? out[*axis] : IsPositive(out[*axis]) ? (out[*axis] - 1) * 2 : Dim();
   out[*axis] = Bins(length, onesided && !to_real);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <fmt/format.h>
+#include <utility>
 
 #include <cstddef>
 #include <cstdint>
@@ -24,13 +25,14 @@ inline void Concat(OpSchema& op, int /*since*/) {
 /// The sizes of equal parts of `axis`. With `may_be_uneven` the last may be smaller.
 inline Result<Shape> EqualParts(ShapeView input, int64_t axis, int64_t count, bool may_be_uneven) {
   const Dim whole = EntryOf(input, axis);
-  const Dim part = CeilDiv(whole, count);
-  const Dim last = whole - part * (count - 1);
-  if (Conflict(last, part) && !may_be_uneven) {
+  const Dim part = may_be_uneven ? CeilDiv(whole, count) : FloorDiv(whole, count);
+  const Dim last = may_be_uneven ? whole - part * (count - 1) : part;
+  Report report;
+  if (!may_be_uneven && !RequireMultiple(whole, count, &report)) {
     return SizeMismatch(code::kNotDivisible, input, axis,
                         fmt::format("a multiple of {}, the number of outputs", count));
   }
-  if (Conflict(last, part) && last.size() <= 0) {
+  if (!Require(Condition::Equal(last, part) || Condition::AtMost(1, last), &report)) {
     return Fail(code::kNotDivisible, "num_outputs",
                 "is {}, but parts of {} use up axis {} of `input` {} before the last",
                 {count, part, axis, input});
@@ -38,7 +40,7 @@ inline Result<Shape> EqualParts(ShapeView input, int64_t axis, int64_t count, bo
   Shape parts;
   for (int64_t i = 1; i < count; ++i) parts.push_back(part);
   parts.push_back(last);
-  return parts;
+  return {std::move(parts), std::move(report)};
 }
 
 inline Result<Shape> SplitSizes(ShapeContext& c, int since, int64_t axis) {
@@ -92,15 +94,13 @@ inline void Slice(OpSchema& op, int /*since*/) {
     c.LengthIs(c.list("axes"), starts.rank(), "sliced axis");
     c.SetShape(0, Shape::OfRank(c.shape("data").rank()));
   });
-  AddRule(op, NamePrefixSizes);
 }
 
 inline void Gather(OpSchema& op, int /*since*/) {
   AddRule(op, [](ShapeContext& c) {
     if (!c.SetShape(0, GatherShape(c.shape("data"), c.shape("indices"), IntAttr(c, "axis"))))
       return;
-    const int64_t size = c.size("data", IntAttr(c, "axis")).size();
-    if (size >= 0) c.EachElement("indices", Between(-size, size - 1));
+    AreIndices(c, "indices", c.size("data", IntAttr(c, "axis")));
   });
 }
 

@@ -23,13 +23,14 @@ TEST_CASE("arithmetic on numbers is Python's") {
   CHECK(Dim(INT64_MIN) % -1 == 0);
 }
 
-TEST_CASE("a name survives only what changes nothing") {
+TEST_CASE("an unknown operand gives an unknown size") {
   const Dim n("n");
   for (const Dim& same : {n + 0, 0 + n, n - 0, n * 1, 1 * n, FloorDiv(n, 1), CeilDiv(n, 1)}) {
     CHECK(same == n);
   }
-  for (const Dim& lost :
-       {n + 1, 0 - n, n * 2, n % 2, FloorDiv(n, -1), CeilDiv(4, n), Min(n, 1), Max(1, Dim())}) {
+  const Dim unknown;
+  for (const Dim& lost : {unknown + 1, n - unknown, unknown * 2, unknown % 2, FloorDiv(unknown, -1),
+                          CeilDiv(4, unknown), Min(n, unknown), Max(1, unknown)}) {
     CHECK(lost == Dim::Unknown());
   }
   CHECK(n * 0 == 0);
