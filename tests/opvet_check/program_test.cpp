@@ -95,7 +95,7 @@ TEST_CASE_FIXTURE(Samples, "--json prints one line for every file") {
   }
   const std::string output = Run({"--json", "--shapes", "good.pt2"});
   CHECK(Json::parse(output.substr(0, output.find('\n')))["values"][1].dump() ==
-        R"({"dtype":"float32","name":"x","shape":"[2, 3]"})");
+        R"({"dims":[2,3],"dtype":"float32","name":"x","shape":"[2, 3]"})");
 }
 
 TEST_CASE_FIXTURE(Samples, "Only a terminal gets colour, unless NO_COLOR is set") {

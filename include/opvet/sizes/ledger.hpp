@@ -216,7 +216,7 @@ class Ledger {
   }
 
   /// Drops each entry without which the group still has `count` solutions: the longest first, and
-  /// of those the latest.
+  /// of those the earliest.
   void DropImplied(Group* group, Interval domain, int64_t count) {
     HeapVector<size_t> lengths;
     for (const uint32_t entry : group->entries)
