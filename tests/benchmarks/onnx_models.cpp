@@ -48,31 +48,45 @@ void CheckWithOnnx(onnx::ModelProto* model) {
   annotations.DeleteSubrange(count, annotations.size() - count);
 }
 
-void TimeModels(const std::filesystem::path& folder, const std::string& title, double target,
-                bool wants_findings) {
-  std::vector<std::pair<std::string, std::string>> pairs;
-  for (const auto& entry : std::set(std::filesystem::directory_iterator(folder), {})) {
-    if (entry.path().extension() != ".onnx") continue;
-    const std::string name = entry.path().parent_path().filename() / entry.path().stem();
-    const auto model = std::make_shared<onnx::ModelProto>(conformance::LoadOnnx(entry.path()));
-    bench::Require(opvet::onnx::ValidateModel(*model).ok(), name + " is valid");
-    bench::Add(name + "/opvet", [model, wants_findings] {
-      opvet::Findings findings;
-      bench::Escape(opvet::onnx::ValidateModel(*model, wants_findings ? &findings : nullptr));
-    });
-    const auto copy = std::make_shared<onnx::ModelProto>(*model);
-    try {
-      CheckWithOnnx(copy.get());
-    } catch (const std::exception& error) {
-      const std::string_view why = error.what();
-      fmt::print("The installed ONNX refuses {}: {:.100}\n", name, why.substr(0, why.find('\n')));
-      continue;
-    }
-    bench::Add(name + "/onnx", [copy] { CheckWithOnnx(copy.get()); });
-    bench::AtLeast(0, name + "/opvet", name + "/onnx");
-    pairs.emplace_back(name + "/opvet", name + "/onnx");
+using Pairs = std::vector<std::pair<std::string, std::string>>;
+
+/// Adds the model to one of the lists, unless the installed ONNX refuses it. A model with dynamic
+/// axes is timed with its findings, and so with its conditions.
+void TimeModel(const std::filesystem::path& file, Pairs* static_models, Pairs* dynamic_models) {
+  const std::string name = file.stem().string();
+  const auto model = std::make_shared<onnx::ModelProto>(conformance::LoadOnnx(file));
+  opvet::Findings found;
+  bench::Require(opvet::onnx::ValidateModel(*model, &found).ok(), name + " is valid");
+  bool is_dynamic = false;
+  for (const opvet::NamedValue& input : found.inputs)
+    is_dynamic = is_dynamic || !input.spec.shape.is_static();
+  const auto copy = std::make_shared<onnx::ModelProto>(*model);
+  try {
+    CheckWithOnnx(copy.get());
+  } catch (const std::exception& error) {
+    const std::string_view why = error.what();
+    return fmt::print("The installed ONNX refuses {}: {:.100}\n", name,
+                      why.substr(0, why.find('\n')));
   }
-  if (!pairs.empty()) bench::AtLeastOnAverage(target, title, pairs);
+  bench::Add(name + "/opvet", [model, is_dynamic] {
+    opvet::Findings findings;
+    bench::Escape(opvet::onnx::ValidateModel(*model, is_dynamic ? &findings : nullptr));
+  });
+  bench::Add(name + "/onnx", [copy] { CheckWithOnnx(copy.get()); });
+  bench::AtLeast(0, name + "/opvet", name + "/onnx");
+  (is_dynamic ? dynamic_models : static_models)->emplace_back(name + "/opvet", name + "/onnx");
+}
+
+void TimeModels(const std::filesystem::path& corpus) {
+  Pairs static_models;
+  Pairs dynamic_models;
+  for (const char* folder : {"onnx/valid/models", "sizes/real"}) {
+    for (const auto& entry : std::set(std::filesystem::directory_iterator(corpus / folder), {})) {
+      TimeModel(entry.path(), &static_models, &dynamic_models);
+    }
+  }
+  bench::AtLeastOnAverage(3.5, "ValidateModel, static", static_models);
+  bench::AtLeastOnAverage(2, "ValidateModel, dynamic", dynamic_models);
 }
 
 }  // namespace
@@ -82,8 +96,7 @@ void bench::Declare() {
   const char* given = std::getenv("OPVET_CORPUS");
   const std::filesystem::path folder = given != nullptr ? given : "build/corpus";
   if (std::filesystem::is_directory(folder)) {
-    TimeModels(folder / "onnx/valid/models", "ValidateModel", 3.5, false);
-    TimeModels(folder / "sizes/real", "ValidateModel with conditions", 2, true);
+    TimeModels(folder);
   } else {
     fmt::print(
         "Skipping the real models, as there is no {}: set OPVET_CORPUS to the unpacked corpus\n",

@@ -45,6 +45,7 @@ struct DialectRules {
   bool is_functional = false;
   bool has_closed_scopes = false;
   bool has_loose_names = false;
+  bool has_pure_rules = false;
   bool needs_declarations = false;
   bool needs_unique_node_names = true;
 };
@@ -94,6 +95,10 @@ class Dialect {
   /// Sizes are named as exporters name them. Nothing follows from a name outside the inputs, and it
   /// is only a warning if the graph needs a size of 0, or two values for a name.
   Dialect& LooseSizeNames() { return Set(&rules_.has_loose_names, true); }
+
+  /// Schemas look at nothing but a node's attributes and the specs of its inputs, so a node that
+  /// repeats an earlier one need not be checked again.
+  Dialect& PureRules() { return Set(&rules_.has_pure_rules, true); }
 
   /// Two nodes of one graph may have the same name.
   Dialect& AllowRepeatedNodeNames() { return Set(&rules_.needs_unique_node_names, false); }

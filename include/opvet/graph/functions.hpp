@@ -10,36 +10,13 @@
 
 #include "opvet/core/keyed_list.hpp"
 #include "opvet/core/maybe.hpp"
+#include "opvet/graph/attr_identity.hpp"
 #include "opvet/graph/codes.hpp"
 #include "opvet/graph/graph.hpp"
 #include "opvet/graph/reconcile.hpp"
 #include "opvet/graph/subgraphs.hpp"
 
 namespace opvet::detail {
-
-/// Whether the two are of one type and equal, NaN included. A host's object equals only itself.
-inline bool SameAttr(const AttrView& a, const AttrView& b) {
-  if (a.kind() != b.kind() || a.is_list() != b.is_list() || a.size() != b.size()) return false;
-  for (size_t i = 0; i < a.size(); ++i) {
-    if (!SameAttr(a[i], b[i])) return false;
-  }
-  if (a.is_list()) return true;
-  if (a.kind() == AttrKind::kString) return a.string() == b.string();
-  return a.kind() == AttrKind::kScalar ? a.number() == b.number()
-                                       : AttrViewAccess::Bits(a) == AttrViewAccess::Bits(b);
-}
-
-/// Of all that `SameAttr` compares.
-inline uint64_t HashOfAttr(const AttrView& value) {
-  if (value.is_list()) {
-    uint64_t hash = value.size();
-    for (const AttrView element : value) hash = hash * 0x100000001b3U + HashOfAttr(element);
-    return hash;
-  }
-  if (value.kind() == AttrKind::kString) return HashOf(value.string());
-  return value.kind() == AttrKind::kScalar ? HashOf(value.number().ToString())
-                                           : AttrViewAccess::Bits(value);
-}
 
 /// The arguments of a graph. An empty one is absent.
 using Arguments = HeapVector<Maybe<ValueSpec>>;

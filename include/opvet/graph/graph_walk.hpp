@@ -10,6 +10,7 @@
 
 #include "opvet/graph/frame.hpp"
 #include "opvet/graph/node_checker.hpp"
+#include "opvet/graph/repeats.hpp"
 
 namespace opvet::detail {
 
@@ -58,7 +59,7 @@ class GraphWalk : public Frame {
 
   void CheckNode() {
     const Node& node = *node_;
-    InlineVector<const ValueSpec*, 16> inputs;
+    InputSpecs inputs;
     for (const std::string& name : node.inputs) {
       inputs.push_back(name.empty() ? nullptr : Use(name, "input"));
     }
@@ -72,12 +73,21 @@ class GraphWalk : public Frame {
         checker.FindSchema(function != kNotFound, ReportEditor::IsFull(shared_.report), &report);
     if (place_.is_first_walk) Blame(std::move(report.Merge(checker.Check(verdict.schema))));
 
-    SpecList outputs;
     FindSubgraphs(node, &subgraphs_);
+    const bool may_repeat =
+        verdict.schema != nullptr && subgraphs_.empty() && place_.caller_attrs == nullptr;
+    Repeats::Slot* slot = may_repeat ? repeats_.SlotOf(*verdict.schema, node, inputs) : nullptr;
+    if (const ValueSpec* output =
+            slot != nullptr ? slot->Match(*verdict.schema, node, inputs) : nullptr) {
+      Define(output, false);
+      return;
+    }
+
+    SpecList outputs;
     if (function != kNotFound && !verdict.is_refused) {
       CallFunction(function, inputs, &outputs);
     } else if (verdict.schema != nullptr) {
-      ApplySchemaTo(*verdict.schema, inputs, &outputs);
+      if (!ApplySchemaTo(*verdict.schema, inputs, &outputs)) slot = nullptr;
     } else if (!verdict.is_refused && place_.is_first_walk) {
       NoteUnchecked();
     }
@@ -92,7 +102,9 @@ class GraphWalk : public Frame {
         // Along a chain most values are alike, and sharing one spec keeps memory small.
         const bool is_like_input =
             !inputs.empty() && inputs[0] != nullptr && *inputs[0] == outputs[i];
-        Define(is_like_input ? inputs[0] : scope_.Keep(std::move(outputs[i])), false);
+        const ValueSpec* output = is_like_input ? inputs[0] : scope_.Keep(std::move(outputs[i]));
+        if (slot != nullptr) slot->Fill(*verdict.schema, node, inputs, output);
+        Define(output, false);
       }
     }
   }
@@ -127,8 +139,8 @@ class GraphWalk : public Frame {
     return *storage;
   }
 
-  void ApplySchemaTo(const OpSchema& schema, const InlineVector<const ValueSpec*, 16>& inputs,
-                     SpecList* outputs) {
+  /// Whether it was checked in full, and without a diagnostic.
+  bool ApplySchemaTo(const OpSchema& schema, const InputSpecs& inputs, SpecList* outputs) {
     Operands operands;
     for (const ValueSpec* input : inputs) {
       operands.push_back(input != nullptr ? Operand(*input) : Operand());
@@ -142,13 +154,14 @@ class GraphWalk : public Frame {
     const AttributeMap& attrs = ResolveAttrs(&storage);
     Report report = schema.Apply({operands, nullptr, &call}, attrs, outputs);
     if (!call.is_complete && place_.is_first_walk) NoteUnchecked();
+    const bool is_clean = call.is_complete && report.empty();
     if (OPVET_UNLIKELY(!ReportEditor::IsBlank(report)))
       Review(std::move(report), schema, inputs, attrs, call, outputs);
+    return is_clean;
   }
 
   /// Records the node's conditions and its diagnostics.
-  OPVET_NOINLINE void Review(Report report, const OpSchema& schema,
-                             const InlineVector<const ValueSpec*, 16>& inputs,
+  OPVET_NOINLINE void Review(Report report, const OpSchema& schema, const InputSpecs& inputs,
                              const AttributeMap& attrs, NodeCall call, SpecList* outputs) {
     const auto retry = [&](SizeMap map) {
       HeapVector<ValueSpec> specs;
@@ -226,8 +239,7 @@ class GraphWalk : public Frame {
     return signature;
   }
 
-  void CallFunction(uint32_t index, const InlineVector<const ValueSpec*, 16>& inputs,
-                    SpecList* outputs) {
+  void CallFunction(uint32_t index, const InputSpecs& inputs, SpecList* outputs) {
     const FunctionTable::Entry& entry = shared_.functions.entries()[index];
     const Graph& body = entry.function->body;
     if (inputs.size() > body.inputs().size()) {
@@ -283,6 +295,7 @@ class GraphWalk : public Frame {
     return &shared_.functions.Remember(std::move(signature), std::move(outputs));
   }
 
+  Repeats repeats_{shared_.rules.has_pure_rules ? graph_.nodes().size() : 0};
   Subgraphs subgraphs_;  // of the current node; null once walked
 };
 

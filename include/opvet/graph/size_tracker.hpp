@@ -33,7 +33,7 @@ inline std::string Quoted(Diagnostic d) {
 
 /// The node that is being checked.
 struct NodeView {
-  const InlineVector<const ValueSpec*, 16>& inputs;  ///< null if absent
+  const InputSpecs& inputs;
   std::string_view op;
   FunctionRef<std::string()> label;
   FunctionRef<Report(SizeMap)> retry;  ///< checks it again, with its inputs' named sizes replaced

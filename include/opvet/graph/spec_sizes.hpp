@@ -8,6 +8,9 @@
 
 namespace opvet::detail {
 
+/// The specs of a node's inputs; null for one that is absent.
+using InputSpecs = InlineVector<const ValueSpec*, 16>;
+
 using SizeMap = FunctionRef<Dim(const Dim&)>;
 
 /// Whether `test` holds for one of them.

@@ -223,6 +223,10 @@ inline Report SlideWindow(const ShapeView& x, int64_t axis, const Window& window
     *out = CeilDiv(size, window.stride);
     return CheckNotEmpty(x, axis);
   }
+  if (window.stride == 1 && window.Overhang() == 1 && BoundsOf(size).low >= 1) {
+    *out = size;  // the commonest case, which needs no algebra
+    return {};
+  }
   const Dim room = size - window.Overhang();
   if (room.is_invalid()) return WindowOverflow(x, axis);
   const int64_t slack = window.ceil_mode ? window.stride - 1 : 0;

@@ -122,7 +122,8 @@ OPVET_INLINE Condition Condition::Compare(Kind kind, const Dim& a, const Dim& b)
   const auto [x, y] = detail::ToPolynomials(a, b);
   detail::Polynomial p = Add(x, y, -1);
   if (p.fault != detail::Polynomial::kNone) return kUnknown;
-  if (const Kind found = decide(BoundsOf(p)); found != kind) return found;
+  p.range = BoundsOf(p);
+  if (const Kind found = decide(p.range); found != kind) return found;
   bool is_exact = true;
   p = WithoutPositiveFactors(p, &is_exact);
   if (kind != kNonNegative && !is_exact) return kind == kZero ? kFalse : kTrue;

@@ -72,7 +72,7 @@ struct Polynomial {
     return is_one && terms[0].factors.size() == 1 ? &*terms[0].factors[0] : nullptr;
   }
 
-  HeapVector<Monomial> terms;  ///< by degree, the highest first, and then by their factors
+  InlineVector<Monomial, 2> terms;  ///< by degree, the highest first, and then by their factors
   int64_t constant = 0;
   Interval range;  ///< may be tighter than the terms alone show
   Fault fault = kNone;

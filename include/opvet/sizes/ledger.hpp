@@ -20,10 +20,20 @@ namespace opvet::detail {
 class Ledger {
  public:
   struct Entry {
+    Entry(Condition needed, uint32_t by, Dim about = {}, Condition in_one_name = {})
+        : condition(std::move(needed)),
+          text(condition.ToString()),
+          names(NamesOf(condition)),
+          source(by),
+          variable(std::move(about)),
+          isolated(std::move(in_one_name)) {}
+
     Condition condition;
-    uint32_t source;    ///< the caller's number for who needed it
-    Dim variable = {};  ///< unknown unless it was solved for one
-    Condition isolated = {};
+    std::string text;
+    HeapVector<Dim> names;
+    uint32_t source;  ///< the caller's number for who needed it
+    Dim variable;     ///< unknown unless it was solved for one
+    Condition isolated;
     bool is_implied = false;
   };
 
@@ -43,8 +53,9 @@ class Ledger {
   HeapVector<Condition> Sift(const Condition& condition, bool keeps_guards) {
     HeapVector<Condition> fresh;
     if (!seen_.AddIsNew(condition.ToString())) return fresh;
+    const auto as_declared = [this](const Dim& size) { return bounds_.Declared(size); };
     const Condition declared =
-        MapSizes(condition, [this](const Dim& size) { return bounds_.Declared(size); });
+        bounds_.has_narrowed() ? MapSizes(condition, as_declared) : condition;
     for (const Condition& whole : OperandsOf(declared, ConditionParts::kAnd)) {
       for (Condition& part :
            OperandsOf(keeps_guards ? whole : WithoutGuards(whole), ConditionParts::kAnd)) {
@@ -68,8 +79,9 @@ class Ledger {
       return clash;
     Condition plain = is_small() ? Rephrased(condition) : condition;
     if (plain.is_false()) return {Outcome::kContradiction};
-    if (plain.is_true() || !listed_.AddIsNew(plain.ToString())) return {};
-    entries_.push_back({std::move(plain), source});
+    Entry entry(std::move(plain), source);
+    if (entry.condition.is_true() || !listed_.AddIsNew(entry.text)) return {};
+    entries_.push_back(std::move(entry));
     return {Outcome::kAdded};
   }
 
@@ -93,6 +105,8 @@ class Ledger {
   // Past these, conditions are kept without being compared, so that the time stays linear.
   static constexpr size_t kMaxCompared = 256;  // implied ones included
   static constexpr size_t kMaxOfOneVariable = 8;
+  static constexpr size_t kMaxProofNames = 8;
+  static constexpr size_t kMaxProofBytes = 512;
 
   /// The conditions on one variable.
   struct Group {
@@ -125,23 +139,35 @@ class Ledger {
     return all;
   }
 
-  /// The entries that shared names link to `condition`; none if they are all about `variable`, as
-  /// those were solved together.
+  /// The entries that shared names link to `condition`, the nearest first, as far as
+  /// `kMaxProofBytes` goes. None if they are all about `variable`, as those were solved together.
   HeapVector<const Entry*> Related(const Condition& condition, const Dim& variable) const {
     HeapVector<const Entry*> related;
-    if (!is_small()) return related;
+    if (entries_.empty() || !is_small()) return related;
+    HeapVector<Dim> names = NamesOf(condition);
+    size_t bytes = 0;
     bool is_mixed = false;
-    for (uint64_t names = NameBits(condition), before = 0; std::exchange(before, names) != names;) {
-      related.clear();
+    for (size_t i = 0; i < names.size() && names.size() <= kMaxProofNames; ++i) {
       for (const Entry& entry : entries_) {
-        if (entry.is_implied || (NameBits(entry.condition) & names) == 0) continue;
+        if (entry.is_implied || !Has(entry.names, names[i]) || Has(related, &entry)) continue;
+        if ((bytes += entry.text.size()) > kMaxProofBytes) continue;
         related.push_back(&entry);
-        names |= NameBits(entry.condition);
+        for (const Dim& name : entry.names) {
+          if (!Has(names, name)) names.push_back(name);
+        }
         is_mixed = is_mixed || !variable.is_named() || entry.variable != variable;
       }
     }
-    if (!is_mixed) related.clear();
+    if (!is_mixed || names.size() > kMaxProofNames) related.clear();
     return related;
+  }
+
+  template <typename T>
+  static bool Has(const HeapVector<T>& list, const T& item) {
+    for (const T& other : list) {
+      if (other == item) return true;
+    }
+    return false;
   }
 
   /// A contradiction, with as few of `rivals` as it takes, if there is one.
@@ -200,18 +226,20 @@ class Ledger {
 
     // The condition and the phrase for the whole group both join it, and the shorter words stay.
     const auto join = [&](const Condition& part) {
+      Entry added(isolated.Restore(part), source, isolated.variable, part);
       for (const uint32_t entry : group->entries) {
-        if (entries_[entry].isolated.ToString() == part.ToString()) return;
+        if (entries_[entry].text == added.text) return;
       }
       group->entries.push_back(static_cast<uint32_t>(entries_.size()));
-      entries_.push_back({isolated.Restore(part), source, isolated.variable, part});
+      entries_.push_back(std::move(added));
     };
     join(isolated.condition);
-    const std::optional<Condition> phrase = Phrasing(isolated.name, *solutions, domain).Find(all);
-    if (phrase && phrase->ToString().size() != all.ToString().size()) {
-      for (const Condition& part : OperandsOf(*phrase, ConditionParts::kAnd)) join(part);
+    const Phrasing phrasing(isolated.name, *solutions, domain);
+    const Condition phrase = phrasing.Guess();
+    if (phrase.ToString().size() != all.ToString().size() && phrasing.Agree(phrase, all)) {
+      for (const Condition& part : OperandsOf(phrase, ConditionParts::kAnd)) join(part);
     }
-    DropImplied(group, domain, solutions->count());
+    if (group->entries.size() > 1) DropImplied(group, domain, solutions->count());
     return Outcome{Outcome::kAdded, {}, isolated.variable, solutions->hull()};
   }
 
@@ -219,8 +247,7 @@ class Ledger {
   /// of those the earliest.
   void DropImplied(Group* group, Interval domain, int64_t count) {
     HeapVector<size_t> lengths;
-    for (const uint32_t entry : group->entries)
-      lengths.push_back(entries_[entry].condition.ToString().size());
+    for (const uint32_t entry : group->entries) lengths.push_back(entries_[entry].text.size());
     for (const size_t i :
          SortedOrder(lengths.size(), [&](size_t a, size_t b) { return lengths[a] > lengths[b]; })) {
       Entry& entry = entries_[group->entries[i]];

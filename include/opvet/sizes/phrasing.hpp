@@ -18,21 +18,17 @@ class Phrasing {
   Phrasing(const Dim& name, const Solutions& solutions, Interval domain)
       : name_(name), solutions_(solutions), domain_(domain) {}
 
-  /// Empty if they follow no simple pattern. `original` is the condition that was solved.
-  std::optional<Condition> Find(const Condition& original) const {
-    const Condition guess = Guess();
+  /// Whether a guess has just the solutions of `original`, the condition that was solved.
+  bool Agree(const Condition& guess, const Condition& original) const {
     const auto count_of = [this](const Condition& condition) {
       const std::optional<Solutions> found = Solutions::Of(condition, domain_);
       return found ? found->count() : -1;
     };
-    const int64_t count = solutions_.count();
-    if (count_of(guess) != count || count_of(guess && original) != count) return std::nullopt;
-    return guess;
+    return count_of(guess) == solutions_.count() &&
+           count_of(guess && original) == solutions_.count();
   }
 
- private:
-  static constexpr int64_t kMostListed = 4;
-
+  /// Right only if the solutions follow a simple pattern.
   Condition Guess() const {
     const int64_t period = solutions_.period();
     if (solutions_.count() == 0) return ConditionParts::Constant(false);
@@ -62,6 +58,9 @@ class Phrasing {
     return OrAnyOf(Within(body, residues) && HasResidue(residues),
                    [&](int64_t value) { return !is_regular(value); });
   }
+
+ private:
+  static constexpr int64_t kMostListed = 4;
 
   static bool Has(const std::string& residues, int64_t value) {
     return residues[static_cast<size_t>(
@@ -124,13 +123,15 @@ inline Condition Rephrased(const Condition& condition) {
   Condition any = ConditionParts::Constant(false);
   for (const Condition& option : OperandsOf(condition, ConditionParts::kOr)) {
     const HeapVector<Dim> names = NamesOf(option);
-    std::optional<Condition> plainer;
+    Condition plainest = option;
     if (const auto solutions =
             names.size() == 1 ? Solutions::Of(option, BoundsOf(names[0])) : std::nullopt) {
-      plainer = Phrasing(names[0], *solutions, BoundsOf(names[0])).Find(option);
+      const Phrasing phrasing(names[0], *solutions, BoundsOf(names[0]));
+      const Condition guess = phrasing.Guess();
+      if (guess.ToString().size() < option.ToString().size() && phrasing.Agree(guess, option))
+        plainest = guess;
     }
-    any = std::move(any) ||
-          (plainer && plainer->ToString().size() < option.ToString().size() ? *plainer : option);
+    any = std::move(any) || std::move(plainest);
   }
   return any;
 }

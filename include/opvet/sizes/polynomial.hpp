@@ -27,6 +27,7 @@ inline int CompareFactors(const Factors& a, const Factors& b) {
 }
 
 inline Interval RangeOf(const Monomial& term) {
+  if (term.coefficient == 1 && term.factors.size() == 1) return term.factors[0]->bounds;
   Interval range(term.coefficient);
   for (const ExpressionPtr& factor : term.factors) range = ProductOf(range, factor->bounds);
   return range;
@@ -87,7 +88,7 @@ inline Polynomial Add(const Polynomial& a, const Polynomial& b, int64_t scale = 
   }
   for (; x != a.terms.end(); ++x) sum.terms.push_back(*x);
   if (!fits || sum.terms.size() > kMaxExpressionTerms) return Polynomial(Polynomial::kUnknown);
-  sum.range = SumOf(a.range, ProductOf(b.range, Interval(scale)));
+  sum.range = SumOf(a.range, scale == 1 ? b.range : ProductOf(b.range, Interval(scale)));
   NarrowByTerms(&sum);
   return sum;
 }

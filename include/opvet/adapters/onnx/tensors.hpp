@@ -91,8 +91,8 @@ inline double RawReal(std::string_view raw, DType dtype, size_t index) {
                                   : double{LoadElement<float>(&narrow, 0)};
 }
 
-/// The extremes of a long int32 or int64 tensor. Requires data that passed `CheckData`, and two
-/// elements.
+/// The extremes of a long int32 or int64 tensor, if it is evenly spaced as position ids are.
+/// Requires data that passed `CheckData`, and two elements.
 template <typename TensorProto>
 Constant ReadExtremes(const TensorProto& tensor, DType dtype, int64_t count) {
   const auto at = [&](int64_t i) -> int64_t {
@@ -101,17 +101,12 @@ Constant ReadExtremes(const TensorProto& tensor, DType dtype, int64_t count) {
     return dtype == DType::kInt64 ? tensor.int64_data(static_cast<int>(i))
                                   : tensor.int32_data(static_cast<int>(i));
   };
-  int64_t previous = at(0);
-  int64_t lowest = previous;
-  int64_t highest = previous;
-  Dim step = Dim(at(1)) - previous;
-  for (int64_t i = 1; i < count; ++i) {
-    const int64_t element = at(i);
-    lowest = Lesser(lowest, element);
-    highest = Greater(highest, element);
-    if (Dim(element) - std::exchange(previous, element) != step) step = 0;
+  const Dim step = Dim(at(1)) - at(0);
+  for (int64_t i = 2; i < count; ++i) {
+    if (Dim(at(i)) - at(i - 1) != step) return {};
   }
-  return Constant::OfExtremes(lowest, highest, step.is_known() ? step.size() : 0);
+  if (!step.is_known() || step == 0) return {};
+  return Constant::OfExtremes(Min(at(0), at(count - 1)), Max(at(0), at(count - 1)), step.size());
 }
 
 /// Requires data that passed `CheckData`.
@@ -120,9 +115,7 @@ Constant ReadElements(const TensorProto& tensor, DType dtype, int64_t count) {
   // Shape rules need long constants only for indices and sizes. Other long tensors are weights.
   const int64_t limit = dtype == DType::kInt32 ? 2 * kMaxRank : 16;
   if (count > (dtype == DType::kInt64 ? Constant::kMaxElements : limit)) {
-    constexpr int64_t kLongestTable = int64_t{1} << 18;  // of position ids
-    const bool may_index =
-        (dtype == DType::kInt64 || dtype == DType::kInt32) && count <= kLongestTable;
+    const bool may_index = dtype == DType::kInt64 || dtype == DType::kInt32;
     return may_index ? ReadExtremes(tensor, dtype, count) : Constant();
   }
   const std::string_view raw = tensor.raw_data();

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -37,8 +36,11 @@ inline bool IsExperimental(std::string_view op) {
                                        "ParametricSoftplus",
                                        "Scale",
                                        "ScaledTanh"};
-  return std::any_of(std::begin(kOps), std::end(kOps),
-                     [op](std::string_view known) { return known[0] == op[0] && known == op; });
+  OPVET_UNROLL_TEXT
+  for (const std::string_view known : kOps) {
+    if (known.size() == op.size() && known[0] == op[0] && known == op) return true;
+  }
+  return false;
 }
 
 /// Adds a hint to each unknown-attribute error whose attribute exists in a later opset.
@@ -55,8 +57,10 @@ OPVET_COLD inline void HelpWithNewerAttributes(Report* report) {
 
 inline Report Verify(const Graph& graph, const OpRegistry& registry, const SizeOptions& sizes,
                      Findings* findings) {
+  const bool are_standard = &registry == &SharedStandardOps();  // and so hold no rule of a user's
   Dialect dialect("onnx", &registry);
   dialect.LooseSizeNames();
+  if (are_standard) dialect.PureRules();
   dialect.LeaveUnchecked([&registry](const Node& node) {
     if (node.op.empty()) return true;  // already reported
     if (!node.domain.empty()) return node.domain == kMlDomain && node.version > kNewestMlOpset;
