@@ -116,6 +116,9 @@ class ShapeContext : public detail::CallChecks, public detail::CallReader {
   /// Says how many outputs there are in all. A graph's node must have as many.
   bool SetOutputCount(size_t count);
 
+  /// Says that the rule cannot work the outputs out, so that a graph counts the node as unchecked.
+  void LeaveUnchecked() { is_unchecked_ = true; }
+
   /// Verifies the node's subgraph `name` on these inputs, and gives its outputs. Empty if it could
   /// not, as outside a graph; its faults are then already reported.
   std::optional<SpecList> CheckSubgraph(std::string_view name, const SpecList& inputs,
@@ -148,6 +151,7 @@ class ShapeContext : public detail::CallChecks, public detail::CallReader {
 
   SpecList& outputs_;
   bool was_cut_ = false;                  // so that an earlier rule may have left names out
+  bool is_unchecked_ = false;
   detail::Maybe<ValueSpec> next_output_;  // what one more of a list of outputs starts as
 
  private:

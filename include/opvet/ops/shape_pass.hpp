@@ -47,7 +47,7 @@ class ShapePass : public ShapeContext {
     }
   }
 
-  /// Runs each while all has passed. False if one was cut off by a deferred attribute.
+  /// Runs each while all has passed. False if one gave up, or was cut off by a deferred attribute.
   OPVET_ALWAYS_INLINE bool RunRules(const HeapVector<ShapeRule>& rules) {
     cut_.listener = this;
     cut_.notify = [](void* pass) { static_cast<ShapePass*>(pass)->TakeSnapshot(); };
@@ -62,7 +62,7 @@ class ShapePass : public ShapeContext {
 
       if (!may_go_on) break;
     }
-    return !was_cut_;
+    return !was_cut_ && !is_unchecked_;
   }
 
   /// What the rules gave the outputs must agree with their patterns, and completes them.
