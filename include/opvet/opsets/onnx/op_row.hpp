@@ -1,4 +1,4 @@
-// The notation of the generated table of operators, and how a row becomes a schema.
+// The notation of the generated tables of operators, and how a row becomes a schema.
 #pragma once
 
 #include <charconv>
@@ -30,7 +30,7 @@ struct TypeRow {
 
 /// One version of one operator. Each string has space-separated entries of colon-separated fields.
 struct OpRow {
-  enum Domain : uint8_t { kDefault, kMl };
+  enum Domain : uint8_t { kDefault, kMl, kMicrosoft, kNchwc, kNhwc };
 
   const char* name;
   Domain domain;
@@ -42,12 +42,19 @@ struct OpRow {
   const char* inputs;
   const char* outputs;
   /// The name; a letter for the type, a capital for a list; and `?` if optional, or the default. A
-  /// float is given by its bits, as parsing a decimal depends on the locale.
+  /// float is given by its bits, as parsing a decimal depends on the locale. The entry `*` admits
+  /// any other attribute.
   const char* attributes;
   /// The name, the opset that removed it, and the input that replaced it, if any.
   const char* former_attributes;
   bool is_deprecated = false;
 };
+
+constexpr std::string_view DomainOf(const OpRow& row) {
+  constexpr std::string_view kNames[] = {"", kMlDomain, "com.microsoft", "com.microsoft.nchwc",
+                                         "com.ms.internal.nhwc"};
+  return kNames[row.domain];
+}
 
 /// Takes the text up to the next `separator` off the front of `text`.
 inline std::string_view Take(std::string_view* text, char separator) {
@@ -119,6 +126,7 @@ void DeclareAttrOf(OpSchema& op, std::string_view name, std::string_view fallbac
 }
 
 inline void DeclareAttr(OpSchema& op, std::string_view word) {
+  if (word == "*") return void(op.attrs().AllowUnknown());
   const std::string_view name = Take(&word, ':');
   switch (Take(&word, ':')[0]) {
     case 'i':

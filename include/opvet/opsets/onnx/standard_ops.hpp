@@ -43,7 +43,7 @@ inline std::string_view Successor(std::string_view op) {
 inline OpRegistry StandardOps() {
   OpRegistry registry;
   for (const detail::OpRow& row : detail::kOpRows) {
-    const std::string_view domain = row.domain == detail::OpRow::kMl ? detail::kMlDomain : "";
+    const std::string_view domain = detail::DomainOf(row);
     const std::string_view successor = row.is_deprecated ? detail::Successor(row.name) : "";
     // Neither can fail, as the table has no version twice.
     static_cast<void>(
