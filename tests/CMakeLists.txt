@@ -12,7 +12,8 @@ add_library(allocation_counter OBJECT support/allocations.cpp)
 target_include_directories(allocation_counter PUBLIC .)
 
 add_library(test_main OBJECT support/main.cpp)
-target_link_libraries(test_main PUBLIC doctest::doctest)
+find_package(Threads REQUIRED)
+target_link_libraries(test_main PUBLIC doctest::doctest Threads::Threads)
 target_compile_definitions(test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 
 add_custom_target(unit_tests)

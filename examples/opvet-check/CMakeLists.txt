@@ -2,10 +2,21 @@
 if(NOT OPVET_BUILD_EXAMPLES)
   set(OPVET_REQUIRE_ALL ON)
 endif()
-opvet_add_program(opvet-check SOURCES main.cpp archive.cpp onnx.cpp print.cpp pt2.cpp sizes.cpp
-  NEEDS json zip cli11 onnx)
+opvet_add_program(opvet-check NEEDS json zip cli11 onnx
+  SOURCES main.cpp archive.cpp check.cpp files.cpp onnx.cpp print.cpp pt2.cpp sizes.cpp)
 if(TARGET opvet-check)
   set_target_properties(opvet-check PROPERTIES UNITY_BUILD ON)
+  # The codes that --ignore takes, as a list of string literals.
+  file(GLOB_RECURSE code_headers ${PROJECT_SOURCE_DIR}/include/*codes.hpp)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${code_headers})
+  set(codes "")
+  foreach(header IN LISTS code_headers)
+    file(READ ${header} text)
+    string(REGEX MATCHALL "\"[a-z-]+\"" found "${text}")
+    list(APPEND codes ${found})
+  endforeach()
+  list(JOIN codes "," codes)
+  target_compile_definitions(opvet-check PRIVATE "OPVET_CHECK_CODES=${codes}")
   if(OPVET_INSTALL)
     install(TARGETS opvet-check)
   endif()

@@ -22,6 +22,13 @@ std::string JsonString(const std::string& text) {
                                    nlohmann::json::error_handler_t::replace);
 }
 
+template <typename Items, typename ToJson>
+std::string JsonList(const Items& items, const ToJson& to_json) {
+  std::string out;
+  for (const auto& item : items) out += (out.empty() ? "" : ", ") + to_json(item);
+  return '[' + out + ']';
+}
+
 /// `colour` is an ANSI code.
 std::string Paint(std::string_view text, int colour) {
   const char* no_colour = std::getenv("NO_COLOR");
@@ -35,18 +42,19 @@ constexpr int kRed = 31;
 constexpr int kGreen = 32;
 constexpr int kYellow = 33;
 
-void PrintShapes(const opvet::Findings& findings) {
+std::string ShapeTable(const opvet::Findings& findings) {
   constexpr size_t kWidestName = 48;  // a longer one shifts only its own row
   size_t width = 5;
   for (const opvet::NamedValue& value : findings.values) {
     width = std::max(width, std::min(value.name.size(), kWidestName));
   }
-  fmt::print("{:{}}  {:10}  shape\n", "value", width, "dtype");
+  std::string out = fmt::format("{:{}}  {:10}  shape\n", "value", width, "dtype");
   for (const auto& [name, spec] : findings.values) {
     const bool is_tensor = spec.kind <= opvet::ValueKind::kTensor;
-    fmt::print("{:{}}  {:10}  {}\n", Printable(name), width, spec.dtype,
-               is_tensor ? spec.shape.ToString() : fmt::format("({})", spec.kind));
+    out += fmt::format("{:{}}  {:10}  {}\n", Printable(name), width, spec.dtype,
+                       is_tensor ? spec.shape.ToString() : fmt::format("({})", spec.kind));
   }
+  return out;
 }
 
 std::set<std::string> UncheckedOps(const opvet::Findings& findings) {
@@ -70,15 +78,17 @@ std::string ListUnchecked(const opvet::Findings& findings) {
   return words.empty() ? "" : fmt::format(" ({})", fmt::join(words, ", "));
 }
 
-void PrintConditions(const opvet::Findings& findings) {
+std::string ListConditions(const opvet::Findings& findings) {
+  std::string out;
   constexpr size_t kMostListed = 12;
   const std::vector<opvet::SizeCondition>& conditions = findings.conditions;
   for (size_t i = 0; i < conditions.size() && i < kMostListed; ++i) {
-    fmt::print("  needs {}, for node `{}` ({})\n", Printable(conditions[i].ToString()),
-               Printable(conditions[i].node), Printable(conditions[i].op));
+    out += fmt::format("  needs {}, for node `{}` ({})\n", Printable(conditions[i].ToString()),
+                       Printable(conditions[i].node), Printable(conditions[i].op));
   }
   if (conditions.size() > kMostListed)
-    fmt::print("  and {} more, which --json lists\n", conditions.size() - kMostListed);
+    out += fmt::format("  and {} more, which --json lists\n", conditions.size() - kMostListed);
+  return out;
 }
 
 /// Of the inputs' sizes.
@@ -95,78 +105,76 @@ std::set<std::string> InputNames(const opvet::Findings& findings) {
 /// Integers, expressions and nulls. A name that no input has says nothing of a size.
 std::string DimsJson(const opvet::ValueSpec& spec, const std::set<std::string>& input_names) {
   if (spec.kind > opvet::ValueKind::kTensor || !spec.shape.has_rank()) return "null";
-  std::vector<std::string> dims;
-  for (const opvet::Dim& size : spec.shape) {
-    if (size.is_known()) {
-      dims.push_back(size.ToString());
-    } else {
-      const std::vector<std::string> names = size.names();
-      const auto is_input = [&](const std::string& name) { return input_names.count(name) > 0; };
-      const bool is_told = size.is_named() && std::all_of(names.begin(), names.end(), is_input);
-      dims.push_back(is_told ? JsonString(std::string(size.expression())) : "null");
-    }
-  }
-  return fmt::format("[{}]", fmt::join(dims, ", "));
+  return JsonList(spec.shape, [&](const opvet::Dim& size) {
+    if (size.is_known()) return size.ToString();
+    const std::vector<std::string> names = size.names();
+    const auto is_input = [&](const std::string& name) { return input_names.count(name) > 0; };
+    const bool is_told = size.is_named() && std::all_of(names.begin(), names.end(), is_input);
+    return is_told ? JsonString(std::string(size.expression())) : "null";
+  });
 }
 
 }  // namespace
 
-void PrintForPeople(const std::string& file, const Checked& checked,
-                    const opvet::SizeOptions& sizes, bool with_shapes) {
-  const auto& [report, findings, is_readable] = checked;
-  for (const opvet::Diagnostic& diagnostic : report) {
+std::string ForPeople(const Answer& answer, const Options& options) {
+  const auto& [report, findings, is_readable, remark] = answer.checked;
+  std::string out;
+  for (const opvet::Diagnostic& diagnostic : answer.diagnostics) {
     const std::string line = diagnostic.ToString();
     const size_t colon = line.find(':');
-    fmt::print("{}{}\n",
-               Paint(line.substr(0, colon),
-                     diagnostic.severity == opvet::Severity::kError ? kRed : kYellow),
-               line.substr(colon));
+    out += Paint(line.substr(0, colon),
+                 diagnostic.severity == opvet::Severity::kError ? kRed : kYellow) +
+           line.substr(colon) + '\n';
   }
-  if (report.omitted_count() > 0) fmt::print("and {} more\n", report.omitted_count());
-  if (!is_readable) return fmt::print("{}: {}\n", Printable(file), Paint("unreadable", kRed));
-  if (with_shapes && !findings.values.empty()) PrintShapes(findings);
+  if (report.omitted_count() > 0) out += fmt::format("and {} more\n", report.omitted_count());
+  if (!is_readable)
+    return out + fmt::format("{}: {}\n", Printable(answer.file), Paint("unreadable", kRed));
+  if (options.with_shapes && !findings.values.empty()) out += ShapeTable(findings);
 
   const size_t checked_count = findings.node_count - findings.unchecked.size();
-  fmt::print("{}: {}; {} node{} checked, {} had no rule{}\n", Printable(file),
-             report.ok() ? Paint("valid", kGreen) : Paint("invalid", kRed), checked_count,
-             checked_count == 1 ? "" : "s", findings.unchecked.size(), ListUnchecked(findings));
-  PrintConditions(findings);
+  const char* failure = answer.ok ? "invalid under --strict" : "invalid";
+  out += fmt::format("{}: {}; {} node{} checked, {} had no rule{}", Printable(answer.file),
+                     answer.status == kValid ? Paint("valid", kGreen) : Paint(failure, kRed),
+                     checked_count, checked_count == 1 ? "" : "s", findings.unchecked.size(),
+                     ListUnchecked(findings));
+  if (answer.ignored_count() > 0) out += fmt::format("; {} ignored", answer.ignored_count());
+  out += (remark.empty() ? "\n" : "; " + remark + '\n') + ListConditions(findings);
+
   const std::set<std::string> input_names = InputNames(findings);
-  for (const auto& [name, low, high] : sizes.sizes) {
+  for (const auto& [name, low, high] : options.sizes.sizes) {
     if (low == high || !report.ok() || input_names.count(name) == 0) continue;
-    fmt::print("  found no failure for {} from {} to {}, which is no proof\n", Printable(name), low,
-               high);
+    out += fmt::format("  found no failure for {} from {} to {}, which is no proof\n",
+                       Printable(name), low, high);
   }
+  return out;
 }
 
-void PrintJson(const std::string& file, const Checked& checked, bool with_shapes) {
-  std::vector<std::string> items;
-  for (const opvet::Diagnostic& diagnostic : checked.report) items.push_back(diagnostic.ToJson());
-  fmt::print(R"({{"file": {}, "ok": {}, "nodes": {}, "unchecked": {}, "diagnostics": [{}])",
-             JsonString(file), checked.report.ok(), checked.findings.node_count,
-             checked.findings.unchecked.size(), fmt::join(items, ", "));
-  items.clear();
-  for (const opvet::SizeCondition& condition : checked.findings.conditions) {
-    items.push_back(fmt::format(R"({{"condition": {}, "node": {}, "op": {}}})",
-                                JsonString(condition.ToString()), JsonString(condition.node),
-                                JsonString(condition.op)));
+std::string AsJson(const Answer& answer, const Options& options) {
+  const opvet::Findings& findings = answer.checked.findings;
+  const auto condition_json = [](const opvet::SizeCondition& condition) {
+    return fmt::format(R"({{"condition": {}, "node": {}, "op": {}}})",
+                       JsonString(condition.ToString()), JsonString(condition.node),
+                       JsonString(condition.op));
+  };
+  std::string out = fmt::format(
+      R"({{"file": {}, "ok": {}, "nodes": {}, "unchecked": {}, "diagnostics": {}, "conditions": {}, "unchecked_ops": {})",
+      JsonString(answer.file), answer.ok, findings.node_count, findings.unchecked.size(),
+      JsonList(answer.diagnostics,
+               [](const opvet::Diagnostic& diagnostic) { return diagnostic.ToJson(); }),
+      JsonList(findings.conditions, condition_json), JsonList(UncheckedOps(findings), JsonString));
+  if (options.with_shapes) {
+    const std::set<std::string> input_names = InputNames(findings);
+    out +=
+        R"(, "values": )" + JsonList(findings.values, [&](const opvet::NamedValue& value) {
+          const opvet::ValueSpec& spec = value.spec;
+          return fmt::format(
+              R"({{"name": {}, "dtype": "{}", "shape": {}, "dims": {}}})", JsonString(value.name),
+              spec.dtype,
+              spec.kind <= opvet::ValueKind::kTensor ? JsonString(spec.shape.ToString()) : "null",
+              DimsJson(spec, input_names));
+        });
   }
-  fmt::print(R"(, "conditions": [{}])", fmt::join(items, ", "));
-  items.clear();
-  for (const std::string& op : UncheckedOps(checked.findings)) items.push_back(JsonString(op));
-  fmt::print(R"(, "unchecked_ops": [{}])", fmt::join(items, ", "));
-  if (with_shapes) {
-    const std::set<std::string> input_names = InputNames(checked.findings);
-    items.clear();
-    for (const auto& [name, spec] : checked.findings.values) {
-      items.push_back(fmt::format(
-          R"({{"name": {}, "dtype": "{}", "shape": {}, "dims": {}}})", JsonString(name), spec.dtype,
-          spec.kind <= opvet::ValueKind::kTensor ? JsonString(spec.shape.ToString()) : "null",
-          DimsJson(spec, input_names)));
-    }
-    fmt::print(R"(, "values": [{}])", fmt::join(items, ", "));
-  }
-  fmt::print("}}\n");
+  return out + "}\n";
 }
 
 }  // namespace opvet_check

@@ -1,14 +1,15 @@
-// Prints the answer for one file.
+// Words the answer for one file.
 #pragma once
 
 #include <string>
 
-#include "check.hpp"
+#include "answer.hpp"
 
 namespace opvet_check {
 
-void PrintForPeople(const std::string& file, const Checked& checked,
-                    const opvet::SizeOptions& sizes, bool with_shapes);
-void PrintJson(const std::string& file, const Checked& checked, bool with_shapes);
+std::string ForPeople(const Answer& answer, const Options& options);
+
+/// One line.
+std::string AsJson(const Answer& answer, const Options& options);
 
 }  // namespace opvet_check

@@ -14,25 +14,9 @@
 namespace {
 
 using conformance::Json;
+using conformance::Share;
 using opvet::Dim;
 using Sizes = std::map<std::string, int64_t>;
-
-/// A share of cases that has a target short of all.
-struct Share {
-  void Count(bool is_met) {
-    ++cases;
-    met += is_met ? 1 : 0;
-  }
-
-  bool Print(const char* what, double target) const {
-    const double percent = 100.0 * met / cases;
-    fmt::print("  {:<44}{:>6} of {} ({:.2f}%, target {}%)\n", what, met, cases, percent, target);
-    return percent >= target;
-  }
-
-  int met = 0;
-  int cases = 0;
-};
 
 struct Tally {
   conformance::Score score;

@@ -3,6 +3,7 @@
 
 #include <doctest/doctest.h>
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <zip.h>
@@ -63,7 +64,18 @@ inline void WriteZip(const std::string& path, const Entries& entries,
 struct Setting {
   bool is_terminal = false;
   const char* no_colour = nullptr;  ///< the value of NO_COLOR
+  const char* program = OPVET_CHECK_PATH;
+  const char* input = nullptr;   ///< a file for standard input
+  const char* output = nullptr;  ///< a file for standard output
+  rlim_t memory = 0;             ///< a cap on the address space
 };
+
+template <typename Field, typename Value>
+Setting With(Field Setting::* field, const Value& value) {
+  Setting setting;
+  setting.*field = value;
+  return setting;
+}
 
 /// All that the program prints, and then "exit N".
 inline std::string Run(std::vector<std::string> arguments, Setting setting = {}) {
@@ -75,7 +87,7 @@ inline std::string Run(std::vector<std::string> arguments, Setting setting = {})
   } else {
     REQUIRE(pipe(ends) == 0);
   }
-  arguments.insert(arguments.begin(), OPVET_CHECK_PATH);
+  arguments.insert(arguments.begin(), setting.program);
   std::vector<char*> argv(arguments.size() + 1);
   for (size_t i = 0; i < arguments.size(); ++i) argv[i] = arguments[i].data();
   const pid_t child = fork();
@@ -84,6 +96,10 @@ inline std::string Run(std::vector<std::string> arguments, Setting setting = {})
     if (setting.no_colour != nullptr) setenv("NO_COLOR", setting.no_colour, 1);
     dup2(ends[1], STDOUT_FILENO);
     dup2(ends[1], STDERR_FILENO);
+    if (setting.input != nullptr) dup2(open(setting.input, O_RDONLY), STDIN_FILENO);
+    if (setting.output != nullptr) dup2(open(setting.output, O_WRONLY), STDOUT_FILENO);
+    if (const rlimit cap{setting.memory, setting.memory}; setting.memory != 0)
+      setrlimit(RLIMIT_AS, &cap);
     execv(argv[0], argv.data());
     _exit(127);
   }
@@ -96,6 +112,10 @@ inline std::string Run(std::vector<std::string> arguments, Setting setting = {})
   int status = 0;
   REQUIRE(waitpid(child, &status, 0) == child);
   return output + (WIFEXITED(status) ? "exit " + std::to_string(WEXITSTATUS(status)) : "crashed");
+}
+
+inline std::string Status(const std::string& output) {
+  return output.substr(output.rfind("exit "));
 }
 
 }  // namespace harness

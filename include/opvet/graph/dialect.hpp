@@ -37,6 +37,7 @@ struct DialectRules {
   AllowList node_kinds;
   std::optional<int64_t> attr_kinds;  // of `FamilyBit`s; any kind is allowed while it is empty
   NameSet forbidden_ops;
+  NameSet ops_with_any_names;
   HeapVector<NameSet> tags;
   HeapVector<std::string> metadata;
   HeapVector<Callable<bool(const Node&)>> unchecked;
@@ -102,6 +103,12 @@ class Dialect {
 
   /// Two nodes of one graph may have the same name.
   Dialect& AllowRepeatedNodeNames() { return Set(&rules_.needs_unique_node_names, false); }
+
+  /// The same for the nodes of one op.
+  Dialect& AllowRepeatedNodeNames(std::string_view op) {
+    rules_.ops_with_any_names.Add(op);
+    return *this;
+  }
 
   /// No schema is applied to a node that `predicate` accepts; it is counted as unchecked.
   Dialect& LeaveUnchecked(detail::Callable<bool(const Node&)> predicate) {

@@ -40,7 +40,7 @@ struct Verification {
   Report report;
   FunctionTable functions;
   SizeTracker sizes;
-  size_t call_budget = 0;  ///< how many more nodes of functions may be checked for a new signature
+  size_t call_budget = 0;  ///< what is left for checking functions with new signatures
   bool is_too_deep = false;
   ValueSpec unknown;
 };

@@ -76,6 +76,14 @@ struct CallSignature {
 
 inline uint64_t HashOf(const CallSignature& signature) { return signature.Hash(); }
 
+/// About how much work it is to check a node: one for itself, and for each operand and element of
+/// an attribute.
+inline size_t CostOf(const Node& node) {
+  size_t cost = 1 + node.inputs.size() + node.outputs.size();
+  for (const auto& entry : node.attrs) cost += 1 + entry.value.size();
+  return cost;
+}
+
 class FunctionTable {
  public:
   struct Entry {
@@ -85,6 +93,7 @@ class FunctionTable {
 
     const Function* function;
     size_t node_count = 0;
+    size_t cost = 0;  ///< of checking its body once
     bool is_checked = false;
     bool is_recursive = false;  ///< or it calls one that is; its calls are not followed
   };
@@ -96,7 +105,10 @@ class FunctionTable {
             Fail(code::kDuplicateName, function.name, "is defined twice").WithRole("function"));
         continue;
       }
-      entries_.Add(Entry{&function});
+      const Graph& body = function.body;
+      entries_.Add(
+          Entry{&function, 0,
+                1 + body.inputs().size() + body.outputs().size() + body.constants().size()});
     }
     if (!entries_.empty()) FindRecursion(report);
   }
@@ -132,6 +144,7 @@ class FunctionTable {
     for (size_t i = 0; i < entries_.size(); ++i) {
       ForEachNode(entries_[i].function->body, [&](const Node& node) {
         ++entries_[i].node_count;
+        entries_[i].cost += CostOf(node);
         if (const uint32_t callee = Find(node.domain, node.op); callee != kNotFound) {
           callees[i].push_back(callee);
         }

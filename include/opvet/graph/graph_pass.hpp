@@ -25,21 +25,28 @@ class GraphPass {
   }
 
  private:
-  // How many nodes of functions are checked for particular arguments. Past that, a call with a new
-  // signature counts as unchecked.
-  static constexpr size_t kCallBudget = 200'000;
-  static constexpr size_t kCallBudgetPerNode = 4;
+  // How much of `CostOf` may go into checking functions for particular arguments: this much, and a
+  // multiple of the graph's own. Past that, a call with a new signature counts as unchecked.
+  static constexpr size_t kCallBudget = 1'000'000;
+  static constexpr size_t kCallBudgetFactor = 4;
 
   Report Walk(const InputSizes& sizes, Findings* findings) const {
     Findings found;
     Verification shared(rules_, graph_, sizes, findings != nullptr ? &found : nullptr);
     size_t node_count = 0;
-    if (findings != nullptr || !graph_.functions().empty()) {
-      ForEachNode(graph_, [&](const Node& /*node*/) { ++node_count; });
+    size_t cost = 0;
+    if (const bool has_functions = !graph_.functions().empty();
+        findings != nullptr || has_functions) {
+      ForEachNode(graph_, [&](const Node& node) {
+        ++node_count;
+        if (has_functions) cost += CostOf(node);
+      });
     }
-    for (const FunctionTable::Entry& entry : shared.functions.entries())
+    for (const FunctionTable::Entry& entry : shared.functions.entries()) {
       node_count += entry.node_count;
-    shared.call_budget = kCallBudget + kCallBudgetPerNode * node_count;
+      cost += entry.cost;
+    }
+    shared.call_budget = kCallBudget + kCallBudgetFactor * cost;
 
     GraphWalk walk(&shared, graph_, {});
     static_cast<void>(walk.Run(nullptr));

@@ -53,7 +53,9 @@ class GraphWalk : public Frame {
 
  private:
   void CheckNodeName(KeyedList<std::string_view>* names) {
-    if (names->AddIsNew(node_->name)) return;
+    if (shared_.rules.ops_with_any_names.Find(std::string_view(node_->op)) != nullptr ||
+        names->AddIsNew(node_->name))
+      return;
     BlameOnce(Fail(code::kDuplicateName, node_->name, "is already the name of an earlier node"));
   }
 
@@ -266,7 +268,7 @@ class GraphWalk : public Frame {
       }
     }
     // Calls that each double the signatures of the next would take exponential time.
-    if (entry.node_count >= shared_.call_budget && shared_.functions.Recall(signature) == nullptr) {
+    if (entry.cost >= shared_.call_budget && shared_.functions.Recall(signature) == nullptr) {
       signature = AnySignature(index);
       if (place_.is_first_walk) NoteUnchecked();
     }
@@ -281,7 +283,7 @@ class GraphWalk : public Frame {
     if (entry.is_recursive) return nullptr;
     if (const Outputs* outputs = shared_.functions.Recall(signature)) return outputs;
     if (!CanDescend()) return nullptr;
-    shared_.call_budget -= (std::min)(shared_.call_budget, entry.node_count + 1);
+    shared_.call_budget -= (std::min)(shared_.call_budget, entry.cost);
     const Placement placement{this,
                               entry.function->name,
                               nullptr,

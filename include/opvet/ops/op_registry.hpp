@@ -74,6 +74,7 @@ class OpRegistry {
   /// Whether `Find` would give a schema. It builds none, and works out no suggestion.
   bool Has(std::string_view domain, std::string_view name, int64_t version = kLatestVersion) const;
   bool Has(std::string_view name) const { return Has({}, name); }
+  bool HasDomain(std::string_view domain) const { return domains_.Find(domain) != nullptr; }
 
   /// Calls `visit(domain, since, schema)` for each schema, by op in the order added.
   template <typename Visit>
@@ -105,8 +106,6 @@ class OpRegistry {
   };
 
   const OpSchema* FindOrNull(std::string_view domain, std::string_view name, int64_t version) const;
-
-  bool HasDomain(std::string_view domain) const { return domains_.Find(domain) != nullptr; }
 
   Report Insert(std::string_view domain, std::string_view name, Version version);
 

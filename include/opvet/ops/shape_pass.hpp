@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -111,12 +112,13 @@ class ShapePass : public ShapeContext {
   /// All that a rule can change, as it was when the rule was cut off.
   struct Snapshot {
     Progress progress;
-
     SpecList outputs;
     PortLayout output_layout;
   };
 
-  OPVET_COLD void TakeSnapshot() { snapshot_.emplace(Snapshot{Save(), outputs_, output_layout_}); }
+  OPVET_COLD void TakeSnapshot() {
+    snapshot_.reset(new Snapshot{Save(), outputs_, output_layout_});
+  }
 
   OPVET_COLD void Rewind() {
     Restore(std::move(snapshot_->progress));
@@ -183,7 +185,8 @@ class ShapePass : public ShapeContext {
   }
 
   RuleCut& cut_;
-  Maybe<Snapshot> snapshot_;
+  std::unique_ptr<Snapshot>
+      snapshot_;  // large and rare, and a pass is on the stack at each level of nesting
 };
 
 }  // namespace opvet::detail

@@ -1,6 +1,7 @@
 #include <functional>
 
 #include "support/onnx_text.hpp"
+#include "support/small_stack.hpp"
 
 namespace onnx_model_test {
 
@@ -243,14 +244,17 @@ TEST_CASE("what has no rule is counted, and is no error") {
   const std::string graph =
       "g (float[2] x) => () { a = local.Mine(x) b = ImageScaler(a) y = Relu(b) }";
   CHECK(unchecked(ModelOf(graph)) == "ok Mine ImageScaler");
-  CHECK(unchecked(ModelOf(graph, 28)) == "ok Mine ImageScaler Relu");
+  CHECK(unchecked(ModelOf(graph, 28)) ==
+        "warning[newer-version]: opset `ai.onnx` is 28, but opvet knows those up to 27, so its "
+        "nodes went unchecked Mine ImageScaler Relu");
 }
 
 TEST_CASE("a local function is checked for the arguments of each call") {
   const auto with = [](const std::string& call, const std::string& body) {
-    return ModelOf("g (float[2,3] x) => () { " + call +
-                   R"( } <domain: "local", opset_import: ["": 17]> F <at> (a) => (b) { )" + body +
-                   " }");
+    return ModelOf(
+        "g (float[2,3] x) => () { " + call +
+        R"( } <domain: "local", opset_import: ["": 17, "local": 1]> F <at> (a) => (b) { )" + body +
+        " }");
   };
   const std::string flatten = "b = Flatten <axis = @at> (a)";
   CHECK(Inferred(with("y = local.F <at = 2> (x)", flatten)) == "float32 [6, 1]");
@@ -341,12 +345,37 @@ TEST_CASE("ParseModel says why bytes are no model") {
       "error[malformed-model]: the file is not an ONNX model: it starts with \"<!DOCTYPE html><\"");
   const std::string whole = Nested(1).SerializeAsString();
   CHECK(parse(whole.substr(0, 20)) ==
-        "error[malformed-model]: the file is truncated or damaged: its 20 bytes do not hold a "
-        "whole ONNX model");
+        "error[malformed-model]: the file is truncated or damaged: it does not hold a whole ONNX "
+        "model");
   CHECK(parse(Nested(64).SerializeAsString()) == "ok");
   for (const int depth : {65, 500}) {
     CHECK(parse(Nested(depth).SerializeAsString()) ==
           "error[limit-exceeded]: subgraphs nest more than 64 deep");
+  }
+}
+
+TEST_CASE("the stated stack holds subgraphs and functions that nest to the limit") {
+  const std::string conv = "y0 = Conv <strides = [2, 2]> (x, w)";
+  std::string branches = conv;
+  std::string functions;
+  for (int depth = 1; depth <= 64; ++depth) {
+    branches = fmt::format(
+        "y{0} = If(c) <then_branch = t () => (y{1}) {{ {2} }}, else_branch = e () => (z) {{ z = "
+        "Relu(x) }}>",
+        depth, depth - 1, branches);
+    functions += fmt::format(
+        R"(<domain: "local", opset_import: ["": 17, "local": 1]> F{} (x, w) => (y0) {{ {} }})",
+        depth, depth == 1 ? conv : fmt::format("y0 = local.F{}(x, w)", depth - 1));
+  }
+  for (const std::string& rest : {branches + '}', "y = local.F64(x, w) }" + functions}) {
+    const std::string bytes =
+        ModelOf("g (float[n,3,8,8] x, float[4,3,3,3] w, bool c) => () {" + rest)
+            .SerializeAsString();
+    support::OnSmallStack([&] {
+      onnx::ModelProto model;
+      CHECK(Outcome(opvet::onnx::ParseModel(bytes, &model)) == "ok");
+      CHECK(Outcome(ValidateModel(model)) == "ok");
+    });
   }
 }
 

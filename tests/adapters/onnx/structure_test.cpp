@@ -244,7 +244,12 @@ TEST_CASE("a data type of a newer IR version is kOther, and no error") {
   weight.set_name("w");
   weight.set_data_type(99);
   weight.set_raw_data("abc");
-  CHECK(support::Inferred(model) == "other [2]");
+  CHECK(support::Inferred(model) ==
+        "other [2]\n"
+        "warning[newer-version]: `ir_version` is 99, but opvet knows those up to 13, so newer "
+        "types and fields went unchecked\n"
+        "warning[newer-version]: opset `ai.onnx` is 99, but opvet knows those up to 27, so its "
+        "nodes went unchecked");
 }
 
 }  // namespace onnx_structure_test

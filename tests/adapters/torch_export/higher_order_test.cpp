@@ -1,6 +1,7 @@
 #include <string>
 #include <vector>
 
+#include "support/small_stack.hpp"
 #include "verdict.hpp"
 
 namespace support::pt2::higher_order_test {
@@ -103,7 +104,7 @@ TEST_CASE("A region takes the arguments after its graph") {
 TEST_CASE("Subgraphs nest up to the limit") {
   Json inner = Body("region", 1, 1);
   for (int depth = 2; depth <= 65; ++depth) {
-    if (depth == 65) CHECK(Call("strict_mode", {inner, kX}) == "ok");
+    if (depth == 65) OnSmallStack([&] { CHECK(Call("strict_mode", {inner, kX}) == "ok"); });
     inner = GraphJson()
                 .Input("x", Meta({2, 3}))
                 .Call("y", "higher_order.strict_mode", {{"", inner}, {"", kX}}, Meta({2, 3}))

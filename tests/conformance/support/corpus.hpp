@@ -33,6 +33,23 @@ inline std::vector<Json> ReadJsonLines(const Path& path) {
   return rows;
 }
 
+/// A share of cases that has a target short of all.
+struct Share {
+  void Count(bool is_met) {
+    ++cases;
+    met += is_met ? 1 : 0;
+  }
+
+  bool Print(const char* what, double target) const {
+    const double percent = 100.0 * met / cases;
+    fmt::print("  {:<44}{:>6} of {} ({:.2f}%, target {}%)\n", what, met, cases, percent, target);
+    return percent >= target;
+  }
+
+  int met = 0;
+  int cases = 0;
+};
+
 class Score {
  public:
   /// Counts one case of `group`, and prints `detail` if opvet disagrees with the corpus.

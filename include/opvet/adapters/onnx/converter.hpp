@@ -13,10 +13,14 @@
 #include <vector>
 
 #include "opvet/adapters/onnx/attribute_fields.hpp"
+#include "opvet/adapters/onnx/function_nodes.hpp"
 #include "opvet/adapters/onnx/newer_fields.hpp"
+#include "opvet/adapters/onnx/node_order.hpp"
 #include "opvet/adapters/onnx/opsets.hpp"
+#include "opvet/adapters/onnx/sparse_tensors.hpp"
 #include "opvet/adapters/onnx/tensors.hpp"
 #include "opvet/adapters/onnx/type_reader.hpp"
+#include "opvet/adapters/onnx/versions.hpp"
 #include "opvet/adapters/onnx_attributes.hpp"
 #include "opvet/graph/graph.hpp"
 #include "opvet/graph/reconcile.hpp"
@@ -53,11 +57,15 @@ inline Report CheckOwnOutputs(Graph* graph) {
 template <typename NodeProto>
 class Converter {
  public:
-  explicit Converter(int64_t ir_version)
-      : ir_version_(ir_version), types_(ir_version > kNewestIrVersion) {}
+  Converter(int64_t ir_version, const OpRegistry& registry, bool sorts_nodes)
+      : ir_version_(ir_version),
+        registry_(registry),
+        sorts_nodes_(sorts_nodes),
+        types_(ir_version > kNewestIrVersion) {}
 
   Opsets& opsets() { return model_opsets_; }
   Report& report() { return report_; }
+  const SideFiles& side_files() const { return side_files_; }
 
   /// Whether a subgraph was left out, so that the rest cannot be judged.
   bool is_too_deep() const { return is_too_deep_; }
@@ -70,9 +78,11 @@ class Converter {
     for (const auto& function : model.functions()) AddFunction(function, graph);
   }
 
-  void AddNode(const NodeProto& proto, Graph* graph) {
+  /// If it was moved, an unnamed node is named for its `position` in the file.
+  void AddNode(const NodeProto& proto, Graph* graph, int position = -1) {
     Node& node = graph->AddNode();
     node.name = proto.name();
+    if (position >= 0 && node.name.empty()) node.name = '#' + std::to_string(position);
     node.op = OpName(proto.op_type(), Overload(proto, kNodeOverloadField));
     node.inputs = ValueNames::Borrow(proto.input());
     node.outputs = ValueNames::Borrow(proto.output());
@@ -83,6 +93,10 @@ class Converter {
     node.domain = domain;
     node.version = opsets_->VersionOf(domain, &report);
     if (node.op.empty()) report.Merge(Fail(code::kEmptyName, "", "has no `op_type`"));
+    if (function_ != nullptr)
+      report.Merge(CheckSameOp(registry_, node, model_opsets_.Find(domain).value_or(node.version)));
+    if (OPVET_UNLIKELY(!sparse_inputs_.empty()) && IsStandardDomain(domain))
+      report.Merge(CheckDenseInputs(node));
     Blame(std::move(report), "");
     for (const AttributeProto& attribute : proto.attribute()) {
       Blame(AddAttribute(attribute, &node), "attribute");
@@ -150,7 +164,28 @@ class Converter {
     }
   }
 
+  Report CheckDenseInputs(const Node& node) const {
+    for (const std::string& input : node.inputs) {
+      if (function_ != nullptr || sparse_inputs_.Find(std::string_view(input)) == nullptr) continue;
+      return Warn(code::kWrongValueKind, input, "is a sparse tensor, which no standard op takes")
+          .WithRole("value");
+    }
+    return {};
+  }
+
   // Graphs.
+
+  template <typename Nodes>
+  void AddNodes(const Nodes& nodes, Graph* graph) {
+    if (!sorts_nodes_) {
+      for (const NodeProto& node : nodes) AddNode(node, graph);
+      return;
+    }
+    for (const int position : SortedNodes(nodes)) {
+      const bool has_moved = static_cast<size_t>(position) != graph->nodes().size();
+      AddNode(nodes[position], graph, has_moved ? position : -1);
+    }
+  }
 
   template <typename ValueInfoProto>
   ValueSpec SpecOf(const ValueInfoProto& value, std::string_view role) {
@@ -161,7 +196,7 @@ class Converter {
 
   void AddGraph(const GraphProto& proto, Graph* graph) {
     AddInputsAndConstants(proto, graph);
-    for (const NodeProto& node : proto.node()) AddNode(node, graph);
+    AddNodes(proto.node(), graph);
     for (const auto& value : proto.value_info()) {
       graph->Declare(value.name(), SpecOf(value, "value"));
     }
@@ -191,12 +226,13 @@ class Converter {
     };
     for (const auto& tensor : proto.initializer()) {
       ValueSpec spec;
-      Blame(ReadTensor(tensor.name(), tensor, is_newer(), &spec), "initializer");
+      Blame(ReadTensor(tensor.name(), tensor, is_newer(), &side_files_, &spec), "initializer");
       add(tensor.name(), std::move(spec));
     }
     for (const auto& tensor : proto.sparse_initializer()) {
       ValueSpec spec;
-      Blame(ReadSparseTensor(tensor.values().name(), tensor, is_newer(), &spec), "initializer");
+      Blame(ReadSparseTensor(tensor.values().name(), tensor, is_newer(), &side_files_, &spec),
+            "initializer");
       add(tensor.values().name(), std::move(spec));
     }
     for (int i = 0; i < inputs.size(); ++i) {
@@ -208,6 +244,8 @@ class Converter {
         if (!has_defaults) continue;
       } else if (is_main && !is_newer() && !HasType(inputs[i].type())) {
         Blame(Fail(code::kMalformedModel, name, "has no type"), "input");
+      } else if (is_main && inputs[i].type().has_sparse_tensor_type()) {
+        sparse_inputs_.Add(name);
       }
       graph->AddInput(name, std::move(spec));
     }
@@ -227,6 +265,12 @@ class Converter {
     if (proto.name().empty()) {
       Blame(Fail(code::kEmptyName, "", "the model has an unnamed function"), "");
     }
+    if (IsStandardDomain(function.domain)) {
+      Blame(Warn(code::kMalformedModel, function.name,
+                 "is in a domain of ONNX's own, where runtimes look for no function")
+                .WithHelp("give it a domain of its own"),
+            "function");
+    }
     const auto declare = [&](const std::string& name, AttrValue value) {
       if (function.attrs.contains(name)) {
         Blame(Fail(code::kDuplicateAttribute, name, "is declared twice by the function `{}`",
@@ -244,7 +288,7 @@ class Converter {
     opsets_ = &opsets;
     function_ = &function;
     for (const std::string& input : proto.input()) function.body.AddInput(input);
-    for (const NodeProto& node : proto.node()) AddNode(node, &function.body);
+    AddNodes(proto.node(), &function.body);
     for (const std::string& output : proto.output()) function.body.AddOutput(output);
     function_ = nullptr;
     opsets_ = &model_opsets_;
@@ -262,16 +306,24 @@ class Converter {
       node->attrs.Set(name, AttrValue::Borrow(AttrView::Deferred()));
     } else if (is_reference) {
       node->attrs.Set(name, AttrRef{attribute.ref_attr_name()});
-    } else if (!attribute.has_g()) {
+      report = CheckReferenceType(registry_, *node, name, attribute.type());
+    } else if (!attribute.has_g() && attribute.graphs().empty()) {
       node->attrs.Set(name, ValueOf(attribute));
     } else if (depth_ < kMaxNesting) {
       ++depth_;
-      AddGraph(attribute.g(), &node->AddSubgraph(name));
+      AddSubgraphs(attribute, node);
       --depth_;
     } else if (!std::exchange(is_too_deep_, true)) {
       report_.Merge(NestedTooDeep());
     }
     return report;
+  }
+
+  void AddSubgraphs(const AttributeProto& attribute, Node* node) {
+    if (attribute.has_g()) return AddGraph(attribute.g(), &node->AddSubgraph(attribute.name()));
+    std::vector<Graph> graphs;
+    for (const GraphProto& proto : attribute.graphs()) AddGraph(proto, &graphs.emplace_back());
+    node->attrs.Set(attribute.name(), std::move(graphs));
   }
 
   Report CheckReference(const AttributeProto& attribute) const {
@@ -288,7 +340,7 @@ class Converter {
       return AttrValue::Borrow(found->value);
     }
     TensorAttr tensor;
-    Report report = ReadTensor(name, proto, is_newer(), &tensor.spec);
+    Report report = ReadTensor(name, proto, is_newer(), &side_files_, &tensor.spec);
     if (!is_shared || !report.ok()) {
       Blame(std::move(report), "attribute");
       return tensor;
@@ -300,9 +352,14 @@ class Converter {
     if (attribute.has_t()) return ValueOf(attribute.name(), attribute.t());
     if (attribute.has_sparse_tensor()) {
       TensorAttr tensor;
-      Blame(ReadSparseTensor(attribute.name(), attribute.sparse_tensor(), is_newer(), &tensor.spec),
+      Blame(ReadSparseTensor(attribute.name(), attribute.sparse_tensor(), is_newer(), &side_files_,
+                             &tensor.spec),
             "attribute");
       return tensor;
+    }
+    for (const TensorProto& element : attribute.tensors()) {
+      ValueSpec unused;
+      Blame(ReadTensor(attribute.name(), element, is_newer(), &side_files_, &unused), "attribute");
     }
     if (attribute.has_tp()) {
       TypeAttr type;
@@ -315,6 +372,8 @@ class Converter {
   }
 
   int64_t ir_version_;
+  const OpRegistry& registry_;
+  bool sorts_nodes_;
   TypeReader types_;
   Opsets model_opsets_;
   Opsets* opsets_ = &model_opsets_;
@@ -324,6 +383,8 @@ class Converter {
   bool is_too_deep_ = false;
   std::deque<AttributeProto> parsed_defaults_;
   KeyedList<SharedTensor> tensors_;
+  KeyedList<std::string_view> sparse_inputs_;
+  SideFiles side_files_;
   Report report_;
 };
 

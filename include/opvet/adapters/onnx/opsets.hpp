@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string_view>
 
 #include "opvet/adapters/onnx/codes.hpp"
@@ -18,7 +19,7 @@ inline std::string_view CanonicalDomain(std::string_view domain) {
 /// The version of each domain that a model or a function imports. It borrows the names.
 class Opsets {
  public:
-  /// A function falls back on the imports of its model, `outer`.
+  /// `outer` has the imports of a function's model.
   explicit Opsets(Opsets* outer = nullptr) : outer_(outer) {}
 
   /// If a domain is imported twice, the later import wins, as in ONNX.
@@ -33,10 +34,24 @@ class Opsets {
   /// For a node without its model, whose subgraphs may use domains of unknown versions.
   void AllowAnyDomain() { allows_any_domain_ = true; }
 
+  std::optional<int64_t> Find(std::string_view domain) const {
+    const auto found = versions_.find(domain);
+    return found == versions_.end() ? std::nullopt : std::optional(found->second);
+  }
+
   /// A domain that is not imported is reported once, and then treated as `kLatestVersion`.
   int64_t VersionOf(std::string_view domain, Report* report) {
     if (const auto found = versions_.find(domain); found != versions_.end()) return found->second;
-    if (outer_ != nullptr) return outer_->VersionOf(domain, report);
+    if (outer_ != nullptr) {
+      // ONNX Runtime takes another function's domain from the model.
+      const Report missing = Fail(code::kMissingOpset, domain.empty() ? "ai.onnx" : domain,
+                                  "is not imported by the function")
+                                 .WithRole("domain")
+                                 .WithHelp("add it to the function's `opset_import`");
+      const bool is_tolerated = !domain.empty() && outer_->Find(domain).has_value();
+      report->Merge(is_tolerated ? missing.AsWarnings() : missing);
+      return versions_[domain] = outer_->Find(domain).value_or(kLatestVersion);
+    }
     if (allows_any_domain_) return kLatestVersion;
     report->Merge(Fail(code::kMissingOpset, domain.empty() ? "ai.onnx" : domain, "is not imported")
                       .WithRole("domain")

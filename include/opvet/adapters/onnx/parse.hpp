@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <type_traits>
 #include <utility>
@@ -22,21 +23,48 @@ int DepthOfLast(const Nodes& nodes) {
   return attribute.has_g() ? 1 + DepthOfLast(attribute.g().node()) : 0;
 }
 
+/// `start` is the first bytes of the file.
 template <typename ModelProto>
-Report ExplainUnparsed(std::string_view bytes, const ModelProto& partial) {
+Report ExplainUnparsed(std::string_view start, const ModelProto& partial) {
+  if (start.empty()) return Fail(code::kMalformedModel, "", "the file is empty");
+  if (constexpr std::string_view kLfs = "version https://git-lfs.";
+      start.substr(0, kLfs.size()) == kLfs) {
+    return Fail(code::kMalformedModel, "", "the file is a Git LFS pointer, not an ONNX model")
+        .WithHelp("fetch the model with `git lfs pull`");
+  }
   if (DepthOfLast(partial.graph().node()) > kMaxNesting ||
       (!partial.functions().empty() &&
        DepthOfLast(partial.functions().rbegin()->node()) > kMaxNesting)) {
     return NestedTooDeep();
   }
   // Every writer starts with `ir_version`, whose tag is this byte.
-  if (bytes[0] == '\x08' && partial.ir_version() > 0) {
+  if (start[0] == '\x08' && partial.ir_version() > 0) {
     return Fail(code::kMalformedModel, "",
-                "the file is truncated or damaged: its {} do not hold a whole ONNX model",
-                {Count(bytes.size(), "byte")});
+                "the file is truncated or damaged: it does not hold a whole ONNX model");
   }
   return Fail(code::kMalformedModel, "", "the file is not an ONNX model: it starts with {}",
-              {Quote(Prefix(bytes, 16))});
+              {Quote(Prefix(start, 16))});
+}
+
+template <typename ModelProto>
+using CodedStreamOf = std::remove_pointer_t<decltype(StreamOf(&ModelProto::ParseFromCodedStream))>;
+
+template <typename ModelProto>
+Report ParseCoded(CodedStreamOf<ModelProto>* stream, ModelProto* model) {
+  if (model == nullptr) return Fail(code::kBadArgument, "model", "is null");
+  const void* data = "";
+  int size = 0;
+  stream->GetDirectBufferPointer(&data, &size);
+  const std::string start(static_cast<const char*>(data), static_cast<size_t>(Lesser(size, 32)));
+  // A subgraph is three messages deep, and the types of its values take a few more.
+  stream->SetRecursionLimit(3 * kMaxNesting + 32);
+  ModelProto parsed;
+  if (!parsed.ParseFromCodedStream(stream) || !stream->ConsumedEntireMessage() ||
+      (!parsed.has_graph() && parsed.ir_version() <= 0)) {
+    return ExplainUnparsed(start, parsed);
+  }
+  *model = std::move(parsed);
+  return {};
 }
 
 }  // namespace detail
@@ -45,31 +73,23 @@ Report ExplainUnparsed(std::string_view bytes, const ModelProto& partial) {
 /// recursion limit, to accept subgraphs nested as deep as the verifier does.
 template <typename ModelProto>
 Report ParseModel(std::string_view bytes, ModelProto* model) {
-  namespace code = opvet::code;
-  if (model == nullptr) return Fail(code::kBadArgument, "model", "is null");
-  if (bytes.empty()) return Fail(code::kMalformedModel, "", "the file is empty");
-  if (constexpr std::string_view kLfs = "version https://git-lfs.";
-      bytes.substr(0, kLfs.size()) == kLfs) {
-    return Fail(code::kMalformedModel, "", "the file is a Git LFS pointer, not an ONNX model")
-        .WithHelp("fetch the model with `git lfs pull`");
-  }
   if (!detail::InRange<int>(bytes.size())) {
-    return Fail(code::kLimitExceeded, "",
+    return Fail(opvet::code::kLimitExceeded, "",
                 "the file has {} bytes, but protobuf reads less than 2 GiB", {bytes.size()})
         .WithHelp("save the weights in side files");
   }
-  using Stream =
-      std::remove_pointer_t<decltype(detail::StreamOf(&ModelProto::ParseFromCodedStream))>;
-  Stream stream(reinterpret_cast<const uint8_t*>(bytes.data()), static_cast<int>(bytes.size()));
-  // A subgraph is three messages deep, and the types of its values take a few more.
-  stream.SetRecursionLimit(3 * detail::kMaxNesting + 32);
-  ModelProto parsed;
-  if (!parsed.ParseFromCodedStream(&stream) || !stream.ConsumedEntireMessage() ||
-      (!parsed.has_graph() && parsed.ir_version() <= 0)) {
-    return detail::ExplainUnparsed(bytes, parsed);
-  }
-  *model = std::move(parsed);
-  return {};
+  detail::CodedStreamOf<ModelProto> stream(reinterpret_cast<const uint8_t*>(bytes.data()),
+                                           static_cast<int>(bytes.size()));
+  return detail::ParseCoded(&stream, model);
+}
+
+/// The same from one of protobuf's `ZeroCopyInputStream`s, so that the bytes are never all in
+/// memory.
+template <typename Input, typename ModelProto,
+          typename = decltype(std::declval<Input&>().BackUp(0))>
+Report ParseModel(Input* input, ModelProto* model) {
+  detail::CodedStreamOf<ModelProto> stream(input);
+  return detail::ParseCoded(&stream, model);
 }
 
 }  // namespace opvet::onnx

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -12,6 +11,7 @@
 #include <vector>
 
 #include "opvet/adapters/onnx/codes.hpp"
+#include "opvet/adapters/onnx/side_files.hpp"
 #include "opvet/opsets/onnx/types.hpp"
 #include "opvet/rules/common.hpp"
 #include "opvet/shapes/size.hpp"
@@ -156,54 +156,11 @@ inline Report CheckDims(std::string_view name, ShapeView dims) {
   return ElementCount(dims.Labelled(name)).report();
 }
 
-/// True if a path, with either kind of slash, could escape the folder that it is relative to.
-inline bool LeavesFolder(std::string_view path) {
-  if (path[0] == '/' || path[0] == '\\' || (path.size() > 1 && path[1] == ':')) return true;
-  for (int64_t depth = 0; !path.empty();) {
-    const std::string_view part = path.substr(0, path.find_first_of("/\\"));
-    if (part == ".." && --depth < 0) return true;
-    if (part != ".." && part != "." && !part.empty()) ++depth;
-    path.remove_prefix((std::min)(part.size() + 1, path.size()));
-  }
-  return false;
-}
-
-/// Checks a reference to external data without opening the file. `length` is optional.
-inline Report CheckSideFile(std::string_view name, const TensorSpec& tensor, const DataSizes& sizes,
-                            std::string_view location, std::string_view length) {
-  for (size_t field = 0; field < std::size(sizes); ++field) {
-    if (sizes[field] == 0) continue;
-    return Fail(code::kBadTensorData, name, "is stored in a side file, but has data in `{}`",
-                {kDataFieldNames[field]});
-  }
-  if (location.empty()) {
-    return Fail(code::kBadTensorData, name, "is stored in a side file, but has no `location`");
-  }
-  if (LeavesFolder(location)) {
-    return Fail(code::kBadTensorData, name, "is stored in {}, which is outside the model's folder",
-                {Quote(location)});
-  }
-  OPVET_ASSIGN_OR_RETURN(const Dim bytes, CountBytes(name, tensor));
-  int64_t given = 0;
-  std::from_chars(length.data(), length.data() + length.size(), given);
-  if (given == 0 || !Conflict(given, bytes)) return {};
-  return Mismatch(code::kBadTensorData, name, "{2} has {0} bytes in its side file, expected {1}",
-                  {given, bytes, tensor});
-}
-
-template <typename TensorProto>
-std::string_view SideFileEntry(const TensorProto& tensor, std::string_view key) {
-  for (const auto& entry : tensor.external_data()) {
-    if (entry.key() == key) return entry.value();
-  }
-  return {};
-}
-
 /// Fills in as much of `spec` as can be trusted. `is_newer` says that the file may have data types
 /// that this library does not know.
 template <typename TensorProto>
 Report ReadTensor(std::string_view name, const TensorProto& tensor, bool is_newer,
-                  ValueSpec* spec) {
+                  SideFiles* side_files, ValueSpec* spec) {
   spec->kind = ValueKind::kTensor;
   spec->dtype = ToDType(tensor.data_type());
   if (spec->dtype == DType::kOther && (!is_newer || tensor.data_type() < 0)) {
@@ -221,8 +178,12 @@ Report ReadTensor(std::string_view name, const TensorProto& tensor, bool is_newe
                            tensor.uint64_data_size(),
                            tensor.string_data_size()};
   if (tensor.data_location() == TensorProto::EXTERNAL) {
-    return CheckSideFile(name, *spec, sizes, SideFileEntry(tensor, "location"),
-                         SideFileEntry(tensor, "length"));
+    for (size_t field = 0; field < std::size(sizes); ++field) {
+      if (sizes[field] == 0) continue;
+      return Fail(code::kBadTensorData, name, "is stored in a side file, but has data in `{}`",
+                  {kDataFieldNames[field]});
+    }
+    return side_files->Add(name, *spec, tensor.external_data());
   }
   if (tensor.has_segment()) return {};
   OPVET_RETURN_IF_ERROR(CheckData(name, *spec, sizes));
@@ -253,42 +214,6 @@ template <typename TensorProto>
 bool AreAlike(const TensorProto& a, const TensorProto& b) {
   return a.data_type() == b.data_type() && a.raw_data() == b.raw_data() &&
          std::equal(a.dims().begin(), a.dims().end(), b.dims().begin(), b.dims().end());
-}
-
-/// `indices` has, for each value, either a flat index or a row of coordinates.
-inline Report CheckSparseIndices(std::string_view name, const Shape& dense, const ValueSpec& values,
-                                 const ValueSpec& indices) {
-  if (values.shape.rank() != 1) {
-    return Fail(code::kBadTensorData, name, "has the values {}, expected rank 1", {values});
-  }
-  const Shape flat{values.shape[0]};
-  const Shape rows{values.shape[0], dense.rank()};
-  if (indices.dtype != DType::kInt64 || (indices.shape != flat && indices.shape != rows)) {
-    return Fail(code::kBadTensorData, name, "has the indices {}, expected int64 {} or {}",
-                {indices, flat, rows});
-  }
-  const ShapeView known = indices.constant.integers();
-  for (int64_t i = 0; i < known.rank(); ++i) {
-    const int64_t size = (indices.shape == flat ? *Product(dense) : dense[i % dense.rank()]).size();
-    if (known.size(i) >= 0 && known.size(i) < size) continue;
-    return Fail(code::kBadTensorData, name, "{} has the index {}, expected in [0, {}]",
-                {dense, known[i], size - 1});
-  }
-  return {};
-}
-
-/// Ops see a sparse tensor as its dense equivalent.
-template <typename SparseTensorProto>
-Report ReadSparseTensor(std::string_view name, const SparseTensorProto& tensor, bool is_newer,
-                        ValueSpec* spec) {
-  ValueSpec values;
-  ValueSpec indices;
-  OPVET_RETURN_IF_ERROR(CheckDims(name, tensor.dims()));
-  OPVET_RETURN_IF_ERROR(ReadTensor(name, tensor.values(), is_newer, &values));
-  *spec = ValueSpec(values.dtype, Shape(tensor.dims()));
-  if (!tensor.has_indices() && values.shape == Shape{0}) return {};
-  OPVET_RETURN_IF_ERROR(ReadTensor(name, tensor.indices(), is_newer, &indices));
-  return CheckSparseIndices(name, spec->shape, values, indices);
 }
 
 }  // namespace opvet::onnx::detail

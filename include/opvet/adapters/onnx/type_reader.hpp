@@ -15,7 +15,7 @@ class TypeReader {
   explicit TypeReader(bool is_newer) : is_newer_(is_newer) {}
 
   /// Fills in as much of `spec` as can be trusted. A type that no standard op takes, such as a
-  /// sequence of sequences, is left unknown.
+  /// sequence of sequences, is no tensor, and a sparse tensor is left unknown.
   template <typename TypeProto>
   Report Read(std::string_view name, const TypeProto& type, ValueSpec* spec) {
     const bool is_optional = type.has_optional_type();
@@ -26,6 +26,7 @@ class TypeReader {
       spec->kind = is_sequence ? ValueKind::kMapSequence : ValueKind::kMap;
       spec->dtype = ToDType(element.map_type().value_type().tensor_type().elem_type());
     }
+    if (element.has_sequence_type() || element.has_optional_type()) spec->kind = ValueKind::kOther;
     if (!element.has_tensor_type()) return {};
     if (is_optional) {
       spec->kind = is_sequence ? ValueKind::kOptionalSequence : ValueKind::kOptional;

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "opvet/adapters/onnx/converter.hpp"
+#include "opvet/adapters/onnx/options.hpp"
 #include "opvet/graph/functions.hpp"
 #include "opvet/graph/verifier.hpp"
 #include "opvet/opsets/onnx/standard_ops.hpp"
@@ -55,20 +56,54 @@ OPVET_COLD inline void HelpWithNewerAttributes(Report* report) {
   });
 }
 
-inline Report Verify(const Graph& graph, const OpRegistry& registry, const SizeOptions& sizes,
-                     Findings* findings) {
-  const bool are_standard = &registry == &SharedStandardOps();  // and so hold no rule of a user's
+inline const OpRegistry& OperatorsOf(const Runtime& runtime) {
+  return runtime.operators != nullptr ? *runtime.operators : SharedStandardOps();
+}
+
+inline Report Verify(const Graph& graph, const ModelOptions& options, Findings* findings) {
+  const Runtime& runtime = options.runtime;
+  const OpRegistry& registry = OperatorsOf(runtime);
+  const auto may_come_later = [&](const Node& node) {
+    return runtime.may_be_later && !IsStandardDomain(node.domain) &&
+           !registry.Has(node.domain, node.op, node.version);
+  };
   Dialect dialect("onnx", &registry);
-  dialect.LooseSizeNames();
-  if (are_standard) dialect.PureRules();
-  dialect.LeaveUnchecked([&registry](const Node& node) {
+  dialect.LooseSizeNames().AllowRepeatedNodeNames(
+      "Constant");  // which runtimes turn into initializers
+  if (runtime.operators == nullptr || runtime.has_pure_rules) dialect.PureRules();
+  dialect.LeaveUnchecked([&](const Node& node) {
     if (node.op.empty()) return true;  // already reported
-    if (!node.domain.empty()) return node.domain == kMlDomain && node.version > kNewestMlOpset;
-    return node.version > kNewestOpset ||
-           (IsExperimental(node.op) && !registry.Find("", node.op, node.version).ok());
+    if (!IsKnownOpset(node.domain, node.version)) return true;
+    if (!node.domain.empty()) return may_come_later(node);
+    return IsExperimental(node.op) && !registry.Has("", node.op, node.version) &&
+           !registry.Has("", node.op, 1);
   });
-  Report report = Verifier(std::move(dialect)).Verify(graph, sizes, findings);
+  if (runtime.may_be_later) {
+    dialect.AddCheck([&](const Node& node) {
+      if (!may_come_later(node) || !registry.HasDomain(node.domain)) return Report();
+      return registry.Find(node.domain, node.op, node.version).report().AsWarnings();
+    });
+  }
+  Report report = Verifier(std::move(dialect)).Verify(graph, options.sizes, findings);
   if (!report.ok()) HelpWithNewerAttributes(&report);
+  return report;
+}
+
+/// The faults of what a model says of itself.
+template <typename ModelProto>
+Report CheckHeader(const ModelProto& model, const Runtime& runtime) {
+  Report report = CheckVersions(model, runtime);
+  if (model.ir_version() < 1)
+    report.Merge(Fail(code::kMalformedModel, "", "the model has no `ir_version`"));
+  // With a node, it is that node's domain which is missing.
+  if (model.ir_version() >= 3 && model.opset_import().empty() && model.graph().node().empty()) {
+    report.Merge(Fail(code::kMissingOpset, "", "the model has no `opset_import`"));
+  }
+  KeyedList<std::string_view> keys;
+  for (const auto& entry : model.metadata_props()) {
+    if (!keys.AddIsNew(entry.key()))
+      report.Merge(Warn(code::kDuplicateName, entry.key(), "is given twice").WithRole("metadata"));
+  }
   return report;
 }
 
@@ -92,7 +127,9 @@ inline void AddFreeValues(const std::vector<ValueSpec>& inputs, Graph* graph) {
 inline Result<SpecList> VerifyNode(const Graph& graph, const OpRegistry& registry, Report report) {
   const Node& node = graph.nodes()[0];
   Findings findings;
-  const Report found = Verify(graph, registry, {}, &findings);
+  ModelOptions options;
+  options.runtime.operators = &registry;
+  const Report found = Verify(graph, options, &findings);
   // One node declares no size dynamic; its conditions travel in the report, as a schema's do.
   for (const Diagnostic& diagnostic : found) {
     if (diagnostic.code != code::kFixedSize) report.Add(diagnostic);
@@ -110,43 +147,47 @@ inline Result<SpecList> VerifyNode(const Graph& graph, const OpRegistry& registr
 
 }  // namespace detail
 
-/// Reports every fault of a `ModelProto`, by the schemas of `registry`: `StandardOps()`, with any
-/// ops added or narrowed. A node of another domain, or of an opset newer than this library, is
-/// listed in `findings` as unchecked. No file is opened.
+/// Reports every fault of a `ModelProto`. A node of a domain that the runtime lacks, or of an opset
+/// newer than this library, is listed in `findings` as unchecked. No file is opened.
 template <typename ModelProto>
-Report ValidateModel(const ModelProto& model, const OpRegistry& registry, const SizeOptions& sizes,
+Report ValidateModel(const ModelProto& model, const ModelOptions& options,
                      Findings* findings = nullptr) {
-  using opvet::code::kMalformedModel;
   if (findings != nullptr) *findings = {};
   if (!model.has_graph()) {
-    return Fail(kMalformedModel, "",
+    return Fail(opvet::code::kMalformedModel, "",
                 model.ByteSizeLong() == 0 ? "the model is empty" : "the model has no graph");
   }
-  const bool has_ir_version = model.ir_version() > 0;
   detail::Converter<std::decay_t<decltype(model.graph().node(0))>> converter(
-      has_ir_version ? model.ir_version() : detail::kNewestIrVersion);
-  Report& report = converter.report();
-  if (!has_ir_version) report.Merge(Fail(kMalformedModel, "", "the model has no `ir_version`"));
+      model.ir_version() > 0 ? model.ir_version() : detail::kNewestIrVersion,
+      detail::OperatorsOf(options.runtime), options.runtime.sorts_nodes);
+  Report& report = converter.report() = detail::CheckHeader(model, options.runtime);
   Graph graph;
   converter.AddModel(model, &graph);
-  if (!converter.is_too_deep()) report.Merge(detail::Verify(graph, registry, sizes, findings));
+  if (!converter.is_too_deep()) report.Merge(detail::Verify(graph, options, findings));
+  for (const auto& [location, bytes] : converter.side_files().sizes()) {
+    if (options.check_side_file) report.Merge(options.check_side_file(location, bytes));
+  }
   return std::move(report);
 }
 
-/// The same, by the standard operators, or for any sizes, or both.
+/// The same by the specification, for any sizes or for given ones.
+template <typename ModelProto>
+Report ValidateModel(const ModelProto& model, Findings* findings = nullptr) {
+  return ValidateModel(model, ModelOptions(), findings);
+}
 template <typename ModelProto>
 Report ValidateModel(const ModelProto& model, const SizeOptions& sizes,
                      Findings* findings = nullptr) {
-  return ValidateModel(model, detail::SharedStandardOps(), sizes, findings);
+  return ValidateModel(model, ModelOptions{{}, sizes, {}}, findings);
 }
+
+/// The same by the schemas of `registry`: `StandardOps()`, with any ops added or narrowed.
 template <typename ModelProto>
 Report ValidateModel(const ModelProto& model, const OpRegistry& registry,
                      Findings* findings = nullptr) {
-  return ValidateModel(model, registry, SizeOptions(), findings);
-}
-template <typename ModelProto>
-Report ValidateModel(const ModelProto& model, Findings* findings = nullptr) {
-  return ValidateModel(model, SizeOptions(), findings);
+  ModelOptions options;
+  options.runtime.operators = &registry;
+  return ValidateModel(model, options, findings);
 }
 
 /// Checks one `NodeProto`, at version `opset` of its domain, and infers its outputs. `inputs` has a
@@ -160,7 +201,7 @@ Result<SpecList> ValidateNode(const NodeProto& node, int64_t opset,
                     "has {2}, expected {1}, one for each input of the node",
                     {inputs.size(), node.input_size(), detail::Count(inputs.size(), "element")});
   }
-  detail::Converter<NodeProto> converter(detail::kNewestIrVersion);
+  detail::Converter<NodeProto> converter(detail::kNewestIrVersion, registry, /*sorts_nodes=*/false);
   converter.opsets().AllowAnyDomain();
   converter.report().Merge(converter.opsets().Import(node.domain(), opset));
   Graph graph;

@@ -17,6 +17,23 @@ inline Shape UndisputedEnds(ShapeView ends, ShapeView steps) {
   return known;
 }
 
+/// ONNX Runtime crops before it pads, and so fails to copy from an axis that is cropped to nothing.
+inline void WarnOfCroppedAxes(ShapeContext& c, ShapeView pads, IntView axes) {
+  const int64_t count = pads.rank() / 2;
+  for (int64_t i = 0; i < count; ++i) {
+    const int64_t axis = axes.empty() ? i : axes[i];
+    const Dim size = c.size("data", axis);
+    const Dim kept = size + Min(pads[i], 0) + Min(pads[count + i], 0);
+    if (!IsPositive(size) || !Condition::AtMost(kept, 0).is_true() ||
+        !IsPositive(CountOf(c.output(0).shape)))
+      continue;
+    c.Merge(Fail(code::kEmptyTensor, "pads",
+                 "{} crop axis {} of `data` {} to nothing, which leaves no element to copy",
+                 {pads, axis, c.shape("data")})
+                .AsWarnings());
+  }
+}
+
 /// ONNX's reference reflects again and again, but ONNX Runtime and PyTorch refuse a pad as long as
 /// its axis. So that only warns, but is still a condition on a named size.
 inline void WarnOfWideReflection(ShapeContext& c, ShapeView pads, IntView axes) {

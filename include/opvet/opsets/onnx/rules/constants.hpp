@@ -75,6 +75,8 @@ inline void ConstantOfShape(OpSchema& op, int /*since*/) {
     if (value != nullptr && Conflict(CountOf(value->shape), 1)) {
       c.Merge(Mismatch(code::kWrongLength, "value", "{2} has {0} elements, expected {1}",
                        {CountOf(value->shape), 1, value->shape}));
+    } else if (value != nullptr && value->shape.has_rank() && value->shape.rank() != 1) {
+      c.Merge(RankMismatch(ShapeView(value->shape).Labelled("value"), 1));
     }
     if (!c.RankIs("input", 1) || !c.EachElement("input", AtLeast(0))) return;
     c.output(0) = ValueSpec(value != nullptr ? value->dtype : DType::kFloat32, c.list("input"));

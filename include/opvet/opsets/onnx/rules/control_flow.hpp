@@ -51,24 +51,21 @@ inline bool HasOutputsForStates(ShapeContext& c, size_t states) {
                            Plural(c.output_count(), "output")}));
 }
 
-/// A condition or a trip count may have any rank.
-inline void HoldsOneElement(ShapeContext& c, std::string_view input) {
-  const ShapeView shape = c.shape(input);
-  for (int64_t axis = 0; axis < shape.rank(); ++axis) {
-    if (c.Require(Condition::Equal(shape[axis], 1))) continue;
-    c.Merge(SizeMismatch(code::kDimMismatch, shape, axis, 1).WithHelp("it must hold one element"));
-    return;
-  }
-}
-
-inline void If(OpSchema& op, int /*since*/) {
-  AddRule(op, [](ShapeContext& c) {
+inline void If(OpSchema& op, int since) {
+  AddRule(op, since, [](ShapeContext& c, int version) {
     HoldsOneElement(c, "cond");
     const Dim cond = c.integer("cond");
     const auto yes = RunSubgraph(c, "then_branch", {}, RunsIf(cond == 1), c.output_count());
     const auto no = RunSubgraph(c, "else_branch", {}, RunsIf(cond == 0), c.output_count());
     for (size_t i = 0; yes && no && i < c.output_count(); ++i) {
       if (!HasTypeOf(c, "else_branch", i, (*no)[i], (*yes)[i], "from `then_branch`")) continue;
+      if (version < 11 && ShapesConflict((*no)[i].shape, (*yes)[i].shape)) {
+        c.Merge(Mismatch(code::kDimMismatch, "else_branch",
+                         "gives {0} as output {2}, expected {1} from `then_branch`",
+                         {(*no)[i].shape, (*yes)[i].shape, i})
+                    .WithRole("subgraph")
+                    .WithHelp("the shapes may differ from opset 11 on"));
+      }
       c.output(i) = Common(cond == 0 ? (*no)[i] : (*yes)[i], cond == 1 ? (*yes)[i] : (*no)[i]);
     }
   });

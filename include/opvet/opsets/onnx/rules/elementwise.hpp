@@ -11,9 +11,28 @@ namespace opvet::onnx::detail::rules {
 
 inline void Unary(OpSchema& op, int /*since*/) { AddRule(op, KeepShape); }
 
-/// Before opset 7 only the second input broadcasts, starting at the attribute `axis`.
+/// Before opset 7 only the second input broadcasts, if `broadcast` says so. Its axes then line up
+/// from the attribute `axis`, or else at the end.
+inline void InferOldBinary(ShapeContext& c) {
+  KeepShape(c);
+  const ShapeView a = c.shape(0);
+  const ShapeView b = c.shape(1);
+  if (IntAttrOr(c, "broadcast", 0) == 0) return void(c.SameShape(1, 0));
+  if (!a.has_rank() || !b.has_rank() || !Conflict(CountOf(b), 1)) return;
+  const int64_t given = IntAttrOr(c, "axis", a.rank() - b.rank());
+  const int64_t first = given < 0 ? given + a.rank() : given;
+  if (!c.RankBetween(1, 0, a.rank()) || !c.Value("axis", first, Between(0, a.rank() - b.rank())))
+    return;
+  for (int64_t axis = 0; axis < b.rank(); ++axis) {
+    if (c.Require(Condition::Equal(b[axis], 1) || Condition::Equal(b[axis], a[first + axis])))
+      continue;
+    return void(c.Merge(
+        SizeMismatch(code::kNotBroadcastable, b, axis, "1 or " + a[first + axis].ToString(), a)));
+  }
+}
+
 inline void Binary(OpSchema& op, int since) {
-  if (since < 7) return AddRule(op, KeepShape);
+  if (since < 7) return AddRule(op, InferOldBinary);
   AddRule(op, [](ShapeContext& c) { SetBroadcastShape(c, c.shape(0), c.shape(1)); });
 }
 

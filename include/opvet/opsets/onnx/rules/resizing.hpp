@@ -141,6 +141,8 @@ inline void InferResize(ShapeContext& c) {
     ResizeToSizes(c, "sizes", axes);
     CheckEmptyAxes(c);
   } else if (scales > 0 || sizes == 0) {
+    if (StringAttrOr(c, "keep_aspect_ratio_policy", "stretch") != "stretch")
+      c.Merge(Excludes("keep_aspect_ratio_policy", "`scales`"));
     ResizeByScales(c, axes, is_cropped);
   } else if (axes) {
     ForgetSizes(c, *axes);
@@ -193,7 +195,7 @@ inline void InferPad(ShapeContext& c, int version) {
   const ShapeView x = c.shape("data");
   const ShapeView pads = AxisList(c, version == 1 ? "paddings" : "pads");
   const bool is_constant = StringAttr(c, "mode") == "constant";
-  if (version >= 11 && is_constant) c.OneElement("constant_value");
+  if (version >= 11 && is_constant) HoldsOneElement(c, "constant_value");
   const bool has_axes = version >= 18 && c.has("axes");
   int64_t count = has_axes ? AxisList(c, "axes").rank() : x.rank();
   if (count == kUnknownRank && pads.has_rank()) count = (pads.rank() + 1) / 2;
@@ -208,7 +210,8 @@ inline void InferPad(ShapeContext& c, int version) {
     return (pads.has_rank() ? pads.Axes(first, first + count) : pads).Labelled({});
   };
   if (!c.SetShape(0, PadShape(x, half(0), half(count), *axes, options)) || is_constant) return;
-  if (StringAttr(c, "mode") == "reflect" && pads.has_rank()) WarnOfWideReflection(c, pads, *axes);
+  if (pads.has_rank()) WarnOfCroppedAxes(c, pads, *axes);
+  if (pads.has_rank() && StringAttr(c, "mode") == "reflect") WarnOfWideReflection(c, pads, *axes);
   // The other modes copy elements, so a padded axis must have some.
   for (int64_t axis = 0; axis < x.rank(); ++axis) {
     if (c.Require(Condition::AtMost(1, x[axis]) || Condition::Equal(c.output(0).shape[axis], 0)))

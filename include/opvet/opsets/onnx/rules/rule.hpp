@@ -98,6 +98,16 @@ inline std::optional<double> RealInput(ShapeContext& c, std::string_view name) {
   return c.OneElement(name) ? c.real(name) : std::nullopt;
 }
 
+/// An input of one element, and of any rank.
+inline void HoldsOneElement(ShapeContext& c, std::string_view input) {
+  const ShapeView shape = c.shape(input);
+  for (int64_t axis = 0; axis < shape.rank(); ++axis) {
+    if (c.Require(Condition::Equal(shape[axis], 1))) continue;
+    c.Merge(SizeMismatch(code::kDimMismatch, shape, axis, 1).WithHelp("it must hold one element"));
+    return;
+  }
+}
+
 /// A list is an attribute, or else an input of rank 1.
 inline bool IsList(ShapeContext& c, std::string_view name) {
   return c.attrs().Declares(name) || c.RankIs(name, 1);

@@ -88,6 +88,13 @@ inline void Slice(OpSchema& op, int /*since*/) {
     const ShapeView steps = ListOrEmpty(c, "steps");
     const Shape ends = UndisputedEnds(c.list("ends"), steps);
     const std::optional<IntView> axes = IntsOrEmpty(c, "axes");
+    // To `SliceShape`, an empty list would mean that none was given.
+    for (const char* input : {"axes", "steps"}) {
+      const bool is_input = c.Declares(input) && !c.attrs().Declares(input) && c.has(input);
+      if (is_input && c.size(input, 0) == 0 &&
+          !c.LengthIs(c.list(input), starts.rank(), "sliced axis"))
+        return;
+    }
     c.SetShape(0, SliceShape(c.shape("data"), starts, ShapeView(ends).Labelled("ends"),
                              axes.value_or(IntView()), steps, {/*clamp_backward_start=*/true}));
     if (axes || !c.ok()) return;
