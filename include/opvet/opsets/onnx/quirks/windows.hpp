@@ -16,8 +16,9 @@ inline int64_t EntryOr(const IntList& list, int64_t index, int64_t fallback) {
   return list.empty() ? fallback : list[index];
 }
 
-inline void ForgetSpatialSizes(Shape* shape) {
-  for (int64_t axis = kLeadingAxes; axis < shape->rank(); ++axis) (*shape)[axis] = Dim();
+inline void ForgetSpatialSizes(Shape* shape, bool channels_last = false) {
+  for (int64_t axis = kLeadingAxes; axis < shape->rank(); ++axis)
+    (*shape)[channels_last ? axis - 1 : axis] = Dim();
 }
 
 /// True if `sizes` includes batch and channels, as some exporters write it, not just spatial axes.
@@ -84,10 +85,10 @@ inline void PoolTooSmall(ShapeContext& c, IntView kernel, PoolOptions options,
     options.pads_end[i] = (Dim(options.pads_end[i]) + EntryOr(options.strides, i, 1)).size();
   }
   options.ceil_mode = false;
-  Result<Shape> padded = PoolShape(c.shape("X"), kernel, options);
+  Result<Shape> padded = PoolShape(c.shape(0), kernel, options);
   if (!c.Merge(padded.ok() ? fault.AsWarnings() : fault)) return;
-  ForgetSpatialSizes(&*padded);
-  c.SetShape("Y", std::move(padded));
+  ForgetSpatialSizes(&*padded, options.channels_last);
+  c.SetShape(0, std::move(padded));
 }
 
 /// Runtimes drop a last window that starts in the padding. Before opset 22 the specification's

@@ -31,7 +31,7 @@ inline bool ReadConv(ShapeContext& c, const ShapeView& x, ShapeView* w, Shape* r
   const IntView kernel = SpatialList(c, "kernel_shape", count);
   options->groups = IntAttr(c, "group");
   if (options->groups > 1) {
-    c.Divide(x.label_or(""), 1, options->groups, "group");
+    c.Divide(x.label_or(""), options->channels_last ? -1 : 1, options->groups, "group");
     if (c.ok()) c.Divide(w->label_or(""), 0, options->groups, "group");
   }
   if (!ReadWindow(c, count, options)) return false;
@@ -55,8 +55,10 @@ inline bool ReadConv(ShapeContext& c, const ShapeView& x, ShapeView* w, Shape* r
   return true;
 }
 
-inline bool Convolve(ShapeContext& c, const ShapeView& x, ShapeView w, const ShapeView& bias) {
+inline bool Convolve(ShapeContext& c, const ShapeView& x, ShapeView w, const ShapeView& bias,
+                     bool channels_last = false) {
   ConvOptions options;
+  options.channels_last = channels_last;
   Shape refined;
   return ReadConv(c, x, &w, &refined, &options) && c.SetShape(0, ConvShape(x, w, bias, options));
 }

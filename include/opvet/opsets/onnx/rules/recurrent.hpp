@@ -9,9 +9,13 @@
 
 namespace opvet::onnx::detail::rules {
 
-/// A cell has `gates` gates, and `functions` activations for each direction.
-inline void InferRnn(ShapeContext& c, int64_t gates, int64_t functions) {
-  const int64_t directions = StringAttr(c, "direction") == "bidirectional" ? 2 : 1;
+inline int64_t DirectionCount(const ShapeContext& c) {
+  return StringAttr(c, "direction") == "bidirectional" ? 2 : 1;
+}
+
+/// A cell has `functions` activations for each direction.
+inline void CheckActivations(ShapeContext& c, int64_t functions) {
+  const int64_t directions = DirectionCount(c);
   const AttrView activations = c.attrs().View("activations");
   const auto listed = static_cast<int64_t>(activations.size());
   // RNN's default lists two activations, whatever the direction.
@@ -22,12 +26,15 @@ inline void InferRnn(ShapeContext& c, int64_t gates, int64_t functions) {
   }
   for (size_t i = 0; i < activations.size() && c.ok(); ++i)
     c.Merge(CheckActivation(Indexed("activations", i), activations[i].string()));
+}
 
+inline void InferRnn(ShapeContext& c, int64_t gates, int64_t functions) {
+  CheckActivations(c, functions);
   const bool batch_first = IntAttrOr(c, "layout", 0) == 1;
   const Pattern state =
       batch_first ? "batch directions hidden_size" : "directions batch hidden_size";
   c.Bind("gates", gates);
-  c.Bind("directions", directions);
+  c.Bind("directions", DirectionCount(c));
   c.Match("X", batch_first ? "batch steps input_size" : "steps batch input_size");
   // A wrong `direction` or `hidden_size` conflicts with every weight, so stop at the first.
   if (!c.Match("W", "directions gates*hidden_size input_size")) return;
