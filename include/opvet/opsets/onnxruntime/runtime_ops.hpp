@@ -1,15 +1,22 @@
 #pragma once
 
+#include <string_view>
+
 #include "opvet/ops/op_registry.hpp"
 #include "opvet/opsets/onnx/standard_ops.hpp"
 #include "opvet/opsets/onnxruntime/op_table.hpp"
+#include "opvet/opsets/onnxruntime/rules/families.hpp"
 
 namespace opvet::onnx {
 namespace detail {
 
 inline OpSchema BuildRuntimeSchema(const OpRow& row) {
   OpSchema op = SchemaOf(row, kRuntimeTypeRows);
-  rules::AddRule(op, [](ShapeContext& c) { c.LeaveUnchecked(); });
+  if (const rules::Rule* rule = rules::runtime::FindRule(row)) {
+    rule->declare(op, row.since);
+  } else {
+    rules::AddRule(op, [](ShapeContext& c) { c.LeaveUnchecked(); });
+  }
   return op;
 }
 
