@@ -22,7 +22,7 @@ inline void ParametricActivation(OpSchema& op, int /*since*/) {
 
 inline void ImageScaler(OpSchema& op, int /*since*/) {
   AddRule(op, [](ShapeContext& c) {
-    if (c.Match("input", "N C H W") && c.Needs("bias", "each channel"))
+    if (c.Match("input", "N C H W ...") && c.Needs("bias", "each channel"))
       CountIs(c, "bias", c.attrs().View("bias").size(), c.Get("C"), "channel");
     KeepShape(c);
   });

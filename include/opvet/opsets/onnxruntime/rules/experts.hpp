@@ -2,6 +2,8 @@
 // fc3 may gate, and narrows it again with fc2.
 #pragma once
 
+#include <fmt/format.h>
+
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -12,7 +14,7 @@ namespace opvet::onnx::detail::rules::runtime {
 
 inline void ExpertAttrs(OpSchema& op) {
   OneOf(op, "activation_type", {"relu", "gelu", "silu", "swiglu", "identity"});
-  Counts(op, {"k"});
+  Counts(op, {"k"}, 0);
   Flags(op, {"normalize_routing_weights", "use_sparse_mixer"});
   IntBetween(op, "swiglu_fusion", 0, 2);
 }
@@ -26,7 +28,7 @@ inline bool HasLegacyLayout(const ShapeContext& c, const Dim& hidden, int64_t pa
   return rows != hidden || (branches == 2 && c.size("fc1_experts_weights", 1) == hidden);
 }
 
-/// Binds `experts`, `hidden`, `inter` and `wide`, the width of fc1. An element of a weight packs
+/// Binds `experts`, `hidden`, `inter` and `fc1_width`. An element of a weight packs
 /// `pack` values. False also if too little is known to tell the weights' layout.
 inline bool MatchExperts(ShapeContext& c, int64_t pack) {
   KeepShape(c);
@@ -37,6 +39,7 @@ inline bool MatchExperts(ShapeContext& c, int64_t pack) {
   for (const char* weights : {"fc1_experts_weights", "fc2_experts_weights", "fc3_experts_weights"})
     c.Match(weights, "experts _ _");
   if (!c.ok() || !c.Where("k", AtMost(c.Get("experts")))) return false;
+  c.OnlyWarn([&] { c.Where("k", AtLeast(1)); });
   if (c.has("fc3_experts_bias")) c.Needs("fc3_experts_weights", "`fc3_experts_bias`");
   if (!c.Get("hidden").is_known() || !CountOf(c.shape("fc2_experts_weights")).is_known())
     return false;
@@ -49,11 +52,12 @@ inline bool MatchExperts(ShapeContext& c, int64_t pack) {
   c.Bind("pack", pack);
   if (!c.Match("fc2_experts_weights", is_legacy ? "_ inter hidden/pack" : "_ hidden inter/pack"))
     return false;
-  c.Bind("wide", c.Get("inter") * branches);
-  if (!c.Match("fc1_experts_weights", is_legacy ? "_ hidden wide/pack" : "_ wide hidden/pack"))
+  c.Bind("fc1_width", c.Get("inter") * branches);
+  if (!c.Match("fc1_experts_weights",
+               is_legacy ? "_ hidden fc1_width/pack" : "_ fc1_width hidden/pack"))
     return false;
   c.Match("fc3_experts_weights", is_legacy ? "_ hidden inter/pack" : "_ inter hidden/pack");
-  c.Match("fc1_experts_bias", "experts wide");
+  c.Match("fc1_experts_bias", "experts fc1_width");
   c.Match("fc2_experts_bias", "experts hidden");
   c.Match("fc3_experts_bias", "experts inter");
   return c.ok();
@@ -62,6 +66,12 @@ inline bool MatchExperts(ShapeContext& c, int64_t pack) {
 inline void MoE(OpSchema& op, int /*since*/) {
   ExpertAttrs(op);
   AddRule(op, [](ShapeContext& c) { MatchExperts(c, /*pack=*/1); });
+}
+
+/// The scales of fc1 decide for every layer. One block to a row counts as no blocks.
+inline bool HasScalesInBlocks(const ShapeContext& c) {
+  return IsSet(c, "block_size") && c.shape("fc1_scales").rank() == 3 &&
+         c.size("fc1_scales", 2) != 1;
 }
 
 /// The scales and zero points of a layer from `in` to `out` values: one for each of its rows, or
@@ -73,13 +83,15 @@ inline void CheckExpertScales(ShapeContext& c, std::string_view layer, const Dim
   const std::string zero_points = fmt::format("{}_zero_points", layer);
   const Dim experts = c.Get("experts");
   const Dim pack = c.Get("pack");
-  if (c.shape(scales).rank() == 3) {
-    const Dim blocks = IsSet(c, "block_size") ? CeilDiv(in, IntAttr(c, "block_size")) : 1;
-    if (c.ShapeIs(scales, {experts, out, blocks}, weights) && IsSet(c, "block_size"))
+  if (HasScalesInBlocks(c)) {
+    const Dim blocks = CeilDiv(in, IntAttr(c, "block_size"));
+    if (c.ShapeIs(scales, {experts, out, blocks}, weights))
       c.ShapeIs(zero_points, {experts, out, CeilDiv(blocks, pack)}, scales);
-  } else if (c.shape(scales).has_rank() && c.ShapeIs(scales, {experts, out}, weights)) {
-    c.ShapeIs(zero_points, {experts, CeilDiv(out, pack)}, scales);
+    return;
   }
+  const Shape rows = c.shape(scales).rank() == 3 ? Shape{experts, out, 1} : Shape{experts, out};
+  if (c.ShapeIs(scales, rows, weights))
+    c.ShapeIs(zero_points, {experts, CeilDiv(out, pack)}, scales);
 }
 
 inline void QMoE(OpSchema& op, int /*since*/) {
@@ -89,10 +101,11 @@ inline void QMoE(OpSchema& op, int /*since*/) {
     if (IsSet(c, "block_size") && !CheckBlockSize(c)) return;
     c.AllOrNone({"fc3_experts_weights", "fc3_scales"});
     if (!MatchExperts(c, /*pack=*/8 / IntAttr(c, "expert_weight_bits"))) return;
-    CheckExpertScales(c, "fc1", c.Get("hidden"), c.Get("wide"));
+    c.Match("router_weights", "tokens experts");
+    if (!CountOf(c.shape("fc1_scales")).is_known()) return;
+    CheckExpertScales(c, "fc1", c.Get("hidden"), c.Get("fc1_width"));
     CheckExpertScales(c, "fc2", c.Get("inter"), c.Get("hidden"));
     CheckExpertScales(c, "fc3", c.Get("hidden"), c.Get("inter"));
-    c.Match("router_weights", "tokens experts");
   });
 }
 

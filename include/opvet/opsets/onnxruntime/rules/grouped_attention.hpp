@@ -30,17 +30,20 @@ inline void CheckRotaryCaches(ShapeContext& c, const Dim& positions) {
   if (c.Where("cos_rows", AtLeast(positions))) c.Where("sin_rows", AtLeast(positions));
 }
 
-/// Binds `past`, and `stored`, the size of a head in the cache, whose bytes may hold two values.
+/// Binds `past`, and `cached_head`, the size of a head in the cache.
 inline bool MatchGroupedCache(ShapeContext& c) {
   const bool is_quantized = StringAttr(c, "k_quant_type") != "NONE";
-  c.Bind("stored", CeilDiv(c.Get("head"), IntAttr(c, "kv_cache_bit_width") == 4 ? 2 : 1));
-  if (!c.AllOrNone({"past_key", "past_value"})) return false;
-  for (const char* input : {"past_key", "past_value"})
-    c.Match(input, "batch kv_num_heads past stored");
+  const bool is_packed = IntAttr(c, "kv_cache_bit_width") == 4;
+  const Pattern cache =
+      is_packed ? "batch kv_num_heads past (head+1)//2" : "batch kv_num_heads past head";
+  if (!c.AllOrNone({"past_key", "past_value"}) || !c.Match("past_key", cache) ||
+      !c.Match("past_value", cache))
+    return false;
   if (!c.has("past_key")) c.Bind("past", 0);
-  if (is_quantized) return c.Needs("k_scale", "a quantized cache") && c.ok();
+  c.Bind("cached_head", CeilDiv(c.Get("head"), is_packed ? 2 : 1));
+  if (is_quantized) return c.Needs("k_scale", "a quantized cache");
   c.output("present_key").dtype = c.output("present_value").dtype = c.dtype("query");
-  return SameDType(c, "past_key", c.dtype("past_key"), c.dtype("query"), "query") && c.ok();
+  return SameDType(c, "past_key", c.dtype("past_key"), c.dtype("query"), "query");
 }
 
 inline void GroupQueryAttention(OpSchema& op, int /*since*/) {
@@ -66,11 +69,11 @@ inline void GroupQueryAttention(OpSchema& op, int /*since*/) {
     c.Match("attention_bias", "#batch #num_heads length total");
     c.Match("head_sink", "num_heads");
     if (IsSet(c, "qk_output")) c.Needs("output_qk", "`qk_output`");
-    if (c.has("output_qk")) c.Where("qk_output", AtLeast(1));
+    if (c.has("output_qk")) c.OnlyWarn([&] { c.Where("qk_output", AtLeast(1)); });
     c.SetPattern("output", "batch length num_heads*head");
     // A cache that is longer than the sequence is updated in place.
     for (const char* output : {"present_key", "present_value"})
-      c.SetPattern(output, "batch kv_num_heads max(past,total) stored");
+      c.SetPattern(output, "batch kv_num_heads max(past,total) cached_head");
     c.SetPattern("output_qk", "batch num_heads length total");
   });
 }

@@ -2,6 +2,8 @@
 // device. What breaks an operator's contract, but runs because a kernel does not check it, warns.
 #pragma once
 
+#include <fmt/format.h>
+
 #include <cstdint>
 #include <initializer_list>
 #include <string_view>
