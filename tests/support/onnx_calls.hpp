@@ -4,7 +4,7 @@
 //
 // That is the op and the opset; each input's dtype (float32 if left out), shape ("[...]" if not
 // known) and any constant elements, or "-" for none; the attributes in ONNX's own syntax; and the
-// number of outputs, if not one.
+// number of outputs, if not one. An op of another domain is written "com.microsoft.Gelu-1".
 #pragma once
 
 #include <doctest/doctest.h>
@@ -58,9 +58,14 @@ inline opvet::ValueSpec ReadOperand(const std::string& word) {
 }
 
 struct OnnxCall {
-  explicit OnnxCall(const std::string& text) {
+  explicit OnnxCall(const std::string& text, const opvet::OpRegistry* registry = nullptr)
+      : ops(registry) {
     std::istringstream words(text);
-    std::getline(words, *node.mutable_op_type(), '-') >> opset;
+    std::string op;
+    std::getline(words, op, '-') >> opset;
+    const size_t dot = op.rfind('.');
+    if (dot != std::string::npos) node.set_domain(op.substr(0, dot));
+    node.set_op_type(op.substr(dot + 1));
     int outputs = 1;
     for (std::string word; words >> word;) {
       if (word[0] == '<') {
@@ -76,9 +81,11 @@ struct OnnxCall {
   }
 
   opvet::Result<opvet::SpecList> Validate() const {
-    return opvet::onnx::ValidateNode(node, opset, inputs);
+    return ops != nullptr ? opvet::onnx::ValidateNode(node, opset, inputs, *ops)
+                          : opvet::onnx::ValidateNode(node, opset, inputs);
   }
 
+  const opvet::OpRegistry* ops;  ///< null for the standard ones
   ::onnx::NodeProto node;
   int64_t opset = 0;
   std::vector<opvet::ValueSpec> inputs;
@@ -127,10 +134,11 @@ struct CallRow {
   const char* outcome;
 };
 
-inline void CheckCalls(std::initializer_list<CallRow> rows) {
+inline void CheckCalls(std::initializer_list<CallRow> rows,
+                       const opvet::OpRegistry* ops = nullptr) {
   for (const CallRow& row : rows) {
     INFO(std::string(row.call));
-    const OnnxCall call(row.call);
+    const OnnxCall call(row.call, ops);
     const opvet::Result<opvet::SpecList> result = call.Validate();
     CHECK(DescribeCall(result) == std::string(row.outcome));
     if (result.ok() && result.report().empty()) CheckWithLessKnown(call, *result);

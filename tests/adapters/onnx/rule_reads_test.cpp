@@ -4,6 +4,7 @@
 #include <random>
 #include <set>
 
+#include "opvet/opsets/onnxruntime/runtime_ops.hpp"
 #include "support/onnx_text.hpp"
 
 namespace onnx_rule_reads_test {
@@ -21,7 +22,7 @@ class NodeMaker {
     opvet::Graph graph;
     opvet::Node& node = graph.AddNode();
     node.op = row.name;
-    node.domain = row.domain == OpRow::kMl ? "ai.onnx.ml" : "";
+    node.domain = DomainOf(row);
     node.version = row.since;
     node.inputs = Names(row.inputs, "x");
     node.outputs = Names(row.outputs, "y");
@@ -73,13 +74,13 @@ class NodeMaker {
   std::mt19937 random_{12};
 };
 
-TEST_CASE("no standard rule reads what its version does not declare") {
-  const opvet::OpRegistry ops = opvet::onnx::StandardOps();
+template <size_t kCount>
+std::string MistakesOf(const opvet::OpRegistry& ops, const OpRow (&rows)[kCount]) {
   const opvet::Verifier verifier(opvet::Dialect("onnx", &ops));
   NodeMaker maker;
   std::set<std::string> mistakes;
-  for (const OpRow& row : opvet::onnx::detail::kOpRows) {
-    const auto schema = ops.Find(row.domain == OpRow::kMl ? "ai.onnx.ml" : "", row.name, row.since);
+  for (const OpRow& row : rows) {
+    const auto schema = ops.Find(DomainOf(row), row.name, row.since);
     for (int i = 0; i < 40 && schema.ok(); ++i) {
       for (const opvet::Diagnostic& d : verifier.Verify(maker.Make(row, **schema))) {
         if (d.code != "bad-definition" && d.code != "bad-pattern") continue;
@@ -87,7 +88,15 @@ TEST_CASE("no standard rule reads what its version does not declare") {
       }
     }
   }
-  CHECK(fmt::to_string(fmt::join(mistakes, "\n")) == "");
+  return fmt::to_string(fmt::join(mistakes, "\n"));
+}
+
+TEST_CASE("no standard rule reads what its version does not declare") {
+  CHECK(MistakesOf(opvet::onnx::StandardOps(), opvet::onnx::detail::kOpRows) == "");
+}
+
+TEST_CASE("no rule of ONNX Runtime's reads what its op does not declare") {
+  CHECK(MistakesOf(opvet::onnx::RuntimeOps(), opvet::onnx::detail::kRuntimeOpRows) == "");
 }
 
 }  // namespace onnx_rule_reads_test
