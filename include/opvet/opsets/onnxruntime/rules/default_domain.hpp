@@ -24,7 +24,7 @@ inline void ImageScaler(OpSchema& op, int /*since*/) {
   AddRule(op, [](ShapeContext& c) {
     if (c.Match("input", "N C H W ...") && c.Needs("bias", "each channel"))
       CountIs(c, "bias", c.attrs().View("bias").size(), c.Get("C"), "channel");
-    KeepShape(c);
+    if (c.ok()) c.SetPattern("output", "N C H W");  // the kernel ignores any further axes
   });
 }
 
