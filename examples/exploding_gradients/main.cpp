@@ -1,98 +1,106 @@
-// Trains a tiny network with a learning rate that is too high, and lets watches say where it fails.
+// Trains a tiny network with a learning rate that is too high. A watch on the global gradient norm
+// sees the explosion coming, and one sweep of the store then finds the first NaN.
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <opvet/values.hpp>
-#include <string>
 
 namespace {
 
 constexpr size_t kInputs = 4;
 constexpr size_t kHidden = 8;
 constexpr size_t kSamples = 16;
+constexpr float kLearningRate = 1.0F;
 
 /// Numbers in [-1, 1) that are the same on every platform.
 float Noise(size_t seed) { return static_cast<float>((seed * seed * 31 + seed * 7) % 64) / 32 - 1; }
 
-/// y = w2 . relu(w1 x)
-struct Network {
-  std::array<float, kHidden * kInputs> w1{};
-  std::array<float, kHidden> w2{};
+template <size_t kRows, size_t kColumns>
+struct Matrix {
+  float& operator()(size_t row, size_t column) { return data[row * kColumns + column]; }
+  float operator()(size_t row, size_t column) const { return data[row * kColumns + column]; }
+  opvet::TensorView view() const {
+    return {data.data(), opvet::DType::kFloat32, {kRows, kColumns}};
+  }
+
+  void Randomize(size_t seed) {
+    for (float& value : data) value = Noise(seed++);
+  }
+  void Descend(const Matrix& gradient) {
+    for (size_t i = 0; i < data.size(); ++i) data[i] -= kLearningRate * gradient.data[i];
+  }
+
+  std::array<float, kRows * kColumns> data{};
 };
 
-/// The mean squared error against the sum of the inputs, and its gradient.
-float Backward(const Network& net, Network* grad) {
-  float loss = 0;
-  for (size_t sample = 0; sample < kSamples; ++sample) {
-    const auto x = [sample](size_t i) { return Noise(100 + sample * kInputs + i); };
-    std::array<float, kHidden> hidden{};
-    float error = 0;
-    for (size_t i = 0; i < kInputs; ++i) error -= x(i);
-    for (size_t h = 0; h < kHidden; ++h) {
-      for (size_t i = 0; i < kInputs; ++i) hidden[h] += net.w1[h * kInputs + i] * x(i);
-      error += net.w2[h] * std::max(hidden[h], 0.0F);
-    }
-    loss += error * error / kSamples;
-    const float slope = 2 * error / kSamples;
-    for (size_t h = 0; h < kHidden; ++h) {
-      if (hidden[h] <= 0) continue;
-      grad->w2[h] += slope * hidden[h];
-      for (size_t i = 0; i < kInputs; ++i) grad->w1[h * kInputs + i] += slope * net.w2[h] * x(i);
-    }
-  }
-  return loss;
-}
+/// y = w2 . leaky_relu(w1 x)
+struct Network {
+  Matrix<kHidden, kInputs> w1;
+  Matrix<1, kHidden> w2;
+};
 
-/// Requires finite values that are not all the same.
-void PrintHistogram(const opvet::TensorReading& tensor) {
-  const opvet::Statistics& stats = *tensor.statistics;
-  const double low = stats.min->real();
-  const double high = stats.max->real();
-  fmt::print("\n{} {}: {} zero, min {:.4g}, max {:.4g}, mean {:.4g}, abs mean {:.4g}\n",
-             tensor.name, tensor.spec, stats.zero_count, low, high, *stats.mean, *stats.abs_mean);
-  std::array<size_t, 6> bins{};
-  const double width = (high - low) / bins.size();
-  for (const opvet::Scalar& value : tensor.values) {
-    ++bins[std::min(static_cast<size_t>((value.real() - low) / width), bins.size() - 1)];
+/// What one step computes, in that order.
+struct Pass {
+  Matrix<kSamples, kHidden> hidden;
+  Matrix<kSamples, 1> error;  // against the sum of the inputs
+  Network grad;               // of the mean squared error
+};
+
+Pass Run(const Network& net, const Matrix<kSamples, kInputs>& x) {
+  const auto slope = [](float value) { return value > 0 ? 1.0F : 0.125F; };
+  Pass pass;
+  for (size_t s = 0; s < kSamples; ++s) {
+    for (size_t i = 0; i < kInputs; ++i) pass.error(s, 0) -= x(s, i);
+    for (size_t h = 0; h < kHidden; ++h) {
+      for (size_t i = 0; i < kInputs; ++i) pass.hidden(s, h) += net.w1(h, i) * x(s, i);
+      pass.hidden(s, h) *= slope(pass.hidden(s, h));
+      pass.error(s, 0) += net.w2(0, h) * pass.hidden(s, h);
+    }
+    const float error_grad = 2 * pass.error(s, 0) / kSamples;
+    for (size_t h = 0; h < kHidden; ++h) {
+      pass.grad.w2(0, h) += error_grad * pass.hidden(s, h);
+      const float hidden_grad = error_grad * net.w2(0, h) * slope(pass.hidden(s, h));
+      for (size_t i = 0; i < kInputs; ++i) pass.grad.w1(h, i) += hidden_grad * x(s, i);
+    }
   }
-  for (size_t i = 0; i < bins.size(); ++i) {
-    fmt::print("{:>10.4g} |{}\n", low + width * static_cast<double>(i), std::string(bins[i], '#'));
-  }
+  return pass;
 }
 
 }  // namespace
 
 int main() {
   Network net;
-  for (size_t i = 0; i < net.w1.size(); ++i) net.w1[i] = Noise(i);
-  for (size_t i = 0; i < net.w2.size(); ++i) net.w2[i] = Noise(50 + i);
-  constexpr float kLearningRate = 1.0F;
+  Matrix<kSamples, kInputs> x;
+  net.w1.Randomize(0);
+  net.w2.Randomize(50);
+  x.Randomize(100);
 
-  const opvet::Watch watches[] = {{opvet::Metric::kMax, opvet::AtMost(1000)},
-                                  {opvet::Metric::kMin, opvet::AtLeast(-1000)},
-                                  {opvet::Metric::kAbsMean, opvet::AtLeast(1e-9)}};
+  const opvet::Watch bounded(opvet::Metric::kNorm, opvet::AtMost(100));
   opvet::TensorStore store;
   for (int step = 0; step < 100; ++step) {
-    Network grad;
-    fmt::print("step {}: loss {:.4g}\n", step, Backward(net, &grad));
-
+    const Pass pass = Run(net, x);
     store.SetStep(step).OrThrow();
-    store.Put("w1.grad", {grad.w1.data(), opvet::DType::kFloat32, {kHidden, kInputs}}).OrThrow();
-    store.Put("w2.grad", {grad.w2.data(), opvet::DType::kFloat32, {kHidden}}).OrThrow();
-    for (const char* name : {"w1.grad", "w2.grad"}) {
-      opvet::Report report;
-      for (const opvet::Watch& watch : watches) report.Merge(store.Validate(name, watch));
-      if (report.ok()) continue;
-      fmt::print("{}\n", report);
-      PrintHistogram(store.Read(name).OrThrow());
+    store.Put("hidden", pass.hidden.view()).OrThrow();
+    store.Put("error", pass.error.view()).OrThrow();
+    store.Put("w2.grad", pass.grad.w2.view()).OrThrow();
+    store.Put("w1.grad", pass.grad.w1.view()).OrThrow();
+
+    opvet::Statistics grads = opvet::ComputeStatistics(pass.grad.w1.view()).OrThrow();
+    grads.Merge(opvet::ComputeStatistics(pass.grad.w2.view()).OrThrow());
+    const opvet::Report report = bounded.Validate("grads", grads);
+    if (grads.nan_count > 0) {
+      fmt::print("step {}: {}\n\n", step, report);
+      fmt::print("{}\n", store.ValidateAll({opvet::Metric::kNanCount, opvet::EqualTo(0)}));
       return 0;
     }
+    // A real loop would clip the gradients on a hit, or stop. This one carries on to the NaN.
+    fmt::print("step {}: gradient norm {:.4g}, {}\n", step, grads.norm.value_or(0),
+               report.ok() ? "ok" : report[0].code);
 
-    for (size_t i = 0; i < net.w1.size(); ++i) net.w1[i] -= kLearningRate * grad.w1[i];
-    for (size_t i = 0; i < net.w2.size(); ++i) net.w2[i] -= kLearningRate * grad.w2[i];
+    net.w1.Descend(pass.grad.w1);
+    net.w2.Descend(pass.grad.w2);
   }
-  fmt::print("no watch fired\n");
+  fmt::print("no gradient went NaN\n");
   return 1;
 }

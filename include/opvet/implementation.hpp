@@ -90,6 +90,7 @@
 #include "opvet/sizes/dim.ipp"
 #include "opvet/sizes/expression.ipp"
 #include "opvet/values/close.ipp"
+#include "opvet/values/consistency.ipp"
 #include "opvet/values/cursor.ipp"
 #include "opvet/values/decode.ipp"
 #include "opvet/values/elements.ipp"

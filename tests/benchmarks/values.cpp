@@ -55,10 +55,35 @@ void AddDType(const TensorView& tensor, double statistics_share, double finite_s
   bench::AtLeast(finite_share, dtype + " finiteness", dtype + " read");
 }
 
+/// A float16 result against its float32 reference.
+void AddMixedCloseness(const TensorView& halves) {
+  static std::vector<float> widened;
+  for (opvet::detail::Decoder<float> batch(halves); batch.Next();) {
+    widened.insert(widened.end(), &batch[0], &batch[0] + batch.size());
+  }
+  const TensorView reference(widened.data(), DType::kFloat32, {kCount});
+  bench::Require(ValidateClose("y", halves, reference).ok(), "the reference is close");
+  bench::Add("read of float16 and float32", [=] {
+    Read(halves);
+    Read(reference);
+  });
+  bench::Add("mixed closeness", [=] { bench::Escape(ValidateClose("y", halves, reference)); });
+  bench::AtLeast(0, "mixed closeness", "read of float16 and float32");
+}
+
+/// A page costs its own elements, not those of the whole tensor.
+void AddPaging(const TensorView& tensor) {
+  static opvet::TensorStore store;
+  store.Put("x", tensor).OrThrow();
+  bench::Require(store.Read("x", "[1000:2000]")->statistics->count == kCount, "a page is read");
+  bench::Add("a page of 1,000", [] { bench::Escape(store.Read("x", "[1000:2000]")); });
+  bench::AtLeast(100, "a page of 1,000", "float32 statistics");
+}
+
 }  // namespace
 
 void bench::Declare() {
-  static std::vector<float> floats(kCount), nearby(kCount), holed(kCount);
+  static std::vector<float> floats(kCount), nearby(kCount), holed(kCount), offset(kCount);
   static std::vector<uint16_t> halves(kCount), brains(kCount);
   std::mt19937 random(1);
   for (size_t i = 0; i < floats.size(); ++i) {
@@ -66,6 +91,7 @@ void bench::Declare() {
     floats[i] = static_cast<float>(static_cast<int32_t>(bits)) * 0x1p-30F;
     nearby[i] = floats[i] * (1 + 1e-6F);
     holed[i] = i % 1000 == 999 ? std::numeric_limits<float>::quiet_NaN() : floats[i];
+    offset[i] = floats[i] + 1e4F;
     halves[i] = static_cast<uint16_t>(bits & 0xbfffU);  // below 2 in size
     brains[i] = static_cast<uint16_t>(__builtin_bit_cast(uint32_t, floats[i]) >> 16U);
   }
@@ -78,6 +104,8 @@ void bench::Declare() {
   const TensorView with_nans(holed.data(), DType::kFloat32, {kCount});
   Require(opvet::ComputeStatistics(with_nans)->nan_count == kCount / 1000, "the NaNs are counted");
   AddStatistics("float32 statistics, a NaN in every 1,000", with_nans, "float32 read", 0.3);
+  AddStatistics("float32 statistics, a mean far from 0", {offset.data(), DType::kFloat32, {kCount}},
+                "float32 read", 0);
   AddStatistics("float32 statistics, transposed",
                 {floats.data(), DType::kFloat32, {8192, 8192}, {1, 8192}}, "float32 read", 0);
 
@@ -98,4 +126,7 @@ void bench::Declare() {
   });
   Add("float32 closeness", [x, y] { Escape(ValidateClose("y", y, x)); });
   AtLeast(0.55, "float32 closeness", "float32 read of both arrays");
+
+  AddMixedCloseness({halves.data(), DType::kFloat16, {kCount}});
+  AddPaging(x);
 }

@@ -50,9 +50,10 @@ TEST_CASE("A sliced difference has the boundary and the statistics of the whole"
   CHECK(diff.current.statistics->max == Scalar(11));
   CHECK(diff.statistics.ToString() ==
         "3 elements (1 zero, 2 positive), min 0, max 10, mean 4.333333333333333, abs mean "
-        "4.333333333333333");
+        "4.333333333333333, norm 10.4403, stddev 4.18994");
   CHECK(Pair(Longs({0, 5}), Longs({3, 5})).Diff("x")->statistics.ToString() ==
-        "2 elements (1 negative, 1 zero), min -3, max 0, mean -1.5, abs mean 1.5");
+        "2 elements (1 negative, 1 zero), min -3, max 0, mean -1.5, abs mean 1.5, norm 3, stddev "
+        "1.5");
 }
 
 TEST_CASE("A difference follows an overwritten previous step") {
@@ -70,6 +71,9 @@ TEST_CASE("A difference needs two like steps and a tolerance in [0, 1]") {
   CHECK(Minus(Longs({1}), Floats({1, 2})) ==
         "error[dtype-mismatch]: `x` has dtype int64, expected float32 from `previous` (step 1)\n"
         "error[dim-mismatch]: `x` has shape [1], expected [2] from `previous` (step 1)");
+  CHECK(Minus(Complexes({1, 2}), Complexes({1, 2})) ==
+        "error[dtype-not-allowed]: `x` has dtype complex64, expected a real one for a difference "
+        "(step 1)");
   const TensorStore store = Pair(Longs({1}), Longs({1}));
   CHECK(
       Outcome(store.Diff(TensorKey("x").AtStep(0)).report()) ==

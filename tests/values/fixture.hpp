@@ -42,6 +42,11 @@ inline Tensor Longs(std::initializer_list<int64_t> values) {
   return Of(opvet::DType::kInt64, values);
 }
 
+/// Each real part is followed by its imaginary part.
+inline Tensor Complexes(std::initializer_list<float> parts) {
+  return Of(opvet::DType::kComplex64, parts).Shaped({static_cast<int64_t>(parts.size() / 2)});
+}
+
 }  // namespace fixture
 
 template <>
@@ -52,4 +57,5 @@ struct opvet::TensorSource<fixture::Tensor> {
   static size_t byte_length(const fixture::Tensor& t) { return t.bytes.size(); }
 };
 
-using fixture::Doubles, fixture::Floats, fixture::kInf, fixture::kNan, fixture::Longs, fixture::Of;
+using fixture::Complexes, fixture::Doubles, fixture::Floats, fixture::kInf, fixture::kNan,
+    fixture::Longs, fixture::Of;

@@ -87,7 +87,7 @@ void CheckStatistics(const Sample& sample) {
 TEST_CASE("Statistics and finiteness hold at every tail length and start") {
   std::mt19937_64 random(1);
   kAllTypes.ForEach([&random](DType dtype) {
-    if (!detail::IsReadable(dtype)) return;
+    if (!detail::IsReadable(dtype) || detail::IsComplex(dtype)) return;
     for (size_t count = 0; count <= 66; ++count) {
       for (const Mix mix : {Mix::kAnyBits, Mix::kFinite, Mix::kPositive, Mix::kNegative}) {
         CheckStatistics(Draw(dtype, count, random() % 32, mix, random));
@@ -129,7 +129,7 @@ TEST_CASE("One bad element is found in any lane") {
 TEST_CASE("Closeness counts what a plain loop counts") {
   std::mt19937_64 random(3);
   kAllTypes.ForEach([&random](DType dtype) {
-    if (!detail::IsReadable(dtype)) return;
+    if (!detail::IsReadable(dtype) || detail::IsComplex(dtype)) return;
     for (const size_t count : {0U, 1U, 1U, 2U, 2U, 3U, 17U, 2100U}) {
       const Sample a = Draw(dtype, count, 3, Mix::kAnyBits, random);
       const Sample b = Draw(dtype, count, 5, Mix::kAnyBits, random);

@@ -18,7 +18,7 @@ inline double Minifloat(uint64_t bits, int exponent_bits, int fraction_bits, int
   return sign * std::ldexp(fraction + (1 << fraction_bits), exponent - bias - fraction_bits);
 }
 
-/// The value of the little-endian element at `data`. A `long double` holds each exactly.
+/// The value of the real, little-endian element at `data`. A `long double` holds each exactly.
 inline long double ValueAt(const char* data, opvet::DType dtype) {
   using opvet::DType;
   uint64_t bits = 0;

@@ -12,9 +12,10 @@ std::string Said(const TensorView& tensor) { return Outcome(ComputeStatistics(te
 TEST_CASE("Statistics count everything, and describe what is finite") {
   CHECK(Said(Floats({1, -2, 0, -0.0F, kNan, kInf, -kInf})) ==
         "7 elements (1 negative, 2 zero, 1 positive, 1 nan, 1 inf, 1 -inf), min -2, max 1, "
-        "mean -0.25, abs mean 0.75");
+        "mean -0.25, abs mean 0.75, norm 2.23607, stddev 1.08972");
   CHECK(Said(Of<uint8_t>(DType::kBool, {1, 0, 7, 1})) ==
-        "4 elements (1 zero, 3 positive), min false, max true, mean 0.75, abs mean 0.75");
+        "4 elements (1 zero, 3 positive), min false, max true, mean 0.75, abs mean 0.75, norm "
+        "1.73205, stddev 0.433013");
 }
 
 TEST_CASE("Without a finite element the extremes and means are undefined") {
@@ -22,6 +23,7 @@ TEST_CASE("Without a finite element the extremes and means are undefined") {
   CHECK(Said(Longs({})) == "0 elements");
   const Statistics found = *ComputeStatistics(Floats({kNan}));
   CHECK_FALSE((found.min || found.max || found.mean || found.abs_mean));
+  CHECK_FALSE((found.abs_max || found.norm || found.stddev));
 }
 
 TEST_CASE("Means neither overflow nor drift") {
@@ -33,6 +35,58 @@ TEST_CASE("Means neither overflow nor drift") {
   const double pair[] = {0.1, 0.3};
   const double mean = *ComputeStatistics({pair, DType::kFloat64, {400000, 2}, {0, 1}})->mean;
   CHECK(std::abs(mean - 0.2) < 1e-14);
+}
+
+bool Near(const std::optional<double>& found, double expected) {
+  return found && std::abs(*found / expected - 1) < 1e-12;
+}
+
+TEST_CASE("The norm and the deviation are right where a sum of squares is not") {
+  const double offset[] = {1e7 - 0.5, 1e7 + 0.5};
+  CHECK(Near(ComputeStatistics({offset, DType::kFloat64, {50001, 2}, {0, 1}})->stddev, 0.5));
+  CHECK(Near(ComputeStatistics(Floats({1e7, 1e7 + 1}))->stddev, 0.5));
+  CHECK(Near(ComputeStatistics(Longs({INT64_MAX, INT64_MAX - 1}))->stddev, 0.5));
+  CHECK(ComputeStatistics(Doubles({0.1, 0.1, 0.1}))->stddev == 0);
+  for (const double unit : {1e200, 1e-200, 3e307}) {
+    const Statistics found = *ComputeStatistics(Doubles({3 * unit, -4 * unit}));
+    CHECK(found.abs_max == 4 * unit);
+    CHECK(Near(found.norm, 5 * unit));
+    CHECK(Near(found.stddev, 3.5 * unit));
+  }
+  const Statistics huge = *ComputeStatistics(Doubles({1.5e308, -1.5e308}));
+  CHECK(huge.norm == HUGE_VAL);
+  CHECK(Near(huge.stddev, 1.5e308));
+}
+
+TEST_CASE("A complex element counts as its modulus") {
+  CHECK(Said(Complexes({-3, 4, 0, -0.0F, 0, -12, kInf, kNan, -kInf, 0, 1, 0})) ==
+        "6 elements (1 zero, 3 positive, 1 nan, 1 inf), abs mean 4.5, abs max 12, norm 13.0384");
+}
+
+TEST_CASE("Merging keeps what both sides know") {
+  Statistics all;
+  all.Merge(*ComputeStatistics(Floats({3}))).Merge(*ComputeStatistics(Floats({kNan})));
+  all.Merge(*ComputeStatistics(Longs({-4})));
+  CHECK(all.ToString() ==
+        "3 elements (1 negative, 1 positive, 1 nan), min -4, max 3, mean -0.5, abs mean 3.5, norm "
+        "5, stddev 3.5");
+  Statistics from_gpu;
+  from_gpu.count = from_gpu.finite_count = 10;
+  from_gpu.norm = 12;
+  CHECK(all.Merge(from_gpu).ToString() == "13 elements (1 negative, 1 positive, 1 nan), norm 13");
+  CHECK(all.Merge(all).ToString() == "26 elements (2 negative, 2 positive, 2 nan), norm 18.3848");
+}
+
+TEST_CASE("Merging hides no contradiction") {
+  const Statistics sound = *ComputeStatistics(Floats({3}));
+  Statistics wrong = sound;
+  wrong.norm = -3;
+  const Watch watch(Metric::kNorm, AtMost(10));
+  CHECK(Outcome(watch.Validate("g", Statistics(sound).Merge(wrong).Merge(sound))) ==
+        "error[bad-argument]: `g` has statistics whose `norm` is -3, expected >= 0");
+  Statistics many;
+  many.count = many.nan_count = INT64_MAX;
+  CHECK(watch.Validate("g", many.Merge(many))[0].code == "bad-argument");
 }
 
 TEST_CASE("Integer extremes are exact") {
@@ -80,7 +134,8 @@ TEST_CASE("Checks that pass allocate nothing") {
   CHECK(support::CountAllocations([&] {
           passed = ComputeStatistics(tensor).ok() && ValidateFinite("x", strided).ok() &&
                    ValidateElements("x", tensor, MultipleOf(1)).ok() &&
-                   ValidateClose("x", strided, strided).ok() && watch.Validate("x", tensor).ok();
+                   ValidateClose("x", strided, strided).ok() && watch.Validate("x", tensor).ok() &&
+                   watch.Validate("x", Statistics().Merge(*ComputeStatistics(tensor))).ok();
         }) == 0);
   CHECK(passed);
 }

@@ -66,13 +66,15 @@ TEST_CASE("Each dtype is read or refused") {
   kAllTypes.ForEach([&read](DType dtype) {
     const Result<Statistics> found = ComputeStatistics({kSix, dtype, {1}});
     if (found.ok()) return read.insert(dtype);
-    CHECK(Outcome(found) == fmt::format("error[dtype-not-allowed]: `tensor` has dtype {}, expected "
-                                        "bool, or an integer or floating type of 8 to 64 bits",
-                                        dtype));
+    CHECK(Outcome(found) ==
+          fmt::format("error[dtype-not-allowed]: `tensor` has dtype {}, expected "
+                      "bool, complex, or an integer or floating type of 8 to 64 bits",
+                      dtype));
   });
   CHECK(read.ToString() ==
         "{bool, int8, int16, int32, int64, uint8, uint16, uint32, uint64, float16, bfloat16, "
-        "float32, float64, float8_e4m3fn, float8_e4m3fnuz, float8_e5m2, float8_e5m2fnuz, "
+        "float32, float64, complex32, complex64, complex128, float8_e4m3fn, float8_e4m3fnuz, "
+        "float8_e5m2, float8_e5m2fnuz, "
         "float8_e8m0fnu, float8_e3m4, float8_e4m3, float8_e4m3b11fnuz}");
 }
 

@@ -137,6 +137,98 @@ TEST_CASE("NaN, infinity and a missing previous step are errors in place of a hi
         "error[dim-mismatch]: `x` has shape [4], expected [1] from `previous`");
 }
 
+TEST_CASE("The nan count looks past the infinities of a mask") {
+  const Watch no_nan(Metric::kNanCount, EqualTo(0));
+  CHECK(On(no_nan, Floats({1, -kInf})) == "ok");
+  CHECK(On(no_nan, Floats({1, -kInf, kNan})) ==
+        Hit("`x[2]` is nan, making the nan count 1, expected 0"));
+  CHECK(On({Metric::kNanCount, EqualTo(1)}, kX) == Hit("`x` has nan count 0, expected 1"));
+}
+
+TEST_CASE("The abs max sees a large negative element") {
+  const Watch bounded(Metric::kAbsMax, AtMost(100));
+  CHECK(On(bounded, Floats({1, -1e30F})) ==
+        Hit("`x[1]` is -1e+30, making the abs max 1e+30, expected <= 100"));
+  CHECK(On(bounded, Longs({INT64_MAX, INT64_MIN})) ==
+        Hit("`x[1]` is -9223372036854775808, making the abs max 9223372036854775808, expected <= "
+            "100"));
+  CHECK(On({Metric::kAbsMax, AtMost(0.1)}, Floats({-0.1F})) == "ok");
+}
+
+TEST_CASE("The norm and the deviation are metrics") {
+  CHECK(On({Metric::kNorm, AtMost(4)}, Floats({3, 4})) == Hit("`x` has norm 5, expected <= 4"));
+  CHECK(On({Metric::kStddev, AtLeast(1)}, Floats({3, 4})) ==
+        Hit("`x` has stddev 0.5, expected >= 1"));
+  CHECK(On({Metric::kNorm, AtMost(4)}, Doubles({1.5e308, 1.5e308})) ==
+        Hit("`x` has norm inf, expected <= 4"));
+}
+
+TEST_CASE("A complex tensor has the metrics that need no order") {
+  const fixture::Tensor z = Complexes({0, 1, -3, 4});
+  CHECK(On({Metric::kAbsMax, AtMost(4)}, z) ==
+        Hit("`x[1]` is (-3+4j), making the abs max 5, expected <= 4"));
+  CHECK(On({Metric::kNanCount, EqualTo(0)}, Complexes({kInf, 0, 1, kNan})) ==
+        Hit("`x[1]` is (1+nanj), making the nan count 1, expected 0"));
+  CHECK(On({Metric::kChangedCount, EqualTo(1)}, z, Complexes({0, 1, -3, -4})) == "ok");
+  CHECK(On({Metric::kMax, AtMost(4)}, z) ==
+        "error[dtype-not-allowed]: `x` has dtype complex64, expected a real one for its max");
+}
+
+TEST_CASE("A watch judges statistics that have what its metric needs") {
+  const Watch norm(Metric::kNorm, AtMost(10));
+  Statistics s;
+  CHECK(Outcome(norm.Validate("g", s)) ==
+        "warning[empty-tensor]: `g` has no elements, and so no norm");
+  s.count = s.finite_count = 8;
+  CHECK(Outcome(norm.Validate("g", s)) ==
+        "error[bad-argument]: `g` has statistics without `norm`, which its norm needs");
+  s.norm = 10;
+  CHECK(Outcome(norm.Validate("g", s)) == "ok");
+  s.norm = 10.5;
+  CHECK(Outcome(norm.Validate("g", s)) == Hit("`g` has norm 10.5, expected <= 10"));
+  CHECK(Outcome(Watch(Metric::kZeroPercentage, LessThan(100)).Validate("g", s)) ==
+        "error[bad-argument]: `g` has statistics without `zero_count` or the counts of signs, "
+        "which its zero percentage needs");
+  CHECK(Outcome(Watch(Metric::kUpdateRatio, AtMost(1)).Validate("g", s)) ==
+        "error[bad-argument]: `g` has only statistics, and its update ratio needs the elements");
+  s.count += s.nan_count = 2;
+  CHECK(Outcome(norm.Validate("g", s)) ==
+        "error[not-finite]: `g` is not finite; 2 of 10 elements fail (2 nan, 0 infinite)");
+  CHECK(Outcome(Watch(Metric::kNanCount, EqualTo(0)).Validate("g", s)) ==
+        Hit("`g` has nan count 2, expected 0"));
+}
+
+TEST_CASE("Statistics that contradict themselves are refused") {
+  const std::pair<void (*)(Statistics&), const char*> kCases[] = {
+      {[](Statistics& s) { s.nan_count = -1; }, "`nan_count` is -1, expected >= 0"},
+      {[](Statistics& s) { s.nan_count = INT64_MAX; },
+       "`count` is 4, expected the sum of 4 finite, 9223372036854775807 nan, 0 inf and 0 -inf"},
+      {[](Statistics& s) { s.zero_count = 3; },
+       "`finite_count` is 4, expected at least the sum of 1 negative, 3 zero and 1 positive"},
+      {[](Statistics& s) { (s = {}).mean = 0; },
+       "`mean` is 0, expected none, as no element is finite"},
+      {[](Statistics& s) { s.norm = kNan; }, "`norm` is nan, expected finite"},
+      {[](Statistics& s) { s.stddev = -1; }, "`stddev` is -1, expected >= 0"},
+      {[](Statistics& s) { s.min = 6; }, "`min` is 6, expected at most `max` = 5"},
+      {[](Statistics& s) { s.min = 0; }, "`negative_count` is 1, expected 0 as `min` is 0"},
+      {[](Statistics& s) { s.mean = 6; }, "`mean` is 6, expected at most `max` = 5"},
+      {[](Statistics& s) { s.abs_max = 1; },
+       "`max(-min, max)` is 5, expected at most `abs_max` = 1"},
+      {[](Statistics& s) { s.norm = 4; }, "`abs_max` is 5, expected at most `norm` = 4"},
+      {[](Statistics& s) { s.norm = 12; },
+       "`norm / sqrt(finite_count)` is 6, expected at most `abs_max` = 5"}};
+  const Watch watch(Metric::kNanCount, EqualTo(0));
+  for (const auto& [spoil, message] : kCases) {
+    Statistics s = *ComputeStatistics(kX);
+    spoil(s);
+    CHECK(Outcome(watch.Validate("g", s)) ==
+          std::string("error[bad-argument]: `g` has statistics whose ") + message);
+  }
+  Statistics rounded = *ComputeStatistics(Floats({1.003F}));
+  rounded.norm = 1;  // in bfloat16
+  CHECK(Outcome(watch.Validate("g", rounded)) == "ok");
+}
+
 TEST_CASE("A mistake in a watch fails every check") {
   static_assert(!std::is_constructible_v<Watch, Metric>, "a watch needs a threshold");
   const Watch share(Metric::kRangePercentage, AtMost(50.0));

@@ -8,10 +8,15 @@
 
 namespace opvet {
 
-/// Compares two tensors of one dtype and shape, in float64 or for integers exactly. The error's
-/// subject is the first element that is not close; it gives the largest differences among those.
+/// Compares two tensors of one shape: in float64, by modulus if complex, and exactly if integers.
+/// Their dtypes may differ only in precision. The error's subject is the first element that is not
+/// close; it counts the NaNs, and gives the largest differences and their places.
 Report ValidateClose(std::string_view subject, const TensorView& actual, const TensorView& expected,
-                     const Tolerance& tolerance = {});
+                     const Tolerance& tolerance);
+
+/// The same, within the looser of the two dtypes' `DefaultTolerance`.
+Report ValidateClose(std::string_view subject, const TensorView& actual,
+                     const TensorView& expected);
 
 }  // namespace opvet
 

@@ -21,6 +21,11 @@ struct Block {
   size_t count;
 };
 
+template <typename T>
+Block BlockOf(const T* elements, size_t count) {
+  return {reinterpret_cast<const char*>(elements), count};
+}
+
 enum class Walk : uint8_t {
   kRowMajor,
   kAnyOrder,  ///< memory order, so a transposed tensor is read as fast as a dense one

@@ -69,8 +69,8 @@ OPVET_INLINE void Cursor::Advance(int64_t count) {
 
 OPVET_NOINLINE OPVET_INLINE Block Cursor::Gather(int64_t count) {
   const Axis& row = axes_[0];
-  const auto copy =
-      width_ <= 2 ? (width_ == 1 ? &Copy<1> : &Copy<2>) : (width_ == 4 ? &Copy<4> : &Copy<8>);
+  constexpr decltype(&Copy<1>) kCopies[] = {&Copy<1>, &Copy<2>, &Copy<4>, &Copy<8>, &Copy<16>};
+  const auto copy = kCopies[__builtin_ctz(static_cast<unsigned>(width_))];
   for (int64_t filled = 0; filled < count;) {
     const int64_t run = (std::min)(count - filled, row.size - row.index);
     char* to = buffer_ + filled * width_;

@@ -47,7 +47,7 @@ inline uint64_t ShareOf(double share, uint64_t whole) {
 }
 
 /// `current - previous`. A difference of at most `tolerance` times the largest finite one becomes
-/// +0. Requires `CheckAlike` and `StandardFloatMode`; the tensors are borrowed.
+/// +0. Requires `CheckAlike`, a real dtype and `StandardFloatMode`; the tensors are borrowed.
 template <typename T>
 class Difference {
  public:
@@ -64,23 +64,14 @@ class Difference {
 
   Statistics Summarize() const {
     if constexpr (kFloating) {
-      FloatTotals<Float64Format> totals(FastestPath());
-      uint64_t batch[kBufferBytes / sizeof(uint64_t)];
-      size_t size = 0;
-      const auto flush = [&] {
-        totals.Add({reinterpret_cast<const char*>(batch), std::exchange(size, 0)});
-      };
-      ForEach(current_, previous_, [&](uint64_t difference) {
-        batch[size++] = difference;
-        if (size == std::size(batch)) flush();
-      });
-      flush();
-      return totals.Finish();
+      return SummarizeBits(FastestPath(),
+                           [this](const auto& add) { this->ForEach(current_, previous_, add); });
     } else {
       Totals totals;
       ForEach(current_, previous_, [&totals](const Scalar& difference) {
         ++totals.found.count;
         totals.Include(difference, difference);
+        totals.moments.Add(difference, {1, 0, 0});
         if (difference.magnitude() == 0) {
           ++totals.found.zero_count;
           return;

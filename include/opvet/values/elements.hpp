@@ -87,22 +87,29 @@ OPVET_NOINLINE Report CheckElements(std::string_view subject, const TensorView& 
 /// Requires `CheckReadable`.
 bool AllFinite(const TensorView& tensor, Path path = FastestPath());
 
-/// The bits of an element as a float64. NaN and infinity are widened by hand, as -ffast-math leaves
-/// their conversion undefined.
-template <typename T>
-uint64_t WideBits(const T& value) {
-  if constexpr (std::is_same_v<T, float>) {
-    const auto bits = LoadElement<uint32_t>(&value, 0);
-    if ((Opaque(bits) & kFloatInfinity) == kFloatInfinity) {
-      const uint64_t sign = (uint64_t{bits} << 32U) & kSignBit;
-      return sign | kInfinityBits | (bits & 0x7fffffU);
-    }
-  }
-  return BitsOf(static_cast<double>(value));
+/// An element that a message names.
+struct Culprit {
+  std::string name;  ///< "x[1, 2]"
+  std::string value;
+};
+
+/// The first element, in row-major order, for which `is_culprit` holds. Requires that there is one.
+template <typename Predicate>
+OPVET_COLD Culprit FindCulprit(std::string_view subject, const TensorView& tensor,
+                               const Predicate& is_culprit) {
+  return VisitAnyElementType(tensor.dtype(), [&](auto zero) {
+    const auto accept = [&is_culprit](const auto& element) { return !is_culprit(element); };
+    const auto first = FindFailures<decltype(zero)>(tensor, accept, Search::kFirst);
+    return Culprit{ElementName(subject, tensor.shape(), first.position), ShowDecoded(first.value)};
+  });
 }
 
-/// Formats a float64, which may be NaN or infinite, from its bits.
-OPVET_COLD std::string ShowBits(uint64_t bits);
+/// The first element of at least this category. Requires that there is one.
+OPVET_COLD Culprit FindNonFinite(std::string_view subject, const TensorView& tensor,
+                                 Category least);
+
+/// " (1 nan, 2 infinite)".
+OPVET_COLD std::string NonFiniteShare(int64_t nan, int64_t infinite);
 
 /// Reports the first non-finite element. Requires that `found` counts at least one.
 OPVET_COLD Report NotFinite(std::string_view subject, const TensorView& tensor,
@@ -115,6 +122,7 @@ Report ValidateFinite(std::string_view subject, const TensorView& tensor);
 
 /// Applies a checker to each element, as a `bool`, an `int64_t`, a `uint64_t`, a `double`, or for
 /// any narrower floating type a `float`. The error's subject is the first that fails: `ids[2]`.
+/// Of a complex tensor, only `Finite()` can be asked.
 template <typename C>
 Report ValidateElements([[maybe_unused]] std::string_view subject,
                         [[maybe_unused]] const TensorView& tensor,
@@ -123,6 +131,7 @@ Report ValidateElements([[maybe_unused]] std::string_view subject,
     return ValidateFinite(subject, tensor);
   } else if constexpr (detail::RequireChecker<C>()) {
     OPVET_RETURN_IF_ERROR(detail::CheckReadable(subject, tensor));
+    OPVET_RETURN_IF_ERROR(detail::CheckReal(subject, tensor.dtype(), "a checker"));
     const detail::StandardFloatMode mode;
     return detail::CheckElements(subject, tensor, checker);
   } else {

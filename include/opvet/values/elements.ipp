@@ -34,32 +34,34 @@ OPVET_INLINE bool AllFinite(const TensorView& tensor, Path path) {
       if (!RunKernel<FiniteKernel<Float32Format>>(path, batch.block())) return false;
     }
   }
-  return !HasFloatFormat(tensor.dtype()) || VisitFloatFormat(tensor.dtype(), [&](auto format) {
+  const DType part = PartOf(tensor.dtype());
+  return !HasFloatFormat(part) || VisitFloatFormat(part, [&](auto format) {
     for (Cursor cursor(tensor, Walk::kAnyOrder); !cursor.done();) {
-      if (!RunKernel<FiniteKernel<decltype(format)>>(path, cursor.Next())) return false;
+      Block block = cursor.Next();
+      if (IsComplex(tensor.dtype())) block.count *= 2;
+      if (!RunKernel<FiniteKernel<decltype(format)>>(path, block)) return false;
     }
     return true;
   });
 }
 
-OPVET_INLINE std::string ShowBits(uint64_t bits) {
-  if ((bits & ~kSignBit) < kInfinityBits) return Show(FromBits(bits));
-  if ((bits & ~kSignBit) > kInfinityBits) return "nan";
-  return bits == kInfinityBits ? "inf" : "-inf";
+OPVET_INLINE Culprit FindNonFinite(std::string_view subject, const TensorView& tensor,
+                                   Category least) {
+  return FindCulprit(subject, tensor,
+                     [least](const auto& element) { return CategoryOf(element) >= least; });
+}
+
+OPVET_INLINE std::string NonFiniteShare(int64_t nan, int64_t infinite) {
+  return Format(" ({} nan, {} infinite)", {nan, infinite});
 }
 
 OPVET_INLINE Report NotFinite(std::string_view subject, const TensorView& tensor,
                               const Statistics& found) {
-  const auto name_first = [&](auto zero) {
-    const auto finite = [](const auto& x) { return (WideBits(x) & ~kSignBit) < kInfinityBits; };
-    const auto first = FindFailures<decltype(zero)>(tensor, finite, Search::kFirst);
-    return Expected(code::kNotFinite, ElementName(subject, tensor.shape(), first.position),
-                    ShowBits(WideBits(first.value)), "finite");
-  };
+  const Culprit first = FindNonFinite(subject, tensor, Category::kInfinite);
   const int64_t failed = found.count - found.finite_count;
-  return Extended(tensor.dtype() == DType::kFloat64 ? name_first(0.0) : name_first(0.0F),
-                  Format("{} ({} nan, {} infinite)", {FailureShare(failed, found.count),
-                                                      found.nan_count, failed - found.nan_count}));
+  return Extended(Expected(code::kNotFinite, first.name, first.value, "finite"),
+                  FailureShare(failed, found.count) +
+                      NonFiniteShare(found.nan_count, failed - found.nan_count));
 }
 
 }  // namespace detail

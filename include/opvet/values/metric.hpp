@@ -21,6 +21,10 @@ enum class Metric : uint8_t {
   kRangePercentage,  ///< likewise, of those inside `Watch::InRange`
   kChangedCount,     ///< elements that are not close to the previous step's
   kUpdateRatio,      ///< mean |d| / (mean |previous| + 1e-9)
+  kNanCount,         ///< which an infinity does not trouble
+  kAbsMax,           ///< the largest absolute value
+  kNorm,             ///< L2
+  kStddev,           ///< of the population
 };
 
 /// The name in a message: "abs mean".
@@ -34,7 +38,11 @@ constexpr std::string_view ToString(Metric metric) {
                                     "zero percentage",
                                     "range percentage",
                                     "changed count",
-                                    "update ratio"};
+                                    "update ratio",
+                                    "nan count",
+                                    "abs max",
+                                    "norm",
+                                    "stddev"};
   const auto index = static_cast<size_t>(metric);
   return index < std::size(kNames) ? kNames[index] : "unknown";
 }

@@ -44,6 +44,7 @@ struct StoreLimits {
   int64_t max_bytes = int64_t{2} << 30U;  ///< of all elements and texts together
   int64_t max_tensor_bytes = int64_t{1} << 30U;
   int64_t max_read_elements = 100000;  ///< a larger read is `too_large`
+  int64_t steps = 2;                   ///< how many `SetStep` keeps, the current one included
 };
 
 /// A stored tensor, or a slice of one.

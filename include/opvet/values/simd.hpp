@@ -24,6 +24,13 @@
 #endif
 #endif
 
+// nvcc's front end warns of the pragma.
+#ifdef __NVCC__
+#define OPVET_DETAIL_UNROLL_TWICE
+#else
+#define OPVET_DETAIL_UNROLL_TWICE _Pragma("GCC unroll 2")
+#endif
+
 namespace opvet::detail {
 
 template <typename T, size_t kBytes>
@@ -63,27 +70,38 @@ constexpr bool HasFloatFormat(DType dtype) {
   return dtype >= DType::kFloat16 && dtype <= DType::kFloat64;
 }
 
+using Floats4 = VectorOf<float, 16>::Type;
+using Words4 = VectorOf<uint32_t, 16>::Type;
+
 /// The baseline instruction set: SSE2, NEON, or whatever the compiler lowers vectors to.
 struct Portable {
   static constexpr size_t kBytes = 16;
 
-  /// Converts float16 to float32. Correct only for finite values.
-  template <typename Floats>
-  OPVET_ALWAYS_INLINE static void WidenHalves(const char* halves, Floats& low, Floats& high) {
-    const auto odd = LoadElement<typename VectorOf<uint32_t, sizeof(Floats)>::Type>(halves, 0);
-    const auto even = odd << 16U;
+  /// Converts four float32s, to as many vectors as they fill.
+  template <typename Doubles>
+  OPVET_ALWAYS_INLINE static void WidenFloats(const Floats4& floats, Doubles* parts) {
+    using Wide = typename VectorOf<double, 2 * sizeof(Doubles)>::Type;
+    const Wide wide = __builtin_convertvector(floats, Wide);
+    parts[0] = Doubles{wide[0], wide[1]};
+    parts[1] = Doubles{wide[2], wide[3]};
+  }
+
+  /// Converts eight float16s likewise. Correct only for finite values.
+  template <typename Doubles>
+  OPVET_ALWAYS_INLINE static void WidenHalves(const char* halves, Doubles* parts) {
     // Shift the fields to their float32 positions, then multiply to correct the exponent bias.
-    low = reinterpret_cast<Floats>((even & 0x80000000U) | (even >> 3U & 0x0fffe000U)) * 0x1p112F;
-    high = reinterpret_cast<Floats>((odd & 0x80000000U) | (odd >> 3U & 0x0fffe000U)) * 0x1p112F;
+    const auto widen = [](const Words4& upper) OPVET_INLINE_LAMBDA {
+      return reinterpret_cast<Floats4>((upper & 0x80000000U) | (upper >> 3U & 0x0fffe000U)) *
+             0x1p112F;
+    };
+    const auto pairs = LoadElement<Words4>(halves, 0);
+    WidenFloats(widen(pairs << 16U), parts);
+    WidenFloats(widen(pairs), parts + 2);
   }
 
   template <typename Doubles>
-  OPVET_ALWAYS_INLINE static void WidenFloats(const char* floats, Doubles& low, Doubles& high) {
-    using Floats = typename VectorOf<float, sizeof(Doubles)>::Type;
-    using Wide = typename VectorOf<double, 2 * sizeof(Doubles)>::Type;
-    const Wide wide = __builtin_convertvector(LoadElement<Floats>(floats, 0), Wide);
-    low = Doubles{wide[0], wide[1]};
-    high = Doubles{wide[2], wide[3]};
+  OPVET_ALWAYS_INLINE static void AddSquare(const Doubles& x, Doubles& sum) {
+    sum += x * x;
   }
 };
 
@@ -92,26 +110,30 @@ struct Portable {
 struct Avx2 {
   static constexpr size_t kBytes = 32;
 
-  template <typename Floats>
-  OPVET_DETAIL_AVX2 static void WidenHalves(const char* halves, Floats& low, Floats& high) {
-    Floats first, second;
-    __asm__("vcvtph2ps {%1, %0|%0, %1}" : "=x"(first) : OPVET_DETAIL_OPERAND(Half(halves)));
-    __asm__("vcvtph2ps {%1, %0|%0, %1}" : "=x"(second) : OPVET_DETAIL_OPERAND(Half(halves + 16)));
-    low = first;
-    high = second;
+  template <typename Doubles>
+  OPVET_DETAIL_AVX2 static void WidenFloats(const Floats4& floats, Doubles* parts) {
+    Doubles wide;
+    __asm__("vcvtps2pd {%1, %0|%0, %1}" : "=x"(wide) : OPVET_DETAIL_OPERAND(floats));
+    parts[0] = wide;
   }
 
   template <typename Doubles>
-  OPVET_DETAIL_AVX2 static void WidenFloats(const char* floats, Doubles& low, Doubles& high) {
-    Doubles first, second;
-    __asm__("vcvtps2pd {%1, %0|%0, %1}" : "=x"(first) : OPVET_DETAIL_OPERAND(Half(floats)));
-    __asm__("vcvtps2pd {%1, %0|%0, %1}" : "=x"(second) : OPVET_DETAIL_OPERAND(Half(floats + 16)));
-    low = first;
-    high = second;
+  OPVET_DETAIL_AVX2 static void WidenHalves(const char* halves, Doubles* parts) {
+    const auto first = LoadElement<double>(halves, 0);  // as the bits of four float16s
+    const auto second = LoadElement<double>(halves, 1);
+    Floats4 low, high;
+    __asm__("vcvtph2ps {%1, %0|%0, %1}" : "=x"(low) : OPVET_DETAIL_OPERAND(first));
+    __asm__("vcvtph2ps {%1, %0|%0, %1}" : "=x"(high) : OPVET_DETAIL_OPERAND(second));
+    WidenFloats(low, parts);
+    WidenFloats(high, parts + 1);
   }
 
-  OPVET_ALWAYS_INLINE static VectorOf<float, 16>::Type Half(const char* data) {
-    return LoadElement<VectorOf<float, 16>::Type>(data, 0);
+  // FMA is not in the target, so that the compiler fuses nothing else and changes no verdict.
+  template <typename Doubles>
+  OPVET_DETAIL_AVX2 static void AddSquare(const Doubles& x, Doubles& sum) {
+    Doubles total = sum;
+    __asm__("vfmadd231pd {%1, %1, %0|%0, %1, %1}" : "+x"(total) : "x"(x));
+    sum = total;
   }
 };
 
@@ -128,7 +150,7 @@ inline Path FastestPath() {
 #if !defined(__clang__) || __clang_major__ >= 19  // older Clang cannot test F16C; AVX2 is newer
   if (!__builtin_cpu_supports("f16c")) return Path::kPortable;
 #endif
-  if (__builtin_cpu_supports("avx2")) return Path::kAvx2;
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return Path::kAvx2;
 #endif
   return Path::kPortable;
 }
@@ -157,28 +179,31 @@ OPVET_ALWAYS_INLINE const char* BytesOf(const V& vector) {
   return reinterpret_cast<const char*>(&vector);
 }
 
+/// `WidenToDoubles` for the 16 bytes at `data`.
+template <typename Format, typename Isa, typename Doubles>
+OPVET_ALWAYS_INLINE void Widen16Bytes(const char* data, Doubles* parts) {
+  if constexpr (Format::kDType == DType::kFloat32) {
+    Isa::WidenFloats(LoadElement<Floats4>(data, 0), parts);
+  } else if constexpr (Format::kDType == DType::kFloat16) {
+    Isa::WidenHalves(data, parts);
+  } else {
+    const auto pairs = LoadElement<Words4>(data, 0);
+    Isa::WidenFloats(reinterpret_cast<Floats4>(pairs << 16U), parts);
+    Isa::WidenFloats(reinterpret_cast<Floats4>(pairs & 0xffff0000U), parts + 32 / Isa::kBytes);
+  }
+}
+
 /// The finite elements of the vector at `data` as doubles, in an order that depends only on the
-/// types. It takes an address because converting straight from memory saves a shuffle.
+/// types. It takes an address because converting each half straight from memory saves a shuffle.
 template <typename Format, typename Isa, typename Doubles>
 OPVET_ALWAYS_INLINE void WidenToDoubles(const char* data, Doubles* parts) {
   if constexpr (Format::kDType == DType::kFloat64) {
     std::memcpy(parts, data, Isa::kBytes);
-  } else if constexpr (Format::kDType == DType::kFloat32) {
-    Isa::WidenFloats(data, parts[0], parts[1]);
   } else {
-    using Floats = Vector<float, Isa>;
-    Floats low;
-    Floats high;
-    if constexpr (Format::kDType == DType::kFloat16) {
-      Isa::WidenHalves(data, low, high);
-    } else {
-      Vector<uint32_t, Isa> pairs;
-      std::memcpy(&pairs, data, Isa::kBytes);
-      low = reinterpret_cast<Floats>(pairs << 16U);
-      high = reinterpret_cast<Floats>(pairs & 0xffff0000U);
+    Widen16Bytes<Format, Isa>(data, parts);
+    if constexpr (Isa::kBytes == 32) {
+      Widen16Bytes<Format, Isa>(data + 16, parts + 4 / sizeof(typename Format::Bits));
     }
-    Isa::WidenFloats(BytesOf(low), parts[0], parts[1]);
-    Isa::WidenFloats(BytesOf(high), parts[2], parts[3]);
   }
 }
 

@@ -1,4 +1,4 @@
-// Counts, extremes and means of a tensor.
+// Counts, extremes, means and moments of a tensor.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +10,8 @@
 namespace opvet {
 
 /// The fields from `zero_count` on cover the finite elements only, and the optional ones are empty
-/// if there is none.
+/// if there is none. A complex element counts as its modulus, and has no `min`, `max`, `mean` or
+/// `stddev`. A host may fill one in itself, and leave out the optional fields that it lacks.
 struct Statistics {
   int64_t count = 0;
   int64_t finite_count = 0;
@@ -24,8 +25,16 @@ struct Statistics {
   std::optional<Scalar> max;
   std::optional<double> mean;  ///< off by less than 1e-12 of `abs_mean`
   std::optional<double> abs_mean;
+  std::optional<double> abs_max;
+  std::optional<double> norm;    ///< L2; infinite only if a double cannot hold it
+  std::optional<double> stddev;  ///< of the population
 
-  /// "3 elements (1 negative, 1 positive, 1 nan), min -1, max 2, mean 0.5, abs mean 1.5".
+  /// Makes these the statistics of both tensors together. A field that either lacks for its finite
+  /// elements becomes empty. Statistics that contradict themselves take the place of the result, so
+  /// that a watch still refuses them.
+  Statistics& Merge(const Statistics& other);
+
+  /// "2 elements (2 positive), min 3, max 4, mean 3.5, abs mean 3.5, norm 5, stddev 0.5".
   std::string ToString() const;
 };
 

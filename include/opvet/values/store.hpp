@@ -48,7 +48,7 @@ class TensorStore {
   /// Marks a name on one rank as a parameter: something that training updates in place.
   Report AddParameter(const TensorKey& key);
 
-  /// Moves every rank to `step`, and drops all steps but that and the one before.
+  /// Moves every rank to `step`, and drops all but the `StoreLimits::steps` that end with it.
   Report SetStep(int64_t step) { return Evict(step, /*drop_parameters=*/false); }
 
   /// `SetStep`, and drops every step of the parameters, which are stale once training resumes.
@@ -65,6 +65,10 @@ class TensorStore {
   /// In order. Rank 0 always exists, and storing creates the others.
   std::vector<int> ranks() const;
 
+  /// What a step holds on one rank, in the order that it was first put. The step is the current
+  /// one if left out. A constant belongs to none.
+  std::vector<std::string> Names(std::optional<int64_t> step = std::nullopt, int rank = 0) const;
+
   /// The values of a slice, and the statistics of the whole.
   Result<TensorReading> Read(const TensorKey& key, Slice slice = std::nullopt) const;
 
@@ -75,6 +79,10 @@ class TensorStore {
 
   /// Applies a watch. Each message ends with the step.
   Report Validate(const TensorKey& key, const Watch& watch) const;
+
+  /// Applies a watch to every tensor of the current step, on all ranks, in the order that they were
+  /// first put. So the first error is about the first tensor that went wrong.
+  Report ValidateAll(const Watch& watch) const;
 
   /// The key if its value is not there, and for a parameter the step before likewise. A negative
   /// step is never missing.
@@ -114,6 +122,8 @@ class TensorStore {
     detail::KeyedList<Rank> ranks;       // other than 0
     int64_t step = 0;
     int64_t bytes = 0;
+    int64_t first_evicted = detail::kHighest<int64_t>;  // the steps that have lost tensors
+    int64_t last_evicted = -1;
   };
 
   bool HasRank(int rank) const;
@@ -131,7 +141,17 @@ class TensorStore {
 
   Report Located(const TensorKey& key, Report report) const;
 
-  Report Absent(const TensorKey& key) const;
+  /// Whether the step once held tensors, or lies among those that did, and now holds none.
+  bool WasEvicted(int64_t step) const;
+
+  /// The help for an evicted step, and otherwise nothing.
+  std::string EvictionHelp(int64_t step) const;
+
+  /// Says why the key has no value.
+  OPVET_COLD Report Absent(const TensorKey& key) const;
+
+  /// Requires a sound watch that applies at the key's step.
+  Report Apply(const TensorKey& key, const Watch& watch) const;
 
   const detail::StoredTensor* Find(const TensorKey& key, int64_t step) const;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "opvet/core/suggest.hpp"
 #include "opvet/values/elements.hpp"
 #include "opvet/values/slice.hpp"
 #include "opvet/values/store.hpp"
@@ -23,7 +24,7 @@ OPVET_INLINE Result<bool> TensorStore::PutText(const TensorKey& key, std::string
       [&](const detail::StoredTensor& kept) {
         return kept.has_value && kept.spec == spec && kept.bytes == text;
       },
-      [&] { return detail::StoredTensor{spec, std::string(text), true}; });
+      [&] { return detail::StoredTensor{spec, std::string(text), true, {}}; });
 }
 
 OPVET_INLINE Result<bool> TensorStore::PutSpec(const TensorKey& key, const TensorRef& tensor) {
@@ -31,7 +32,7 @@ OPVET_INLINE Result<bool> TensorStore::PutSpec(const TensorKey& key, const Tenso
   const TensorSpec spec{tensor.dtype(), Shape(tensor.shape())};
   return Replace(
       key, 0, [&](const detail::StoredTensor& kept) { return kept.spec == spec; },
-      [&] { return detail::StoredTensor{spec, {}, false}; });
+      [&] { return detail::StoredTensor{spec, {}, false, {}}; });
 }
 
 OPVET_INLINE std::vector<int> TensorStore::ranks() const {
@@ -41,16 +42,28 @@ OPVET_INLINE std::vector<int> TensorStore::ranks() const {
   return all;
 }
 
+OPVET_INLINE std::vector<std::string> TensorStore::Names(std::optional<int64_t> step,
+                                                         int rank) const {
+  const int64_t wanted = step.value_or(contents_.step);
+  std::vector<std::string> names;
+  for (const Item& item : contents_.tensors) {
+    if (item.step == wanted && item.step != kConstant && item.rank == rank) {
+      names.push_back(item.name);
+    }
+  }
+  return names;
+}
+
 OPVET_INLINE Result<TensorReading> TensorStore::Read(const TensorKey& key, Slice slice) const {
   OPVET_RETURN_IF_ERROR(CheckRank(key));
   const detail::StoredTensor* stored = Find(key, StepOf(key));
   if (stored == nullptr) return Absent(key);
   TensorReading reading = Describe(key, stored);
-  if (!stored->has_elements()) return reading;
+  if (!stored->statistics) return reading;
   TensorView part = stored->view();
   if (slice) OPVET_RETURN_IF_ERROR(detail::ApplySlice(key.name, *slice, &part));
+  reading.statistics = stored->statistics;
   const detail::StandardFloatMode mode;
-  reading.statistics = detail::Summarize(stored->view());
   detail::ReadValues(part, limits_.max_read_elements, &reading);
   return reading;
 }
@@ -67,9 +80,11 @@ OPVET_INLINE Result<TensorDiff> TensorStore::Diff(const TensorKey& key, double t
   const TensorView previous = ViewAt(key, StepOf(key) - 1);
   if (!previous.is_present()) {
     return Located(key, Fail(code::kMissingPreviousStep, key.name,
-                             "has no previous step, which a difference needs"));
+                             "has no previous step, which a difference needs")
+                            .WithHelp(EvictionHelp(StepOf(key) - 1)));
   }
   OPVET_RETURN_IF_ERROR(Located(key, detail::CheckAlike(key.name, current, "previous", previous)));
+  OPVET_RETURN_IF_ERROR(Located(key, detail::CheckReal(key.name, current.dtype(), "a difference")));
   TensorDiff diff;
   OPVET_ASSIGN_OR_RETURN(diff.current, Read(key, slice));
   OPVET_ASSIGN_OR_RETURN(diff.previous, Read(At(key, StepOf(key) - 1), slice));
@@ -81,11 +96,37 @@ OPVET_INLINE Result<TensorDiff> TensorStore::Diff(const TensorKey& key, double t
 OPVET_INLINE Report TensorStore::Validate(const TensorKey& key, const Watch& watch) const {
   OPVET_RETURN_IF_ERROR(watch.ValidateDefinition());
   OPVET_RETURN_IF_ERROR(CheckRank(key));
+  return watch.applies_at(StepOf(key)) ? Apply(key, watch) : Report();
+}
+
+OPVET_INLINE Report TensorStore::ValidateAll(const Watch& watch) const {
+  OPVET_RETURN_IF_ERROR(watch.ValidateDefinition());
+  if (!watch.applies_at(contents_.step)) return {};
+  Report report;
+  bool is_empty = true;
+  for (const Item& item : contents_.tensors) {
+    if (item.step != contents_.step) continue;
+    report.Merge(Apply(TensorKey(item.name).OnRank(item.rank), watch));
+    is_empty = false;
+  }
+  if (!is_empty) return report;
+  return Warn(code::kMissingTensor, "step",
+              detail::Format("is {}, which has no tensors to check", {contents_.step}));
+}
+
+OPVET_INLINE Report TensorStore::Apply(const TensorKey& key, const Watch& watch) const {
   const int64_t step = StepOf(key);
-  if (!watch.applies_at(step)) return {};
-  const TensorView current = ViewAt(key, step);
-  if (!current.is_present()) return Absent(key);
-  return Located(key, watch.Validate(key.name, current, ViewAt(key, step - 1)));
+  if (!HasValue(key, step)) return Absent(key);
+  const auto statistics_at = [&](int64_t wanted) {
+    const detail::StoredTensor* stored = Find(key, wanted);
+    return stored != nullptr && stored->statistics ? &*stored->statistics : nullptr;
+  };
+  Report report = watch.Apply(key.name, {ViewAt(key, step), statistics_at(step)},
+                              {ViewAt(key, step - 1), statistics_at(step - 1)});
+  detail::ReportEditor::ForEach(report, [&](Diagnostic& diagnostic) {
+    if (diagnostic.code == code::kMissingPreviousStep) diagnostic.help = EvictionHelp(step - 1);
+  });
+  return Located(key, std::move(report));
 }
 
 OPVET_INLINE Result<std::vector<TensorKey>> TensorStore::Missing(const TensorKey& key) const {
@@ -107,9 +148,9 @@ OPVET_INLINE Result<TensorSummary> TensorStore::Summarize(const std::vector<Tens
     summary.missing.insert(summary.missing.end(), missing.begin(), missing.end());
     const detail::StoredTensor* stored = Find(key, StepOf(key));
     TensorReading& reading = summary.tensors.emplace_back(Describe(key, stored));
-    if (stored == nullptr || !stored->has_elements()) continue;
+    if (stored == nullptr || !stored->statistics) continue;
     if (kind == SummaryKind::kGraph) {
-      reading.statistics = detail::Summarize(stored->view());
+      reading.statistics = stored->statistics;
     } else if (stored->spec.shape.rank() == 0) {
       detail::ReadValues(stored->view(), 1, &reading);
     }
@@ -155,20 +196,27 @@ OPVET_INLINE TensorReading TensorStore::Describe(const TensorKey& key,
   reading.spec = stored->spec;
   reading.has_value = stored->has_value;
   reading.has_prev_step = stored->has_value && IsParameter(key) && HasValue(key, reading.step - 1);
-  if (!stored->has_elements()) reading.text = stored->bytes;
+  if (!stored->statistics) reading.text = stored->bytes;
   return reading;
 }
 
 OPVET_INLINE Report TensorStore::Evict(int64_t step, bool drop_parameters) {
   if (step < 0) return detail::Expected(code::kBadArgument, "step", step, ">= 0");
+  if (limits_.steps < 1) {
+    return detail::Expected(code::kBadArgument, "StoreLimits::steps", limits_.steps, ">= 1");
+  }
   contents_.step = step;
   contents_.tensors.EraseIf([&](const Item& item) {
-    const bool is_stale = drop_parameters && contents_.parameters.Find(KeyFor(
-                                                 item.name, item.rank, kConstant)) != nullptr;
-    const bool drops =
-        item.step != kConstant && (is_stale || (item.step != step && item.step != step - 1));
-    if (drops) contents_.bytes -= detail::Saturate(item.value.bytes.size());
-    return drops;
+    if (item.step == kConstant) return false;
+    if (item.step > step || step - item.step >= limits_.steps) {
+      contents_.first_evicted = (std::min)(contents_.first_evicted, item.step);
+      contents_.last_evicted = (std::max)(contents_.last_evicted, item.step);
+    } else if (!drop_parameters ||
+               contents_.parameters.Find(KeyFor(item.name, item.rank, kConstant)) == nullptr) {
+      return false;
+    }
+    contents_.bytes -= detail::Saturate(item.value.bytes.size());
+    return true;
   });
   return {};
 }
@@ -208,8 +256,37 @@ OPVET_INLINE int64_t TensorStore::StepOf(const TensorKey& key) const {
          (key.previous ? 1 : 0);
 }
 
+OPVET_INLINE bool TensorStore::WasEvicted(int64_t step) const {
+  return step >= contents_.first_evicted && step <= contents_.last_evicted &&
+         std::none_of(contents_.tensors.begin(), contents_.tensors.end(),
+                      [step](const Item& item) { return item.step == step; });
+}
+
+OPVET_INLINE std::string TensorStore::EvictionHelp(int64_t step) const {
+  if (!WasEvicted(step)) return {};
+  const int64_t oldest = (std::max)(contents_.step - limits_.steps + 1, int64_t{0});
+  return detail::Format(
+      oldest == contents_.step ? "the store keeps only step {1}{2}"
+                               : "the store keeps steps {0} to {1}{2}",
+      {oldest, contents_.step, step < oldest ? "; raise `StoreLimits::steps` to keep more" : ""});
+}
+
 OPVET_INLINE Report TensorStore::Absent(const TensorKey& key) const {
-  return Located(key, Fail(code::kMissingTensor, key.name, "has no value in the store"));
+  const auto absent = [&](const char* message, std::string_view help) {
+    return Located(key, Fail(code::kMissingTensor, key.name, message).WithHelp(help));
+  };
+  if (WasEvicted(StepOf(key))) {
+    return absent("has no value, as its step was evicted", EvictionHelp(StepOf(key)));
+  }
+  const char* const message = "has no value in the store";
+  if (Find(key, StepOf(key)) != nullptr) return absent(message, "only its spec was put");
+  if (IsParameter(key)) return absent(message, "put a parameter again after each `Clean`");
+  detail::Suggestion suggestion(key.name);
+  for (const Item& item : contents_.tensors) {
+    if (item.name == key.name) return absent(message, "");  // spelt right, and put elsewhere
+    suggestion.Consider(item.name);
+  }
+  return absent(message, suggestion.Help());
 }
 
 OPVET_INLINE TensorView TensorStore::ViewAt(const TensorKey& key, int64_t step) const {

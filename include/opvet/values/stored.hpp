@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "opvet/values/records.hpp"
@@ -14,8 +15,7 @@ struct StoredTensor {
   TensorSpec spec;
   std::string bytes;
   bool has_value = false;
-
-  bool has_elements() const { return has_value && spec.dtype != DType::kString; }
+  std::optional<Statistics> statistics;  ///< of elements; computed up front, so reads need no lock
 
   TensorView view() const {
     return has_value ? TensorView(bytes.data(), spec.dtype, spec.shape) : TensorView();

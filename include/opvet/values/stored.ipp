@@ -6,6 +6,7 @@
 #include "opvet/values/difference.hpp"
 #include "opvet/values/slice.hpp"
 #include "opvet/values/stored.hpp"
+#include "opvet/values/summarize.hpp"
 
 namespace opvet::detail {
 
@@ -23,12 +24,14 @@ OPVET_INLINE bool StoredTensor::Equals(const TensorView& tensor) const {
 
 OPVET_INLINE StoredTensor StoredTensor::Copy(const TensorView& tensor) {
   const auto width = static_cast<size_t>(WidthOf(tensor.dtype()));
-  StoredTensor copy{{tensor.dtype(), tensor.shape()}, {}, true};
+  StoredTensor copy{{tensor.dtype(), tensor.shape()}, {}, true, {}};
   copy.bytes.reserve(static_cast<size_t>(CountOf(tensor)) * width);
   for (Cursor cursor(tensor); !cursor.done();) {
     const Block block = cursor.Next();
     copy.bytes.append(block.data, block.count * width);
   }
+  const StandardFloatMode mode;
+  copy.statistics = Summarize(copy.view());
   return copy;
 }
 
@@ -38,9 +41,9 @@ OPVET_NOINLINE OPVET_INLINE void ReadValues(const TensorView& part, int64_t limi
   reading->too_large = CountOf(part) > limit;
   if (reading->too_large) return;
   reading->values.reserve(static_cast<size_t>(CountOf(part)));
-  VisitElementType(part.dtype(), [&](auto zero) {
+  VisitAnyElementType(part.dtype(), [&](auto zero) {
     for (Decoder<decltype(zero)> batch(part); batch.Next();) {
-      for (size_t i = 0; i < batch.size(); ++i) reading->values.emplace_back(batch[i]);
+      for (size_t i = 0; i < batch.size(); ++i) reading->values.push_back(ToScalar(batch[i]));
     }
   });
 }

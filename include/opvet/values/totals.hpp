@@ -2,13 +2,16 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 #include "opvet/values/decode.hpp"
-#include "opvet/values/kernels.hpp"
+#include "opvet/values/moments.hpp"
 #include "opvet/values/statistics.hpp"
+#include "opvet/values/tally.hpp"
 
 namespace opvet::detail {
 
@@ -54,14 +57,18 @@ struct Totals {
     const double low = found.min->real();
     const double high = found.max->real();
     found.mean = mean.Of(found.finite_count, low, high);
-    found.abs_mean = abs_mean.Of(found.finite_count, (std::max)((std::max)(0.0, low), -high),
-                                 (std::max)(high, -low));
+    found.abs_max = (std::max)(std::fabs(low), std::fabs(high));
+    found.abs_mean =
+        abs_mean.Of(found.finite_count, (std::max)((std::max)(0.0, low), -high), *found.abs_max);
+    found.norm = moments.norm();
+    found.stddev = moments.stddev();
     return found;
   }
 
   Statistics found;
   Mean mean;
   Mean abs_mean;
+  Moments moments;
 };
 
 template <typename Format>
@@ -78,7 +85,7 @@ class FloatTotals {
     std::memset(padded, 0xff, sizeof(padded));  // NaNs, which are then taken off the counts
     std::memcpy(padded, block.data + (block.count - tail) * sizeof(Bits), tail * sizeof(Bits));
     masked_ = true;
-    AddVectors({reinterpret_cast<const char*>(padded), kLanes});
+    AddVectors(BlockOf(padded, kLanes));
     totals_.found.count -= static_cast<int64_t>(kLanes - tail);
     totals_.found.nan_count -= static_cast<int64_t>(kLanes - tail);
   }
@@ -91,10 +98,10 @@ class FloatTotals {
  private:
   using Bits = typename Format::Bits;
 
-  static Scalar ValueOf(int64_t extreme) {
+  static double ValueOf(int64_t extreme) {
     const auto size = static_cast<Bits>(Magnitude(extreme));
     std::conditional_t<sizeof(Bits) == 8, double, float> value = 0;
-    Decode(Format::kDType, {reinterpret_cast<const char*>(&size), 1}, &value);
+    Decode(Format::kDType, BlockOf(&size, 1), &value);
     return extreme < 0 ? -value : value;
   }
 
@@ -120,9 +127,24 @@ class FloatTotals {
     if (tally.non_finite == static_cast<int64_t>(block.count)) return;
     low_ = (std::min)(low_, tally.low);
     high_ = (std::max)(high_, tally.high);
+    AddMoments(block, tally);
     if (sizeof(Bits) == 8 && Reaches(tally, Mean::kHugeBits)) return AddHuge(block);
     totals_.mean.Add(tally.sum);
     totals_.abs_mean.Add(tally.abs_sum);
+  }
+
+  /// The tally's sum of squares serves for most data. Where it would cancel, overflow or underflow,
+  /// the block is read again, from the cache, with its min for a pivot.
+  void AddMoments(Block block, const Tally& tally) {
+    const int64_t finite = static_cast<int64_t>(block.count) - tally.non_finite;
+    const double low = ValueOf(tally.low);
+    const double scale = totals_.moments.Rescale((std::max)(-low, ValueOf(tally.high)));
+    if (tally.low == tally.high) return totals_.moments.Add(low, {finite, 0, 0});
+    const Deviations from_zero{finite, tally.sum, tally.squares};
+    if (scale == 1 && from_zero.is_accurate()) return totals_.moments.Add(0.0, from_zero);
+    const auto pivot = static_cast<Bits>(tally.low < 0 ? -tally.low | kLowest<Bits> : tally.low);
+    totals_.moments.Add(low, RunKernel<DeviationKernel<Format>>(path_, block, finite, pivot, scale,
+                                                                Opaque(low * scale)));
   }
 
   /// Sums a block of doubles that may have overflowed the kernel's sums.
@@ -143,5 +165,20 @@ class FloatTotals {
   Path path_;
   bool masked_ = false;
 };
+
+/// The statistics of the float64s whose bits `produce` passes, one by one, to its argument.
+template <typename Produce>
+Statistics SummarizeBits(Path path, const Produce& produce) {
+  FloatTotals<Float64Format> totals(path);
+  uint64_t batch[kBufferBytes / sizeof(uint64_t)];
+  size_t size = 0;
+  const auto flush = [&] { totals.Add(BlockOf(batch, std::exchange(size, 0))); };
+  produce([&](uint64_t bits) {
+    batch[size++] = bits;
+    if (size == std::size(batch)) flush();
+  });
+  flush();
+  return totals.Finish();
+}
 
 }  // namespace opvet::detail

@@ -112,10 +112,19 @@ constexpr bool IsFloat8(DType dtype) {
 }
 
 constexpr bool IsReadable(DType dtype) {
-  return (dtype >= DType::kBool && dtype <= DType::kFloat64) || IsFloat8(dtype);
+  return (dtype >= DType::kBool && dtype <= DType::kComplex128) || IsFloat8(dtype);
 }
 
 constexpr bool IsFloating(DType dtype) { return InfoOf(dtype).family == DTypeFamily::kFloating; }
+
+constexpr bool IsComplex(DType dtype) { return InfoOf(dtype).family == DTypeFamily::kComplex; }
+
+/// The dtype of each half of a complex one. Any other is its own.
+constexpr DType PartOf(DType dtype) {
+  if (dtype == DType::kComplex32) return DType::kFloat16;
+  if (dtype == DType::kComplex64) return DType::kFloat32;
+  return dtype == DType::kComplex128 ? DType::kFloat64 : dtype;
+}
 
 constexpr int64_t WidthOf(DType dtype) { return BitWidth(dtype) / 8; }
 
@@ -129,9 +138,17 @@ inline int64_t CountOf(const TensorView& tensor) {
 /// Must pass before any read of a tensor's memory.
 Report CheckReadable(std::string_view subject, const TensorView& tensor);
 
+/// Refuses a complex tensor, on behalf of the `work` that needs real numbers.
+Report CheckReal(std::string_view subject, DType dtype, Text work);
+
+enum class DTypeMatch : uint8_t {
+  kSame,
+  kAnyPrecision,  ///< two floating dtypes may differ, and so may two complex ones
+};
+
 /// Checks that two tensors are readable and have the same dtype and shape.
 Report CheckAlike(std::string_view subject, const TensorView& tensor, std::string_view other_name,
-                  const TensorView& other);
+                  const TensorView& other, DTypeMatch match = DTypeMatch::kSame);
 
 }  // namespace detail
 }  // namespace opvet

@@ -56,9 +56,9 @@ OPVET_INLINE Report CheckReadable(std::string_view subject, const TensorView& te
             .WithHelp("copy it to the CPU to check its values");
   }
   if (!IsReadable(tensor.dtype())) {
-    report.Merge(
-        Mismatch(code::kDTypeNotAllowed, subject, "has dtype {}, expected {}",
-                 {tensor.dtype(), "bool, or an integer or floating type of 8 to 64 bits"}));
+    report.Merge(Mismatch(
+        code::kDTypeNotAllowed, subject, "has dtype {}, expected {}",
+        {tensor.dtype(), "bool, complex, or an integer or floating type of 8 to 64 bits"}));
   }
   if (!shape.is_static() && IsWellFormed(shape)) {
     report.Merge(
@@ -77,11 +77,21 @@ OPVET_INLINE Report CheckReadable(std::string_view subject, const TensorView& te
   return CheckExtent(subject, tensor, bytes->size());
 }
 
+OPVET_INLINE Report CheckReal(std::string_view subject, DType dtype, Text work) {
+  if (!IsComplex(dtype)) return {};
+  return Mismatch(code::kDTypeNotAllowed, subject, "has dtype {}, expected {} for {}",
+                  {dtype, "a real one", work});
+}
+
 OPVET_INLINE Report CheckAlike(std::string_view subject, const TensorView& tensor,
-                               std::string_view other_name, const TensorView& other) {
+                               std::string_view other_name, const TensorView& other,
+                               DTypeMatch match) {
   Report report = CheckReadable(subject, tensor);
   if (!report.Merge(CheckReadable(other_name, other)).ok()) return report;
-  if (tensor.dtype() != other.dtype()) {
+  const bool may_differ = match == DTypeMatch::kAnyPrecision &&
+                          IsFloating(PartOf(tensor.dtype())) &&
+                          InfoOf(tensor.dtype()).family == InfoOf(other.dtype()).family;
+  if (tensor.dtype() != other.dtype() && !may_differ) {
     report = DTypeMismatch(subject, tensor.dtype(), other.dtype(), other_name);
   }
   if (tensor.shape() != other.shape()) {

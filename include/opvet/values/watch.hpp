@@ -12,7 +12,7 @@
 #include "opvet/core/callable.hpp"
 #include "opvet/values/close.hpp"
 #include "opvet/values/metric.hpp"
-#include "opvet/values/statistics.hpp"
+#include "opvet/values/summarize.hpp"
 
 namespace opvet {
 namespace detail {
@@ -34,6 +34,14 @@ struct Measurement {
     return InRange<int64_t>(value.magnitude()) ? visit(static_cast<int64_t>(value.magnitude()))
                                                : visit(value.magnitude());
   }
+};
+
+/// A tensor, and its statistics if they are known already.
+struct Observed {
+  Statistics Summary() const { return statistics != nullptr ? *statistics : Summarize(tensor); }
+
+  const TensorView& tensor;
+  const Statistics* statistics = nullptr;
 };
 
 }  // namespace detail
@@ -83,23 +91,32 @@ class Watch {
   Report Validate(std::string_view subject, const TensorView& tensor,
                   const TensorView& previous = {}) const;
 
+  /// Applies the watch to statistics, such as merged ones or those that a GPU computed. It is an
+  /// error if they contradict themselves, or lack what the metric needs.
+  Report Validate(std::string_view subject, const Statistics& statistics) const;
+
  private:
-  Report Apply(std::string_view subject, const TensorView& tensor,
-               const TensorView& previous) const;
+  friend class TensorStore;
+
+  /// Requires a sound definition.
+  Report Apply(std::string_view subject, const detail::Observed& current,
+               const detail::Observed& previous) const;
+
+  /// These two require `StandardFloatMode`, and arguments that suit the metric.
+  Report Judge(std::string_view subject, const Statistics& statistics) const;
+  Report Judge(std::string_view subject, const detail::Observed& current,
+               const detail::Observed& previous) const;
 
   Report ReportNonFinite(std::string_view subject, const TensorView& tensor,
                          const Statistics& found) const;
 
-  detail::Measurement Measure(const TensorView& tensor, const Statistics& now,
-                              const TensorView& previous, const Statistics& before) const;
+  /// For the metrics that statistics cannot give. Empty if an empty tensor has none.
+  std::optional<Scalar> MeasureElements(const TensorView& tensor, const TensorView& previous,
+                                        const Statistics& before) const;
 
-  /// An integer modulo 2^64.
-  static uint64_t Wrapped(const Scalar& integer) {
-    return integer.is_negative() ? 0 - integer.magnitude() : integer.magnitude();
-  }
-
-  /// Where the metric is the doing of one element, that is the subject.
-  OPVET_COLD Report Hit(std::string_view subject, const TensorView& tensor, const Statistics& now,
+  /// Where the metric is the doing of one element of a `tensor` that is present, that is the
+  /// subject.
+  OPVET_COLD Report Hit(std::string_view subject, const TensorView& tensor,
                         const detail::Measurement& measured) const;
 
   Metric metric_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "opvet/values/consistency.hpp"
+#include "opvet/values/measure.hpp"
 #include "opvet/values/mismatches.hpp"
 #include "opvet/values/watch.hpp"
 
@@ -70,7 +72,7 @@ OPVET_INLINE Report Watch::ValidateDefinition() const {
   const bool ranged = metric_ == Metric::kRangePercentage;
   const bool finite = detail::SizeBits(start_) < detail::kInfinityBits &&
                       detail::SizeBits(end_) < detail::kInfinityBits;
-  require(metric_ <= Metric::kUpdateRatio, "metric", "is not a known one");
+  require(metric_ <= Metric::kStddev, "metric", "is not a known one");
   require(has_range_ || !ranged, "range", "is missing, and {0} needs one");
   require(!has_range_ || ranged, "range", "does not apply to {0}");
   require(finite && start_ <= end_, "range", "is [{1}, {2}], expected finite ends in order");
@@ -84,40 +86,79 @@ OPVET_INLINE Report Watch::ValidateDefinition() const {
 OPVET_INLINE Report Watch::Validate(std::string_view subject, const TensorView& tensor,
                                     const TensorView& previous) const {
   OPVET_RETURN_IF_ERROR(ValidateDefinition());
-  const bool paired = needs_previous() && previous.is_present();
-  OPVET_RETURN_IF_ERROR(paired ? detail::CheckAlike(subject, tensor, "previous", previous)
-                               : detail::CheckReadable(subject, tensor));
-  const detail::StandardFloatMode mode;
-  return Apply(subject, tensor, previous);
+  return Apply(subject, {tensor}, {previous});
 }
 
-OPVET_NOINLINE OPVET_INLINE Report Watch::Apply(std::string_view subject, const TensorView& tensor,
-                                                const TensorView& previous) const {
-  const Statistics now = detail::Summarize(tensor);
+OPVET_INLINE Report Watch::Validate(std::string_view subject, const Statistics& statistics) const {
+  OPVET_RETURN_IF_ERROR(ValidateDefinition());
+  if (detail::NeedsElements(metric_)) {
+    return Fail(code::kBadArgument, subject, "has only statistics, and its {} needs the elements",
+                {metric_});
+  }
+  const detail::StandardFloatMode mode;
+  return Judge(subject, statistics);
+}
+
+OPVET_NOINLINE OPVET_INLINE Report Watch::Judge(std::string_view subject,
+                                                const Statistics& statistics) const {
+  OPVET_RETURN_IF_ERROR(detail::CheckConsistent(subject, statistics));
+  const int64_t non_finite = statistics.count - statistics.finite_count;
+  if (non_finite > 0 && !detail::CountsNonFinite(metric_)) {
+    return detail::Extended(
+        Fail(code::kNotFinite, subject, "is not finite"),
+        detail::FailureShare(non_finite, statistics.count) +
+            detail::NonFiniteShare(statistics.nan_count, non_finite - statistics.nan_count));
+  }
+  const std::optional<Scalar> value = detail::MetricOf(metric_, statistics);
+  if (!value && statistics.count == 0) return detail::NoElements(subject, metric_);
+  if (!value) {
+    return Fail(code::kBadArgument, subject, "has statistics without {}, which its {} needs",
+                {detail::FieldsOf(metric_), metric_});
+  }
+  return holds_({*value}) ? Report() : Hit(subject, {}, {*value});
+}
+
+OPVET_INLINE Report Watch::Apply(std::string_view subject, const detail::Observed& current,
+                                 const detail::Observed& previous) const {
+  const TensorView& tensor = current.tensor;
+  const bool paired = needs_previous() && previous.tensor.is_present();
+  OPVET_RETURN_IF_ERROR(paired ? detail::CheckAlike(subject, tensor, "previous", previous.tensor)
+                               : detail::CheckReadable(subject, tensor));
+  if (detail::IsComplex(tensor.dtype()) && !detail::AppliesToComplex(metric_)) {
+    return detail::CheckReal(subject, tensor.dtype(), detail::Format("its {}", {metric_}));
+  }
+  const detail::StandardFloatMode mode;
+  return Judge(subject, current, previous);
+}
+
+OPVET_NOINLINE OPVET_INLINE Report Watch::Judge(std::string_view subject,
+                                                const detail::Observed& current,
+                                                const detail::Observed& previous) const {
+  const TensorView& tensor = current.tensor;
+  const Statistics now = current.Summary();
   Statistics before;
   Report report = ReportNonFinite(subject, tensor, now);
-  if (needs_previous() && previous.is_present()) {
-    before = detail::Summarize(previous);
-    report.Merge(ReportNonFinite(subject, previous, before).WithRole("previous"));
+  if (needs_previous() && previous.tensor.is_present()) {
+    before = previous.Summary();
+    report.Merge(ReportNonFinite(subject, previous.tensor, before).WithRole("previous"));
   } else if (needs_previous()) {
     report.Merge(Fail(code::kMissingPreviousStep, subject,
                       "has no previous step, which its {} needs", {metric_}));
   }
   if (!report.ok()) return report;
-  const bool needs_elements =
-      (metric_ >= Metric::kMin && metric_ <= Metric::kAbsMean) || metric_ == Metric::kUpdateRatio;
-  if (now.count == 0 && needs_elements) {
-    return Warn(code::kEmptyTensor, subject,
-                detail::Format("has no elements, and so no {}", {metric_}));
-  }
-  const detail::Measurement measured = Measure(tensor, now, previous, before);
-  if (!holds_(measured)) report.Merge(Hit(subject, tensor, now, measured));
+  const std::optional<Scalar> value = detail::NeedsElements(metric_)
+                                          ? MeasureElements(tensor, previous.tensor, before)
+                                          : detail::MetricOf(metric_, now);
+  if (!value) return detail::NoElements(subject, metric_);
+  const bool narrow = detail::IsExtreme(metric_) && detail::IsFloating(tensor.dtype()) &&
+                      tensor.dtype() != DType::kFloat64;
+  if (!holds_({*value, narrow})) report.Merge(Hit(subject, tensor, {*value, narrow}));
   return report;
 }
 
 OPVET_INLINE Report Watch::ReportNonFinite(std::string_view subject, const TensorView& tensor,
                                            const Statistics& found) const {
-  if (found.finite_count == found.count || metric_ == Metric::kNonFiniteCount) return {};
+  if (found.finite_count == found.count || detail::CountsNonFinite(metric_)) return {};
   Report report = detail::NotFinite(subject, tensor, found);
   if (tolerance_.equal_nan && found.finite_count + found.nan_count == found.count) {
     report = report.AsWarnings();
@@ -125,70 +166,40 @@ OPVET_INLINE Report Watch::ReportNonFinite(std::string_view subject, const Tenso
   return report;
 }
 
-OPVET_INLINE detail::Measurement Watch::Measure(const TensorView& tensor, const Statistics& now,
-                                                const TensorView& previous,
-                                                const Statistics& before) const {
-  const DType dtype = tensor.dtype();
-  const auto percentage = [&now](int64_t part) {
-    const double hundredfold = detail::Opaque(100 * static_cast<double>(part));
-    return now.count == 0 ? 0.0 : hundredfold / static_cast<double>(now.count);
-  };
-  switch (metric_) {
-    case Metric::kNonFiniteCount:
-      return {now.count - now.finite_count};
-    case Metric::kMin:
-      return {*now.min, dtype != DType::kFloat64};
-    case Metric::kMax:
-      return {*now.max, dtype != DType::kFloat64};
-    case Metric::kSpread:
-      return {detail::IsFloating(dtype) ? Scalar(now.max->real() - now.min->real())
-                                        : Scalar(Wrapped(*now.max) - Wrapped(*now.min))};
-    case Metric::kMean:
-      return {*now.mean};
-    case Metric::kAbsMean:
-      return {*now.abs_mean};
-    case Metric::kZeroPercentage:
-      return {percentage(now.zero_count)};
-    case Metric::kRangePercentage:
-      return {percentage(now.count - detail::VisitElementType(dtype, [&](auto zero) {
-                           return detail::FindFailures<decltype(zero)>(
-                                      tensor, Between(start_, end_), detail::Search::kAll)
-                               .count;
-                         }))};
-    case Metric::kChangedCount:
-      return {detail::FindMismatches(tensor, previous, tolerance_).count()};
-    case Metric::kUpdateRatio:
-      break;
+OPVET_INLINE std::optional<Scalar> Watch::MeasureElements(const TensorView& tensor,
+                                                          const TensorView& previous,
+                                                          const Statistics& before) const {
+  if (metric_ == Metric::kChangedCount) {
+    return detail::FindMismatches(tensor, previous, tolerance_).count();
   }
-  const Statistics change = detail::VisitElementType(dtype, [&](auto zero) {
+  const int64_t count = detail::CountOf(tensor);
+  if (metric_ == Metric::kRangePercentage) {
+    const int64_t outside = detail::VisitElementType(tensor.dtype(), [&](auto zero) {
+      return detail::FindFailures<decltype(zero)>(tensor, Between(start_, end_),
+                                                  detail::Search::kAll)
+          .count;
+    });
+    return detail::Percentage(count - outside, count);
+  }
+  if (count == 0) return std::nullopt;
+  const Statistics change = detail::VisitElementType(tensor.dtype(), [&](auto zero) {
     return detail::Difference<decltype(zero)>(tensor, previous, 0).Summarize();
   });
-  if (change.finite_count < change.count) return {detail::FromBits(detail::kInfinityBits)};
-  return {*change.abs_mean / (*before.abs_mean + 1e-9)};
+  if (change.finite_count < change.count) return detail::FromBits(detail::kInfinityBits);
+  return *change.abs_mean / (*before.abs_mean + 1e-9);
 }
 
 OPVET_INLINE Report Watch::Hit(std::string_view subject, const TensorView& tensor,
-                               const Statistics& now, const detail::Measurement& measured) const {
-  std::string name(subject);
-  std::string element_value;
-  if (metric_ == Metric::kNonFiniteCount && now.finite_count < now.count) {
-    const Report first = detail::NotFinite(subject, tensor, now);
-    name = first[0].subject;
-    element_value = first[0].actual;
+                               const detail::Measurement& measured) const {
+  const std::string value = measured.As([](auto number) { return detail::ShowDecoded(number); });
+  const std::optional<detail::Culprit> culprit =
+      tensor.is_present() ? detail::Blame(metric_, measured.value, subject, tensor) : std::nullopt;
+  if (!culprit) {
+    return Mismatch(code::kWatchHit, subject, "has {2} {0}, expected {1}",
+                    {value, expected_, metric_});
   }
-  const std::string value = measured.As([](auto number) { return detail::Show(number); });
-  if (metric_ == Metric::kMin || metric_ == Metric::kMax) {
-    const int64_t position = detail::VisitElementType(tensor.dtype(), [&](auto zero) {
-      const auto differs = [&](const Scalar& element) { return element != measured.value; };
-      return detail::FindFailures<decltype(zero)>(tensor, differs, detail::Search::kFirst).position;
-    });
-    name = detail::ElementName(subject, tensor.shape(), position);
-    element_value = value;
-  }
-  return Mismatch(code::kWatchHit, name,
-                  element_value.empty() ? "has {2} {0}, expected {1}"
-                                        : "is {3}, making the {2} {0}, expected {1}",
-                  {value, expected_, metric_, element_value});
+  return Mismatch(code::kWatchHit, culprit->name, "is {3}, making the {2} {0}, expected {1}",
+                  {value, expected_, metric_, culprit->value});
 }
 
 }  // namespace opvet

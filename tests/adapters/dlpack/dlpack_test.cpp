@@ -36,6 +36,14 @@ TEST_CASE_FIXTURE(Host, "A DLTensor is accepted wherever a tensor is") {
         "error[missing-tensor]: `x` is missing");
 }
 
+TEST_CASE_FIXTURE(Host, "The values of a complex DLTensor are read") {
+  float parts[] = {3, 4, 0, 0, 0, -1, 2, 0};
+  tensor.data = parts;
+  tensor.dtype = {kDLComplex, 64, 1};
+  CHECK(Contents(tensor) == "complex64 [2, 2] [(3+4j), (0+0j), (0-1j), (2+0j)]");
+  CHECK(ComputeStatistics(tensor)->abs_max == 5);
+}
+
 TEST_CASE_FIXTURE(Host, "An op's arguments may be DLTensors and TensorViews") {
   tensor.strides = strides;
   ArgChecker args("add");

@@ -1,10 +1,11 @@
-// Threads share one registry, dialect and graph. ThreadSanitizer fails the run if they race.
+// Threads share one registry, dialect, graph and store. ThreadSanitizer fails the run if they race.
 #include <atomic>
 #include <cstdio>
 #include <thread>
 #include <vector>
 
 #include "opvet/graph.hpp"
+#include "opvet/values.hpp"
 
 namespace {
 
@@ -44,11 +45,17 @@ int main() {
   graph.AddNode("d", "eagre", {"z"}, {"v"});
   graph.AddOutput("z");
 
+  const float weights[] = {3, 4};
+  opvet::TensorStore store;
+  store.Put("w", {weights, opvet::DType::kFloat32, {2}}).OrThrow();
+
   std::vector<std::string> reports(kThreads);
   std::vector<std::thread> threads;
   for (std::string& report : reports) {
     threads.emplace_back([&] {
       for (int round = 0; round < 100; ++round) report = verifier.Verify(graph).ToString();
+      report += '\n' + store.Read("w", "[1:]")->statistics->ToString();
+      report += '\n' + store.ValidateAll({opvet::Metric::kNorm, opvet::AtMost(1)}).ToString();
     });
   }
   for (std::thread& thread : threads) thread.join();
