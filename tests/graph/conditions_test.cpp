@@ -211,4 +211,26 @@ TEST_CASE("a search that gives up says so") {
         "  help: give narrower ranges, or more sizes; p: a == b");
 }
 
+TEST_CASE("a guard is a condition that no node needs") {
+  Graph graph = OneNode("halve", {{kN}});
+  graph.AddGuard(Condition::AtMost(kN, 8));
+  CHECK(Verified(graph) == "ok; p: n % 2 == 0; (guards): n <= 8");
+  CHECK(Verified(graph, SizeOptions().Set("n", 8)) == "ok");
+  CHECK(Verified(graph, SizeOptions().Set("n", 10)) ==
+        "error[no-valid-size]: node `(guards)`: needs `n <= 8`\n  help: it fails at `n` = 10");
+}
+
+TEST_CASE("a traced shape replaces no expression, and refuses no given size") {
+  const Ops ops;
+  Graph graph = OneNode("halve", {{kN}});
+  graph.Declare("y", {kF32, {4}});
+  const Verifier verifier(Dialect("test", &ops.registry).TracedShapes());
+  Findings findings;
+  CHECK(Outcome(verifier.Verify(graph, &findings)) == "ok");
+  CHECK(findings.Find("y")->ToString() == "float32 [n // 2]");
+  CHECK(Outcome(verifier.Verify(graph, SizeOptions().Set("n", 6))) ==
+        "warning[declaration-mismatch]: node `p` (halve): value `y` is declared as float32 [4], "
+        "but is float32 [3]");
+}
+
 }  // namespace opvet::conditions_test

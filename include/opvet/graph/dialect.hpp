@@ -47,6 +47,7 @@ struct DialectRules {
   bool has_closed_scopes = false;
   bool has_loose_names = false;
   bool has_pure_rules = false;
+  bool has_traced_shapes = false;
   bool needs_declarations = false;
   bool needs_unique_node_names = true;
 };
@@ -100,6 +101,11 @@ class Dialect {
   /// Schemas look at nothing but a node's attributes and the specs of its inputs, so a node that
   /// repeats an earlier one need not be checked again.
   Dialect& PureRules() { return Set(&rules_.has_pure_rules, true); }
+
+  /// Declared shapes were simplified for the sizes of one trace. So a number in one replaces no
+  /// inferred expression, and at given sizes one that no longer fits is a warning. Those of a
+  /// subgraph that always runs count as the outermost graph's do.
+  Dialect& TracedShapes() { return Set(&rules_.has_traced_shapes, true); }
 
   /// Two nodes of one graph may have the same name.
   Dialect& AllowRepeatedNodeNames() { return Set(&rules_.needs_unique_node_names, false); }

@@ -196,15 +196,16 @@ class Frame {
   }
 
   /// Exporters annotate a subgraph from one trace of it, and runtimes ignore those shapes; so only
-  /// in the outermost graph is a wrong one an error.
+  /// in the outermost graph is a wrong one an error, unless the dialect traces all graphs alike.
   void CheckDeclaration(std::string_view name, const ValueSpec& declared, ValueSpec* inferred) {
-    const Trust trust = TrustAt(place_.depth == 0 ? Runs::kAlways : Runs::kMaybe);
+    const bool is_held = place_.depth == 0 || shared_.rules.has_traced_shapes;
+    const Trust trust = TrustAt(is_held ? place_.runs : Runs::kMaybe);
     Blame(Reconcile(name, declared, Trusted(declared), trust, inferred));
   }
 
   Trust TrustAt(Runs runs) const {
-    const bool is_loose = shared_.rules.has_loose_names;
-    return {runs == Runs::kAlways, is_loose, is_loose && shared_.given.values != nullptr};
+    const bool is_traced = shared_.rules.has_loose_names || shared_.rules.has_traced_shapes;
+    return {runs == Runs::kAlways, is_traced, is_traced && shared_.given.values != nullptr};
   }
 
   /// Makes the next value ready.

@@ -14,6 +14,7 @@
 #include "opvet/ops/op_registry.hpp"
 #include "opvet/ops/value_names.hpp"
 #include "opvet/ops/value_spec.hpp"
+#include "opvet/sizes/condition.hpp"
 
 namespace opvet {
 
@@ -66,6 +67,7 @@ struct GraphLists {
   StableList<Node> nodes;
   NamedValues declarations;
   NamedValues outputs;
+  StableList<Condition> guards;
   StableList<Function> functions;
 };
 
@@ -102,6 +104,10 @@ class Graph {
   /// `spec` declares it too.
   void AddOutput(std::string_view name, ValueSpec spec = {});
 
+  /// What the graph demands of its inputs' named sizes, besides what its nodes do. Only the
+  /// outermost graph's guards count.
+  void AddGuard(Condition condition);
+
   /// An op that is defined by a graph, for the nodes of this graph and of all within it. Only the
   /// outermost graph's functions count. The reference stays valid as more are added.
   Function& AddFunction(std::string_view domain, std::string_view name);
@@ -112,6 +118,7 @@ class Graph {
   const detail::StableList<Node>& nodes() const { return parts_.nodes; }
   const detail::NamedValues& declarations() const { return parts_.declarations; }
   const detail::NamedValues& outputs() const { return parts_.outputs; }
+  const detail::StableList<Condition>& guards() const { return parts_.guards; }
   const detail::StableList<Function>& functions() const { return parts_.functions; }
 
  private:

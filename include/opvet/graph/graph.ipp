@@ -34,6 +34,10 @@ OPVET_INLINE void Graph::AddOutput(std::string_view name, ValueSpec spec) {
   parts_.outputs.emplace_back(NamedValue{std::string(name), std::move(spec)});
 }
 
+OPVET_INLINE void Graph::AddGuard(Condition condition) {
+  parts_.guards.emplace_back(std::move(condition));
+}
+
 OPVET_INLINE Graph& Node::AddSubgraph(std::string_view attr) {
   Subgraph subgraph{std::string(attr), std::make_shared<Graph>()};
   if (subgraphs.size() == subgraphs.capacity()) subgraphs.reserve(2 * subgraphs.size() + 2);

@@ -35,6 +35,10 @@ class GraphWalk : public Frame {
       ++position_;
     }
     node_ = nullptr;
+    if (place_.parent == nullptr) {
+      for (const Condition& guard : graph_.guards())
+        Blame(shared_.sizes.AddGuard(guard, shared_.given.values));
+    }
     Outputs outputs;
     outputs.reserve(graph_.outputs().size());
     for (const NamedValue& output : graph_.outputs()) {

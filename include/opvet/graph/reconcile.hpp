@@ -28,6 +28,7 @@ inline void FillUnknownSizes(const Shape& declared, Shape* shape) {
 inline Report Reconcile(std::string_view name, const ValueSpec& written, const ValueSpec& declared,
                         Trust trust, ValueSpec* inferred) {
   if (OPVET_UNLIKELY(!IsWellFormed(declared.shape))) {
+    if (trust.is_outdated) return {};  // such as `n - 1` for an empty input
     return ExplainMalformed(name, declared.shape).WithRole("value");
   }
   const bool types_conflict = TypesConflict(declared, *inferred);

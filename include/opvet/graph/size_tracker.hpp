@@ -80,6 +80,21 @@ class SizeTracker {
     return std::move(report).WithHelp(Example(ConditionParts::Constant(false), node));
   }
 
+  /// Records a guard, with any `values` for its names. One that they decide is left out: the
+  /// verifier holds given sizes to the conditions that it found without them.
+  Report AddGuard(Condition guard, const SizeValues* values) {
+    if (values != nullptr) {
+      guard = MapSizes(guard, [values](const Dim& size) { return size.Substitute(*values); });
+      if (!ConditionParts(guard).is_open()) return {};
+    }
+    const auto label = [] { return std::string("(guards)"); };
+    const auto retry = [](SizeMap /*map*/) { return Report(); };
+    const NodeView source{{}, "", label, retry, /*can_retry=*/false, Runs::kAlways};
+    Report report = guard.is_false() ? Contradiction(guard, {}, source) : Record({guard}, source);
+    // A guard that fixes a size means to.
+    return report.ok() ? Report() : std::move(report).WithNode(label());
+  }
+
   std::vector<SizeCondition> Finish() {
     std::vector<SizeCondition> conditions;
     for (Ledger::Entry& entry : ledger_.Finish()) {
@@ -148,6 +163,8 @@ class SizeTracker {
       if (term.coefficient < 0) return false;
       for (const ExpressionPtr& factor : term.factors) {
         if (factor->kind == Expression::kMin || factor->kind == Expression::kMod) return false;
+        if (factor->kind == Expression::kFloorDiv && ToDim(factor->operands[1]).is_named())
+          return false;
       }
     }
     return true;
