@@ -19,7 +19,7 @@ import torch._export.verifier
 import torch._higher_order_ops
 
 LIBRARIES = ("aten", "prims")
-TAGS = {"c": "core", "v": "view_copy", "p": "pointwise"}
+TAGS = {"c": "core", "v": "view_copy", "r": "inplace_view"}
 TYPES = {
     "Tensor": "T",
     "int": "i",
@@ -50,11 +50,31 @@ def spell_type(kind: Any) -> str:
     return TYPES.get(str(kind), "x")
 
 
+def spell_default(parameter: Any) -> str:
+    """Empty for None, and for a default that the notation cannot hold."""
+    kind, value = spell_type(parameter.real_type)[0], parameter.default_value
+    if value is None or kind not in "ifbnsd":
+        return ""
+    if kind == "d":
+        return {4: "int64"}[value]
+    text = str(int(value) if isinstance(value, bool) else value).replace(", ", ",")
+    return text if re.fullmatch(r"[-\w.,\[\]]+", text) else ""
+
+
+def is_written(parameter: Any) -> bool:
+    return bool(parameter.alias_info and parameter.alias_info.is_write)
+
+
+def is_out(parameter: Any) -> bool:
+    return parameter.kwarg_only and is_written(parameter)
+
+
 def spell_parameter(parameter: Any) -> str:
     marks = (
-        ("~", bool(parameter.N)),
+        (f"~{parameter.N}", bool(parameter.N)),
         ("*", parameter.kwarg_only),
-        ("=", parameter.has_default_value()),
+        ("!", is_written(parameter)),
+        ("=" + spell_default(parameter), parameter.has_default_value()),
     )
     suffix = "".join(mark for mark, applies in marks if applies)
     return f"{parameter.name}:{spell_type(parameter.real_type)}{suffix}"
@@ -62,9 +82,45 @@ def spell_parameter(parameter: Any) -> str:
 
 def spell_results(schema: Any) -> str:
     types = [spell_type(result.real_type) for result in schema.returns]
+    if types == ["T["]:
+        return "L"
     if any("[" in kind or "x" in kind for kind in types):
         return "*"
     return "".join("T" if kind[0] == "T" else "n" for kind in types)
+
+
+def full_name(schema: Any) -> str:
+    overload = "." + schema.overload_name if schema.overload_name else ""
+    return str(schema.name.split("::")[1] + overload)
+
+
+def operands(schema: Any) -> list[tuple[str, str]]:
+    """What an operator shares with its variants. A factory's `out` variant has no options."""
+    options = ("dtype", "layout", "device", "pin_memory")
+    return [
+        (p.name, spell_type(p.real_type))
+        for p in schema.arguments
+        if not is_out(p) and not (p.kwarg_only and p.name in options)
+    ]
+
+
+def base_of(schema: Any, tags: list[Any]) -> str:
+    """The operator of which this is the in-place, `out` or `_copy` variant; else its own name."""
+    name = schema.name
+    if schema.is_mutable:
+        name = re.sub(r"::__i(\w+)__$", r"::__\1__", name)
+        name = re.sub(r"(?<!_)_$", "", name)
+    names = [name]
+    if name.endswith("_copy") and (torch.Tag.view_copy in tags or schema.is_mutable):
+        names.insert(0, name.removesuffix("_copy"))
+    for name in names:
+        for base in torch._C._jit_get_schemas_for_operator(name):
+            is_view = any(result.alias_info for result in base.returns)
+            if base.is_mutable and any(map(is_out, base.arguments)):
+                continue
+            if operands(base) == operands(schema) and (is_view or name == names[-1]):
+                return full_name(base)
+    return full_name(schema)
 
 
 def operators() -> Iterator[tuple[str, Entry]]:
@@ -79,8 +135,10 @@ def operators() -> Iterator[tuple[str, Entry]]:
         if library == "prims" or torch._C._should_allow_numbers_as_tensors(name):
             flags += "n"
         parameters = " ".join(map(spell_parameter, schema.arguments))
-        overload = "." + schema.overload_name if schema.overload_name else ""
-        yield name + overload, Entry(library, flags, parameters, spell_results(schema))
+        word, base = full_name(schema), base_of(schema, tags)
+        if base != word and library == "aten":
+            word += "=" + base
+        yield word, Entry(library, flags, parameters, spell_results(schema))
 
 
 def higher_order_operators() -> Iterator[tuple[str, Entry]]:
@@ -134,7 +192,7 @@ def main() -> None:
         "",
         '#include "opvet/opsets/aten/op_entry.hpp"',
         "",
-        "namespace opvet::detail::pt2 {",
+        "namespace opvet::aten::detail {",
         "",
         f"inline constexpr int64_t kTableRelease = Release({version});",
         "",
@@ -144,7 +202,7 @@ def main() -> None:
         lines.append(f"inline constexpr OpEntry k{domain.title().replace('_', '')}Ops[] = {{")
         lines += ['{"' + '","'.join(row[1:]) + '"},' for row in rows if row[0] == domain]
         lines.append("};")
-    lines += ["// clang-format on", "", "}  // namespace opvet::detail::pt2"]
+    lines += ["// clang-format on", "", "}  // namespace opvet::aten::detail"]
     sys.stdout.write("\n".join(lines) + "\n")
 
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <filesystem>
 #include <fstream>
@@ -28,6 +29,10 @@ std::string WhyNotZip(const std::string& path) {
 
 }  // namespace
 
+opvet::Report Archive::Shorter(const std::string& name) {
+  return opvet::Fail("unreadable-file", name, "is damaged: it is shorter than the directory says").WithRole("entry");
+}
+
 opvet::Result<Archive> Archive::Open(const std::string& path) {
   std::error_code failure;
   const uintmax_t size = std::filesystem::file_size(path, failure);
@@ -46,9 +51,10 @@ opvet::Result<Archive> Archive::Open(const std::string& path) {
   }
   Archive archive;
   archive.zip_.reset(zip, zip_discard);
+  archive.file_size_ = size;
   zip_stat_t entry;
   for (zip_uint64_t i = 0; zip_stat_index(zip, i, 0, &entry) == 0; ++i) {
-    archive.sizes_.emplace(entry.name, entry.size);
+    archive.entries_.emplace(entry.name, Entry{entry.size, entry.comp_size, entry.comp_method});
   }
   return archive;
 }
@@ -57,31 +63,34 @@ opvet::Result<std::string> Archive::Read(const std::string& name) const {
   const auto refuse = [&name](std::string_view code, std::string_view message) {
     return opvet::Fail(code, name, message).WithRole("entry");
   };
-  const auto found = sizes_.find(name);
-  if (found == sizes_.end()) return refuse("unreadable-file", "is missing");
-  const uint64_t size = found->second;
+  const auto found = entries_.find(name);
+  if (found == entries_.end()) return refuse("unreadable-file", "is missing");
+  const uint64_t size = found->second.size;
   if (size > kMaxEntryBytes) {
     return refuse("limit-exceeded", fmt::format("has {} bytes, expected at most 1 GiB", size));
   }
+
+  if (found->second.is_short()) return Shorter(name);
 
   const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(
       zip_fopen(zip_.get(), name.c_str(), 0), zip_fclose);
   if (!file) {
     return refuse("unreadable-file", fmt::format("cannot be read: {}", zip_strerror(zip_.get())));
   }
-  // The text grows as it arrives, since the stated size may be false.
   std::string text;
+  text.reserve(std::min(size, file_size_));  // the stated size may be false
   std::array<char, 65536> chunk;
   while (text.size() <= size) {
     const zip_int64_t count = zip_fread(file.get(), chunk.data(), chunk.size());
-    if (count == 0) return text;
+    if (count == 0) break;
     if (count < 0) {
       return refuse("unreadable-file",
                     fmt::format("is damaged: {}", zip_file_strerror(file.get())));
     }
     text.append(chunk.data(), static_cast<size_t>(count));
   }
-  return refuse("unreadable-file", "is damaged: it is longer than the directory says");
+  if (text.size() == size) return text;
+  return text.size() < size ? Shorter(name) : refuse("unreadable-file", "is damaged: it is longer than the directory says");
 }
 
 }  // namespace opvet_check

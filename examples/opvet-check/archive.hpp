@@ -15,15 +15,29 @@ class Archive {
  public:
   static opvet::Result<Archive> Open(const std::string& path);
 
-  /// The size of each entry, by name.
-  const std::map<std::string, uint64_t>& sizes() const { return sizes_; }
+  /// What the directory says of an entry.
+  struct Entry {
+    uint64_t size;
+    uint64_t packed_size;
+    int method;  ///< such as `ZIP_CM_STORE`
+
+    /// Known without reading it only if it is not compressed.
+    bool is_short() const { return method == ZIP_CM_STORE && packed_size < size; }
+  };
+
+  const std::map<std::string, Entry>& entries() const { return entries_; }
+  bool Has(const std::string& name) const { return entries_.count(name) > 0; }
 
   /// Refuses an entry over 1 GiB without reading it.
   opvet::Result<std::string> Read(const std::string& name) const;
 
+ /// The error about an entry that ends early.
+  static opvet::Report Shorter(const std::string& name);
+
  private:
   std::shared_ptr<zip_t> zip_;
-  std::map<std::string, uint64_t> sizes_;
+  std::map<std::string, Entry> entries_;
+  uint64_t file_size_ = 0;
 };
 
 }  // namespace opvet_check

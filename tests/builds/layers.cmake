@@ -36,7 +36,7 @@ foreach(header IN LISTS headers)
   endif()
 
   file(READ ${INCLUDE}/opvet/${header} text)
-  if(header MATCHES "^opsets/onnx(runtime)?/" AND text MATCHES "opvet::detail")
+  if(header MATCHES "^opsets/" AND text MATCHES "opvet::detail")
     message(SEND_ERROR "${header} uses opvet::detail, but must do with the public API")
   endif()
 

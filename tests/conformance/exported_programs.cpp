@@ -64,7 +64,7 @@ bool IsRefusedFor(const opvet::Report& report, const std::string& fault,
 void ScoreProgram(const conformance::Path& folder, const Json& row, conformance::Score* score) {
   const std::string file = row.at("file");
   const auto check = [&](const std::string& dialect) {
-    return opvet_check::CheckPt2(folder / file, dialect);
+    return opvet_check::CheckPt2(folder / file, dialect, {});
   };
   const auto [report, findings, is_readable] = check(row.at("dialect"));
   const std::string detail = file + ": " + report.ToString();
@@ -83,24 +83,77 @@ void ScoreProgram(const conformance::Path& folder, const Json& row, conformance:
 }
 
 void ScoreOperator(const Json& row, conformance::Score* score) {
-  namespace pt2 = opvet::detail::pt2;
-  opvet::Node node;
-  pt2::SetTarget(row.at("name").get<std::string>(), pt2::kTableRelease, &node);
-  const pt2::OpEntry* entry = pt2::Catalog::Get().Find(node);
+  const std::string name = row.at("name");
+  const opvet::detail::pt2::Target target(name, 0);
+  const auto* op = opvet::aten::detail::Catalog::Get().Find(target.domain, target.op);
   score->Record("operators in the table, with their tags",
-                entry != nullptr && entry->Has('m') == row.at("mutable") &&
-                    entry->Has('c') == row.at("core") && entry->Has('v') == row.at("view_copy"),
+                op != nullptr && op->entry->Has('m') == row.at("mutable") &&
+                    op->entry->Has('c') == row.at("core") &&
+                    op->entry->Has('v') == row.at("view_copy"),
                 row.dump());
+  if (op != nullptr && row.at("core"))
+    score->Record("Core ATen operators with a rule", RuleOf(*op) != nullptr, name);
+}
+
+void ScoreEdge(const conformance::Path& folder, const Json& row, conformance::Score* score) {
+  const std::string file = row.at("file");
+  if (conformance::Path(file).extension() != ".pt2") return;
+  const opvet_check::Checked checked = opvet_check::CheckPt2(folder / file, "", {});
+  const opvet::Report& report = checked.report;
+  const std::map<std::string, bool> meets = {{"refuse", !report.ok()},
+                                             {"report", !report.empty()},
+                                             {"accept", report.ok()},
+                                             {"quiet", report.empty()}};
+  score->Record("edge cases", meets.at(row.at("expect")), file + ": " + report.ToString());
+  if (!report.ok()) return;
+  for (const auto& node : checked.findings.unchecked)
+    fmt::print("Unchecked in {}: {}.{}\n", file, node.domain, node.op);
+}
+
+/// `axes` has a number or the name of a size for each axis of each input.
+opvet::SizeOptions InputsAt(const Json& axes, const Json& sizes) {
+  opvet::SizeOptions options;
+  for (const auto& [input, dims] : axes.items()) {
+    opvet::IntList shape;
+    for (const Json& dim : dims)
+      shape.push_back(dim.is_string() ? sizes.at(dim.get<std::string>()) : dim);
+    options.SetInput(input, shape);
+  }
+  return options;
+}
+
+void ScoreSizes(const conformance::Path& folder, const Json& row, conformance::Score* score) {
+  if (!row.contains("pt2")) return;
+  const std::string file = row.at("pt2");
+  const opvet_check::Checked general = opvet_check::CheckPt2(folder / file, "", {});
+  score->Record("dynamic programs, with no diagnostic", general.report.empty(),
+                file + ": " + general.report.ToString());
+  for (const auto& node : general.findings.unchecked)
+    fmt::print("Unchecked in {}: {}.{}\n", file, node.domain, node.op);
+  for (const Json& point : row.at("points")) {
+    const bool runs = point.at("pt2_runs");
+    const opvet::Report report =
+        opvet_check::CheckPt2(folder / file, "", InputsAt(row.at("axes"), point.at("sizes")))
+            .report;
+    score->Record(runs ? "sizes that run, accepted" : "sizes that fail, refused",
+                  report.ok() == runs,
+                  file + ' ' + point.at("sizes").dump() + ": " + report.ToString());
+  }
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  const conformance::Path folder = conformance::CorpusFrom(argc, argv) / "export";
+  const conformance::Path corpus = conformance::CorpusFrom(argc, argv);
+  const conformance::Path folder = corpus / "export";
   conformance::Score score;
   for (const Json& row : conformance::ReadJsonLines(folder / "manifest.jsonl")) {
     ScoreProgram(folder, row, &score);
   }
   for (const Json& row : conformance::ReadJson(folder / "ops.json")) ScoreOperator(row, &score);
+  for (const Json& row : conformance::ReadJsonLines(corpus / "edges/manifest.jsonl"))
+    ScoreEdge(corpus / "edges", row, &score);
+  for (const Json& row : conformance::ReadJsonLines(corpus / "sizes/manifest.jsonl"))
+    ScoreSizes(corpus / "sizes", row, &score);
   return score.Finish("Exported programs");
 }

@@ -11,11 +11,15 @@ namespace {
 ProgramJson Calling(const std::string& op, const std::vector<Arg>& args,
                     const std::vector<int64_t>& result) {
   GraphJson graph;
-  graph.Input("x", Meta({1, 2, 2})).Input("w", Meta({2, 2})).Input("flag", Meta({}, 12));
-  graph.json["inputs"].push_back(One("as_sym_int", One("as_name", "n")));
-  graph.json["sym_int_values"]["n"] = One("as_expr", One("expr_str", "Symbol('s0')"));
+  graph.Input("x", Meta({1, 2, 2}))
+      .Input("w", Meta({2, 2}))
+      .Input("flag", Meta({}, 12))
+      .Input("index", Meta({2}, 5));
+  graph.json["inputs"].push_back(Symbol("n"));
+  graph.json["sym_int_values"]["n"] = Expression("Add(Symbol('s0', integer=True), Integer(-1))");
   ProgramJson program(graph.Call("y", op, args, Meta(result)).Output("y"));
   program.model["range_constraints"]["s0"] = {{"min_val", 2}, {"max_val", 9}};
+  program.model["guards_code"] = {"L['n'] % 2 == 0 or min(L['n'], L['x'].size()[1]) != 1"};
   return program;
 }
 
@@ -26,7 +30,7 @@ Arg Body(const Strings& inputs, const Json& meta) {
   return {"", graph.Output(inputs[0]).As("body")};
 }
 
-/// One for each shape rule, and for each kind of higher-order operator.
+/// One for each family of rules, and for each kind of higher-order operator.
 std::vector<ProgramJson> Programs() {
   const Json x = Tensor("x");
   const Json w = Tensor("w");
@@ -44,7 +48,17 @@ std::vector<ProgramJson> Programs() {
       Calling("aten.softmax.int", {self, dim}, {1, 2, 2}),
       Calling("aten.matmul.default", {self, {"other", w}}, {1, 2, 2}),
       Calling("aten.addmm.default", {{"self", w}, {"mat1", w}, {"mat2", w}}, {2, 2}),
-      Calling("aten.embedding.default", {{"weight", w}, {"indices", w}}, {2, 2, 2}),
+      Calling("aten.embedding.default", {{"weight", w}, {"indices", Tensor("index")}}, {2, 2}),
+      Calling("aten.index.Tensor", {self, {"indices", Tensors({"index", "index"})}}, {2, 2}),
+      Calling("aten.slice.Tensor",
+              {self, {"dim", Int(1)}, {"start", Int(1)}, {"end", Int(2)}, {"step", Int(1)}},
+              {1, 1, 2}),
+      Calling("aten.new_zeros.default", {self, {"size", Ints({3})}}, {3}),
+      Calling("aten.max_pool2d.default", {self, {"kernel_size", Ints({2, 2})}}, {1, 1, 1}),
+      Calling("aten.pad.default",
+              {self, {"pad", Ints({1, 0})}, {"mode", One("as_string", "reflect")}}, {1, 2, 3}),
+      Calling("aten.layer_norm.default",
+              {{"input", x}, {"normalized_shape", Ints({2, 2})}, {"weight", w}}, {1, 2, 2}),
       Calling("aten.conv1d.default",
               {{"input", x},
                {"weight", x},

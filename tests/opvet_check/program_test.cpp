@@ -17,6 +17,8 @@ Entries Pack(const ProgramJson& program, const std::string& root = "m/",
              const std::string& name = "model") {
   return {{root + "archive_format", "pt2"},
           {root + "archive_version", "0"},
+          {root + ".data/version", "6"},
+          {root + "data/sample_inputs/" + name + ".pt", "never read"},
           {root + "models/" + name + ".json", program.model.dump()},
           {root + "data/weights/" + name + "_weights_config.json", program.weights.dump()},
           {root + "data/constants/" + name + "_constants_config.json", program.constants.dump()},
@@ -112,7 +114,11 @@ TEST_CASE_FIXTURE(Scratch, "The names of files, values and ops stay text") {
         "\\x1b[1m{}.pt2: valid; 0 nodes checked, 1 had no rule (\\x1b.op)\nexit 0");
 }
 
+const std::string kNotLoadable = "warning[not-loadable]: `torch.export.load` refuses the archive: ";
+
 TEST_CASE_FIXTURE(Scratch, "An archive that was unpacked and zipped again reads the same") {
+  const std::string expected =
+      kNotLoadable + "its entries are not directly in one top folder\n" + kGood + "exit 0";
   for (const std::string root : {"", "my model (1)/", "Downloads/modèle/"}) {
     Entries entries = Pack(Perceptron(), root);
     entries.insert({{root + "models/", ""},
@@ -121,8 +127,28 @@ TEST_CASE_FIXTURE(Scratch, "An archive that was unpacked and zipped again reads 
                     {"__MACOSX/" + root + "._archive_format", "?"},
                     {"__MACOSX/" + root + "models/._model.json", "?"}});
     WriteZip("good.pt2", entries, ZIP_CM_DEFLATE);
-    CHECK(Run({"good.pt2"}) == kGood + "exit 0");
+    CHECK(Run({"good.pt2"}) == expected);
   }
+  WriteZip("good.pt2", Pack(Perceptron(), "my model (1)/", "org/net"), ZIP_CM_DEFLATE);
+  CHECK(Run({"good.pt2"}) == kGood + "exit 0");
+}
+
+TEST_CASE_FIXTURE(Scratch, "What only PyTorch's loader needs is a warning") {
+  for (const std::string name : {".data/version", "data/sample_inputs/model.pt"}) {
+    Entries entries = Pack(Perceptron());
+    entries.erase("m/" + name);
+    WriteZip("good.pt2", entries);
+    std::string expected = kNotLoadable;
+    CHECK(Run({"good.pt2"}) ==
+          expected.append('`' + name + "` is missing\n").append(kGood + "exit 0"));
+  }
+}
+
+TEST_CASE_FIXTURE(Samples, "--input applies to a program") {
+  CHECK(Run({"--input", "x=2x3", "good.pt2"}) == kGood + "exit 0");
+  CHECK(Run({"--input", "x=5x3", "good.pt2"}) ==
+        "error[dim-mismatch]: input `x` [5, 3] has 5 at axis 0, expected 2 for [2, 3]\n"
+        "good.pt2: invalid; 2 nodes checked, 0 had no rule\nexit 1");
 }
 
 TEST_CASE_FIXTURE(Scratch, "Every program of an archive is checked") {
@@ -256,6 +282,14 @@ TEST_CASE_FIXTURE(Samples, "Entries are read only if they are JSON, small enough
   CHECK(Refusal() ==
         "error[limit-exceeded]: entry `m/models/model.json` has 1073741825 bytes, expected at most "
         "1 GiB");
+
+  for (const std::string name : {"m/models/model.json", "m/data/weights/weight_0"}) {
+    bytes = good;
+    bytes[bytes.rfind(name) - kSizeBeforeName + 2] = 1;  // 64 KiB more
+    WriteFile("f", bytes);
+    CHECK(Refusal() == "error[unreadable-file]: entry `" + name +
+                           "` is damaged: it is shorter than the directory says");
+  }
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Writes the JSON of small exported programs, in PyTorch's schema.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <nlohmann/json.hpp>
 #include <string>
@@ -26,8 +27,14 @@ inline Json Tensors(const Strings& names) {
   return One("as_tensors", list);
 }
 
+inline Json Symbol(const std::string& name) { return One("as_sym_int", One("as_name", name)); }
 inline Json Int(int64_t value) { return One("as_int", value); }
 inline Json Ints(const std::vector<int64_t>& values) { return One("as_ints", values); }
+
+/// A size in SymPy's notation.
+inline Json Expression(const std::string& text) {
+  return One("as_expr", {{"expr_str", text}, {"hint", nullptr}});
+}
 
 /// Of a contiguous tensor, by default of float32.
 inline Json Meta(const std::vector<int64_t>& sizes, int dtype = 7) {
@@ -35,7 +42,7 @@ inline Json Meta(const std::vector<int64_t>& sizes, int dtype = 7) {
       "requires_grad": false, "device": {"type": "cpu", "index": null}, "layout": 7})");
   meta["dtype"] = dtype;
   int64_t stride = 1;
-  for (size_t axis = sizes.size(); axis-- > 0; stride *= sizes[axis]) {
+  for (size_t axis = sizes.size(); axis-- > 0; stride *= std::max<int64_t>(sizes[axis], 1)) {
     meta["sizes"][axis] = Int(sizes[axis]);
     meta["strides"][axis] = Int(stride);
   }
@@ -55,18 +62,18 @@ class GraphJson {
     return *this;
   }
 
-  /// A call of "torch.ops.<op>" that makes the tensor `name`.
+  /// A call of "torch.ops.<op>" that makes the tensor `name`. Only a `dtype` is given by keyword.
   GraphJson& Call(const std::string& name, const std::string& op, const std::vector<Arg>& args,
                   const Json& meta) {
-    Json node = {{"target", "torch.ops." + op}, {"name", name}, {"metadata", Json::object()}};
-    node["inputs"] = Json::array();
-    for (const Arg& arg : args) {
-      node["inputs"].push_back({{"name", arg.name}, {"arg", arg.value}, {"kind", 1}});
-    }
-    node["outputs"].push_back(Tensor(name));
-    json["nodes"].push_back(node);
     json["tensor_values"][name] = meta;
-    return *this;
+    return Add(name, "torch.ops." + op, args, Tensor(name));
+  }
+
+  /// A call of any target that makes the integer `name`, which is declared as `value`.
+  GraphJson& Number(const std::string& name, const std::string& target,
+                    const std::vector<Arg>& args, const Json& value) {
+    json["sym_int_values"][name] = value;
+    return Add(name, target, args, Symbol(name));
   }
 
   GraphJson& Output(const std::string& name) {
@@ -81,6 +88,20 @@ class GraphJson {
 
   Json json = Json::parse(R"({"inputs": [], "outputs": [], "nodes": [], "tensor_values": {},
                               "sym_int_values": {}, "sym_bool_values": {}})");
+
+ private:
+  GraphJson& Add(const std::string& name, const std::string& target, const std::vector<Arg>& args,
+                 const Json& output) {
+    Json node = {{"target", target}, {"name", name}, {"metadata", Json::object()}};
+    node["inputs"] = Json::array();
+    for (const Arg& arg : args) {
+      node["inputs"].push_back(
+          {{"name", arg.name}, {"arg", arg.value}, {"kind", arg.name == "dtype" ? 2 : 1}});
+    }
+    node["outputs"].push_back(output);
+    json["nodes"].push_back(node);
+    return *this;
+  }
 };
 
 struct ProgramJson {

@@ -17,9 +17,14 @@ Json Body(const std::string& name, int inputs, int outputs, const Json& meta = M
 
 /// Takes `x`, and gives a new tensor.
 Json Maker(const std::string& name, const Json& meta, const std::string& source = "x") {
+  const Json sizes = One("as_sym_ints", meta["sizes"]);
   return GraphJson()
       .Input("x", Meta({2, 3}))
-      .Call("z", "aten.new_ones.default", {{"self", Tensor(source)}, {"size", Ints({})}}, meta)
+      .Call("z", "aten.new_ones.default",
+            {{"self", Tensor(source)},
+             {"size", sizes},
+             {"dtype", One("as_scalar_type", meta["dtype"])}},
+            meta)
       .Output("z")
       .As(name);
 }
@@ -57,15 +62,17 @@ TEST_CASE("The branches of cond take its operands and give its results") {
         "element");
   CHECK(Call("cond", {kFlag, yes, kX}) ==
         "error[wrong-input-count]: node `y` (cond): has 3 arguments, expected 4");
-  CHECK(Call("cond", {kFlag, yes, Int(1), kX}) ==
-        "error[wrong-value-kind]: node `y` (cond): attribute `arguments[2]` is an int, expected a "
-        "graph");
+  CHECK(
+      Call("cond", {kFlag, yes, Int(1), kX}) ==
+      "error[wrong-value-kind]: node `y` (cond): attribute `arguments[2]` is one value, expected a "
+      "graph");
 }
 
 TEST_CASE("A subgraph cannot see the values around it") {
   CHECK(Call("cond", {kFlag, Body("yes", 1, 1), Maker("no", Meta({2, 3}), "flag"), kX}) ==
         "error[undefined-value]: node `z` (new_ones): input `flag` is not defined\n"
-        "  help: the enclosing graph has it, but cannot be seen from here; pass it as an input");
+        "  help: the enclosing graph has it, but cannot be seen from here; pass it as an input; "
+        "unchecked aten.new_ones");
 }
 
 TEST_CASE("Loops carry their values, and map and scan slice and stack them") {

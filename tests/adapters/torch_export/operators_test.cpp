@@ -14,26 +14,14 @@ ProgramJson Calling(const std::string& op, const std::vector<Arg>& args,
   GraphJson graph;
   graph.Input("x", Meta({2, 3})).Input("m", Meta({3, 4}));
   graph.Input("image", Meta({1, 2, 5, 5})).Input("kernel", Meta({4, 2, 3, 3}));
-  graph.json["inputs"].push_back(One("as_sym_int", One("as_name", "n")));
-  graph.json["sym_int_values"]["n"] = One("as_expr", One("expr_str", "Symbol('s0')"));
+  graph.json["inputs"].push_back(Symbol("n"));
+  graph.json["sym_int_values"]["n"] = Expression("Symbol('s0')");
   return ProgramJson(graph.Call("y", op, args, Meta(result)).Output("y"));
 }
 
 const Arg kSelf{"self", Tensor("x")};
-const Json kSymbol = One("as_sym_int", One("as_name", "n"));
+const Json kSymbol = Symbol("n");
 const Json kNone = One("as_none", true);
-
-TEST_CASE("Every entry of the table makes a sound schema") {
-  size_t count = 0;
-  opvet::Report report;
-  opvet::detail::pt2::Catalog::Get().registry().ForEach(
-      [&](const std::string& /*domain*/, int64_t /*since*/, const opvet::OpSchema& schema) {
-        report.Merge(schema.ValidateDefinition());
-        ++count;
-      });
-  CHECK(Outcome(report) == "ok");
-  CHECK(count > 3000);
-}
 
 TEST_CASE("Each dialect refuses more than the one that it extends") {
   const ProgramJson in_place = Calling("aten.relu_.default", {kSelf});
@@ -69,10 +57,10 @@ TEST_CASE("What the table cannot know is unchecked, not refused") {
     program->model["torch_version"] = "2.100.0a0+git12";
   }
   CHECK(Verdict(new_op) == "ok; unchecked aten.sigmiod");
+  new_op.model["torch_version"] = "2.9.1";  // which may have had operators that are gone
+  CHECK(Verdict(new_op) == "ok; unchecked aten.sigmiod");
   CHECK(Verdict(new_argument) == "ok; unchecked aten.relu");
-  CHECK(
-      Verdict(old_fault) ==
-      "error[missing-attribute]: node `y` (relu): attribute `self` is missing, expected a tensor");
+  CHECK(Verdict(old_fault) == "error[missing-tensor]: node `y` (relu): input `self` is missing");
 }
 
 TEST_CASE("Only listed Python functions may be called") {
@@ -81,7 +69,7 @@ TEST_CASE("Only listed Python functions may be called") {
     program.graph()["nodes"][0]["target"] = target;
     return Verdict(program, torch_export::CoreAtenDialect());
   };
-  CHECK(verdict("_operator.mul") == "ok");
+  CHECK(verdict("_operator.getitem") == "ok; unchecked python._operator.getitem");
   CHECK(verdict("math.trunc") ==
         "error[wrong-input-count]: node `y` (math.trunc): has 2 arguments, expected 1");
   for (const std::string target : {"torch.relu", "torch.ops.aten.relu"}) {
@@ -92,58 +80,78 @@ TEST_CASE("Only listed Python functions may be called") {
   }
 }
 
-TEST_CASE("A call is checked against its signature and its shape rule") {
+TEST_CASE("Tensors are a node's inputs, and other arguments its attributes") {
+  const Json sizes = One("as_sym_ints", Json::array({One("as_name", "n"), Int(-1)}));
+  const auto describe = [](const std::string& op, const std::vector<Arg>& args) {
+    const auto program = Parse(Calling(op, args));
+    const opvet::Node& node = program->graph.nodes()[0];
+    return Json(Strings(node.inputs.begin(), node.inputs.end())).dump() + ' ' +
+           node.attrs.ToString();
+  };
+  CHECK(describe("aten.softmax.int", {{"dim", Int(1)}, kSelf, {"dtype", kNone}}) ==
+        R"(["x"] {dim: 1})");
+  CHECK(describe("aten.mul.Tensor", {kSelf, {"other", One("as_float", 2.0)}}) ==
+        R"(["x","2.0"] {})");
+  CHECK(describe("aten.clamp.Tensor", {kSelf, {"max", Tensor("m")}}) == R"(["x","","m"] {})");
+  CHECK(describe("aten.view.default", {kSelf, {"size", sizes}}) ==
+        R"(["x","n","-1"] {(uses): ["size", "size"], len(symbols): 2, size: a tensor})");
+  CHECK(describe("mine.fused.default", {{"k", Int(3)}, kSelf}) == R"(["x"] {k: 3})");
+}
+
+TEST_CASE("A call is checked against its signature and its rule") {
   struct Case {
     std::string op;
     std::vector<Arg> args;
     std::vector<int64_t> result;
     std::string expected;  // without the node
   };
-  const Json optional_tensors = One("as_optional_tensors", Json::array({kNone, Tensor("m")}));
-  const Json symbolic_sizes = One("as_sym_ints", Json::array({One("as_name", "n"), Int(-1)}));
-  const std::vector<Arg> conv = {{"input", Tensor("image")},
-                                 {"weight", Tensor("kernel")},
-                                 {"bias", kNone},
-                                 {"stride", Int(2)}};
   const Case cases[] = {
       {"mul.Tensor", {kSelf, {"other", One("as_float", "-Infinity")}}, {2, 3}, "ok"},
       {"mul.Tensor", {kSelf, {"other", kSymbol}}, {2, 3}, "ok"},
-      {"index.Tensor", {kSelf, {"indices", optional_tensors}}, {2, 3, 4}, "ok"},
-      {"view.default", {kSelf, {"size", symbolic_sizes}}, {3, 2}, "ok"},
       {"sum.dim_IntList", {kSelf, {"dim", kNone}}, {}, "ok"},
-      {"sum.dim_IntList",
-       {kSelf, {"dim", Ints({-1})}, {"keepdim", One("as_bool", true)}},
-       {2, 1},
+      {"conv2d.default",
+       {{"input", Tensor("image")},
+        {"weight", Tensor("kernel")},
+        {"bias", kNone},
+        {"stride", Int(2)}},
+       {1, 4, 2, 2},
        "ok"},
-      {"conv2d.default", conv, {1, 4, 2, 2}, "ok"},
-      {"flatten.using_ints", {{"self", Tensor("image")}, {"start_dim", Int(1)}}, {1, 50}, "ok"},
-      {"stack.default", {{"tensors", Tensors({"x", "x"})}}, {2, 2, 3}, "ok"},
-      {"unsqueeze.default", {kSelf, {"dim", Int(-1)}}, {2, 3, 1}, "ok"},
-      {"embedding.default", {{"weight", Tensor("m")}, {"indices", Tensor("x")}}, {2, 3, 4}, "ok"},
+      {"softmax.int", {kSelf, {"dim", kSymbol}}, {2, 3}, "ok; unchecked aten.softmax.int"},
+      {"trace.default", {kSelf}, {9}, "ok; unchecked aten.trace"},
+      {"trace.default",
+       {{"self", Int(1)}},
+       {},
+       "error[wrong-value-kind]: input `self` (`1`) is a value that is no tensor, expected a "
+       "tensor"},
       {"addmm.default",
        {{"self", Tensor("m")}, {"mat1", Tensor("x")}},
        {2, 4},
-       "error[missing-attribute]: attribute `mat2` is missing, expected a tensor"},
+       "error[missing-tensor]: input `mat2` is missing"},
       {"relu.default",
        {kSelf, kSelf},
        {2, 3},
        "error[duplicate-attribute]: attribute `self` is given twice"},
+      {"relu.default", {{"self", kNone}}, {}, "error[missing-tensor]: input `self` is missing"},
       {"relu.default",
-       {{"self", Int(1)}},
-       {},
-       "error[wrong-type]: attribute `self` is an int, expected a tensor"},
-      {"relu.default",
-       {{"self", kNone}},
-       {},
-       "error[wrong-type]: attribute `self` is None, expected a tensor"},
+       {{"self", Tensors({"x"})}},
+       {2, 3},
+       "error[wrong-type]: input `self` is a container, expected a tensor"},
+      {"cat.default",
+       {{"tensors", Tensor("x")}},
+       {2, 3},
+       "error[wrong-type]: input `tensors` is one value, expected a list of tensors"},
       {"view.default",
        {kSelf, {"size", Int(6)}},
        {6},
-       "error[wrong-type]: attribute `size` is an int, expected a list of int"},
+       "error[wrong-type]: attribute `size` is 6 (an integer), expected a list of integers"},
       {"softmax.int",
        {kSelf, {"dim", Tensor("m")}},
        {2, 3},
-       "error[wrong-type]: attribute `dim` is a tensor, expected an int"},
+       "error[wrong-type]: attribute `dim` is a `tensor`, expected an integer"},
+      {"softmax.int",
+       {kSelf, {"dim", kNone}},
+       {2, 3},
+       "error[wrong-type]: attribute `dim` is a `None`, expected an integer"},
       {"add.Tensor",
        {kSelf, {"other", Tensor("x")}, {"alpha", Int(2)}},
        {2, 3},
@@ -160,41 +168,21 @@ TEST_CASE("A call is checked against its signature and its shape rule") {
       {"add.Tensor",
        {kSelf, {"other", Tensor("m")}},
        {2, 3},
-       "error[not-broadcastable]: attribute `other` (`m`) [3, 4] has 4 at axis 1, expected 1 or 3 "
-       "from "
+       "error[not-broadcastable]: input `other` (`m`) [3, 4] has 4 at axis 1, expected 1 or 3 from "
        "`self` (`x`) [2, 3]"},
-      {"mm.default",
-       {kSelf, {"mat2", Tensor("x")}},
-       {2, 3},
-       "error[dim-mismatch]: attribute `mat2` (`x`) [2, 3] has 2 at axis 0, expected 3 from `self` "
-       "(`x`) [2, "
-       "3]"},
-      {"linear.default",
-       {{"input", Tensor("x")}, {"weight", Tensor("m")}},
-       {2, 3},
-       "error[dim-mismatch]: attribute `weight` (`m`) [3, 4] has 4 at axis 1, expected 3 from "
-       "`input` (`x`) "
-       "[2, 3]"},
-      {"transpose.int",
-       {kSelf, {"dim0", Int(0)}, {"dim1", Int(-1)}},
-       {2, 3},
-       "error[declaration-mismatch]: value `y` is declared as float32 [2, 3], but is float32 [3, "
-       "2]"},
-      {"permute.default",
-       {kSelf, {"dims", Ints({1, 0})}},
-       {2, 3},
-       "error[declaration-mismatch]: value `y` is declared as float32 [2, 3], but is float32 [3, "
-       "2]"},
       {"cat.default",
        {{"tensors", Tensors({"x", "x"})}, {"dim", Int(1)}},
        {4, 3},
-       "error[declaration-mismatch]: value `y` is declared as float32 [4, 3], but is unknown [2, "
+       "error[declaration-mismatch]: value `y` is declared as float32 [4, 3], but is float32 [2, "
        "6]"},
-      {"conv2d.default",
-       conv,
-       {1, 4, 3, 3},
-       "error[declaration-mismatch]: value `y` is declared as float32 [1, 4, 3, 3], but is unknown "
-       "[1, 4, 2, 2]"},
+      {"as_strided.default",
+       {kSelf, {"size", Ints({2, 2})}, {"stride", Ints({3, 2})}},
+       {2, 2},
+       "ok"},
+      {"as_strided.default",
+       {kSelf, {"size", Ints({2, 2})}, {"stride", Ints({3, 3})}},
+       {2, 2},
+       "error[out-of-range]: value `x` has 6 elements, but its view needs 7"},
   };
   for (const Case& c : cases) {
     std::string verdict = Verdict(Calling("aten." + c.op, c.args, c.result));
@@ -203,6 +191,49 @@ TEST_CASE("A call is checked against its signature and its shape rule") {
     }
     CHECK(verdict == c.expected);
   }
+}
+
+TEST_CASE("A view must be one that the strides allow") {
+  const auto view = [](const std::vector<int64_t>& sizes) {
+    Json transposed = Meta({4, 2, 3});
+    transposed["strides"] = {Int(1), Int(12), Int(4)};
+    GraphJson graph;
+    graph.Input("x", transposed)
+        .Call("y", "aten.view.default", {kSelf, {"size", Ints(sizes)}}, Meta(sizes));
+    return Verdict(ProgramJson(graph.Output("y")));
+  };
+  CHECK(view({2, 2, 1, 6}) == "ok");
+  CHECK(view({8, 3}) ==
+        "error[wrong-stride]: node `y` (view): value `x` [4, 2, 3] has the strides [1, 12, 4], "
+        "which allow no view as [8, 3]\n  help: use `reshape`, or `clone` it first");
+}
+
+TEST_CASE("Under autocast, floats of 16 and 32 bits are taken as declared") {
+  const auto region = [](bool is_enabled, const Json& result) {
+    GraphJson body;
+    body.Input("a", Meta({2, 3})).Input("b", Meta({3, 4}, 13));
+    body.Call("c", "aten.mm.default", {{"self", Tensor("a")}, {"mat2", Tensor("b")}}, result)
+        .Output("c");
+    GraphJson graph;
+    graph.Input("x", Meta({2, 3})).Input("w", Meta({3, 4}, 13));
+    graph.Call("y", "higher_order.wrap_with_autocast",
+               {{"", One("as_string", "cpu")},
+                {"", One("as_scalar_type", 13)},
+                {"", One("as_bool", is_enabled)},
+                {"", kNone},
+                {"", body.As("body")},
+                {"", Tensor("x")},
+                {"", Tensor("w")}},
+               result);
+    return Verdict(ProgramJson(graph.Output("y")));
+  };
+  CHECK(region(true, Meta({2, 4}, 13)) == "ok");
+  CHECK(region(true, Meta({2, 5}, 13)) ==
+        "error[declaration-mismatch]: node `c` (mm): value `c` is declared as bfloat16 [2, 5], but "
+        "is unknown [2, 4]");
+  CHECK(region(false, Meta({2, 4}, 13)) ==
+        "error[dtype-mismatch]: node `c` (mm): input `mat2` (`b`) has dtype bfloat16, expected "
+        "float32 from `self` (`a`)");
 }
 
 }  // namespace support::pt2::operators_test

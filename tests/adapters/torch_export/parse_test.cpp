@@ -28,7 +28,7 @@ TEST_CASE("One changed field gives one error, or none") {
   struct Case {
     const char* pointer;  // "/model/...", "/weights/...", or a path within the graph
     const char* value;    // null removes the field
-    const char* expected;
+    std::string expected;
   };
   const Case cases[] = {
       {"/model", "[]", "error[wrong-type]: field `model` is a list of 0 items, expected an object"},
@@ -56,7 +56,7 @@ TEST_CASE("One changed field gives one error, or none") {
        "`graph_module.graph.tensor_values.x.sizes[0].as_int`, expected >= 0"},
       {"/tensor_values/x/dtype", "14",
        "error[bad-metadata]: value `x` has 14 at `graph_module.graph.tensor_values.x.dtype`, "
-       "expected a dtype: 1 to 13, or 28 to 35"},
+       "expected a dtype: 1 to 13, or 28 to 35; unchecked aten.linear"},
       {"/tensor_values/x/layout", "0",
        "error[bad-metadata]: value `x` has 0 at `graph_module.graph.tensor_values.x.layout`, "
        "expected a layout from 1 to 7"},
@@ -64,7 +64,8 @@ TEST_CASE("One changed field gives one error, or none") {
        "error[bad-metadata]: value `x` has a list of 0 items at "
        "`graph_module.graph.tensor_values.x.strides`, expected 2, one for each size"},
       {"/tensor_values/x", nullptr,
-       "error[missing-metadata]: value `x` is not declared, but the dialect `aten` requires that"},
+       "error[missing-metadata]: value `x` is not declared, but the dialect `aten` requires that; "
+       "unchecked aten.linear"},
       {"/nodes/1/name", nullptr, "ok"},
       {"/nodes/1/name", R"("linear")", "ok"},
       {"/model/verifiers", nullptr, "ok"},
@@ -94,7 +95,15 @@ TEST_CASE("One changed field gives one error, or none") {
       {"/weights/config/fc.weight/path_name", R"("weight_9")",
        "error[bad-payload]: weight `fc.weight` is stored in `data/weights/weight_9`, which is "
        "missing"},
-      {"/weights/config/fc.weight/path_name", R"("empty")", "ok"},
+      {"/weights/config/fc.weight/path_name", R"("empty")",
+       "warning[bad-payload]: weight `fc.weight` has no bytes in `data/weights/empty`, and loads "
+       "as zeros\n  help: a fake tensor, or one on the meta device, is saved so"},
+      {"/weights/config/fc.weight/path_name", R"("odd")",
+       "error[bad-payload]: weight `fc.weight` has 49 bytes in `data/weights/odd`, expected a "
+       "multiple of 4"},
+      {"/tensor_values/x/device/type", R"("gpu")",
+       "warning[bad-metadata]: device `gpu` is not built into PyTorch\n  help: the program loads "
+       "only where a backend of this name is registered"},
       {"/weights/config/fc.weight/tensor_meta/storage_offset/as_int", "1",
        "error[bad-payload]: weight `fc.weight` has 48 bytes in `data/weights/weight_0`, expected "
        "at least 52"},
@@ -177,16 +186,6 @@ TEST_CASE("An object is an input, or is named directly among the constants") {
   program.signature()["input_specs"].push_back(
       One("custom_obj", {{"arg", object["as_custom_obj"]}, {"custom_obj_name", "queue"}}));
   CHECK(Verdict(program) == "ok; unchecked my.pop");
-}
-
-TEST_CASE("A symbolic size is named as people write it") {
-  const std::pair<const char*, const char*> cases[] = {
-      {"Symbol('s17', positive=True, integer=True)", "s17"},
-      {"Mul(Integer(-2), Add(Symbol('u0', integer=True), Integer(1)))", "-2*(u0 + 1)"},
-      {"Add(FloorDiv(Symbol('s1'), Integer(2)), Integer(1))", "FloorDiv(s1, 2) + 1"},
-      {"))Symbol('", "))"},
-  };
-  for (const auto& [text, name] : cases) CHECK(opvet::detail::pt2::FormatExpression(text) == name);
 }
 
 }  // namespace support::pt2::parse_test

@@ -9,10 +9,11 @@
 
 namespace support::pt2 {
 
-/// The archive has one payload, of 48 bytes, and an empty one.
+/// The archive has payloads of 48 and 49 bytes, and an empty one.
 inline opvet::Result<opvet::torch_export::Program> Parse(const ProgramJson& json) {
   const auto size = [](std::string_view path) -> std::optional<uint64_t> {
     if (path == "data/weights/weight_0") return 48;
+    if (path == "data/weights/odd") return 49;
     if (path == "data/weights/empty" || path == "data/constants/custom_obj_0") return 0;
     return std::nullopt;
   };

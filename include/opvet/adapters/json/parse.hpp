@@ -74,14 +74,20 @@ class JsonInspector {
   Report report_;
 };
 
-inline Result<nlohmann::json> ParseJson(std::string_view text) {
+/// Runs a `JsonInspector`, or a handler that extends it, over the text.
+template <typename Inspector>
+Report InspectJson(std::string_view text, Inspector* inspector) {
   // nlohmann-json would take a NUL for the end of the text.
   if (const size_t nul = text.find('\0'); nul != std::string_view::npos) {
     return Fail(code::kBadJson, "", "the text is not JSON in UTF-8: it has a NUL at offset {}",
                 {nul});
   }
+  return nlohmann::json::sax_parse(text, inspector) ? Report() : inspector->Finish();
+}
+
+inline Result<nlohmann::json> ParseJson(std::string_view text) {
   JsonInspector inspector;
-  if (!nlohmann::json::sax_parse(text, &inspector)) return inspector.Finish();
+  OPVET_RETURN_IF_ERROR(InspectJson(text, &inspector));
   return Result<nlohmann::json>(std::in_place,
                                 nlohmann::json::parse(text, nullptr, /*allow_exceptions=*/false));
 }

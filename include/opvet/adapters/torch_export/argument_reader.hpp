@@ -2,51 +2,64 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
+#include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "opvet/adapters/torch_export/field.hpp"
 #include "opvet/adapters/torch_export/metadata.hpp"
-#include "opvet/opsets/aten/argument.hpp"
 
 namespace opvet::detail::pt2 {
+
+enum class ItemKind : uint8_t {
+  kUnknown,
+  kNone,
+  kTensor,
+  kObject,
+  kInt,
+  kFloat,
+  kBool,
+  kComplex,
+  kString,
+  kDType,
+  kEnum,  ///< a layout, a memory format or a device, by its name
+};
 
 /// An argument as serialized, with names not yet resolved. It borrows from the JSON.
 struct RawArg {
   struct Item {
+    bool is_number() const { return kind >= ItemKind::kInt && kind <= ItemKind::kComplex; }
+
     /// The value's name, or else the literal as Python writes it.
     std::string ToString() const {
       if (!name.empty()) return std::string(name);
-      if (literal == nullptr) return kind == kNoneItem ? "None" : "...";
-      if (literal->is_boolean()) return literal->get<bool>() ? "True" : "False";
-      if (!literal->is_string()) return literal->dump();
-      const auto& text = literal->get_ref<const std::string&>();
-      return kind == kStringItem ? JsonString(text) : "float('" + text + "')";
+      if (kind == ItemKind::kBool) return number == 0 ? "False" : "True";
+      if (kind == ItemKind::kString) return JsonString(text);
+      if (kind == ItemKind::kFloat) {
+        return text.empty() ? nlohmann::json(number.real()).dump() : Format("float('{}')", {text});
+      }
+      return is_number() ? number.ToString() : kind == ItemKind::kNone ? "None" : "...";
     }
 
-    uint32_t kind = 0;
-    std::string_view name = {};            ///< of a value
-    const Field::Json* literal = nullptr;  ///< a number, bool or string
+    ItemKind kind = ItemKind::kUnknown;
+    std::string_view name = {};  ///< of a value; a literal has none
+    Scalar number = {};
+    std::string_view text = {};
+    DType dtype = DType::kUnknown;
   };
+
+  bool is_single() const { return !is_list && !is_nested && !graph && items.size() == 1; }
+  bool is_none() const { return is_single() && items[0].kind == ItemKind::kNone; }
 
   std::vector<Item> items;
   std::optional<Field> graph;
   bool is_list = false;
   bool is_nested = false;
 };
-
-/// Also true for a huge float, as an integer that overflows 64 bits is parsed as one.
-inline bool IsInteger(const Field::Json& value) {
-  constexpr double kLimit = 0x1p63;
-  return value.is_number_integer() ||
-         (value.is_number() && (value.get<double>() >= kLimit || value.get<double>() <= -kLimit));
-}
-
-inline bool IsFloat(const Field::Json& value) {
-  return value.is_number() || value == "Infinity" || value == "-Infinity" || value == "NaN";
-}
 
 class ArgumentReader {
  public:
@@ -59,9 +72,7 @@ class ArgumentReader {
   /// Reads an argument that must be a single value or literal.
   static RawArg::Item ReadSingle(const Field& field) {
     const RawArg written = Read(field);
-    if (!written.is_list && !written.is_nested && !written.graph && written.items.size() == 1) {
-      return written.items[0];
-    }
+    if (written.is_single()) return written.items[0];
     field.Reject("one value or literal");
     return {};
   }
@@ -108,11 +119,11 @@ class ArgumentReader {
   }
 
   static RawArg::Item ReadItem(std::string_view tag, const Field& value) {
-    if (tag == "as_tensor") return {kTensorItem, value["name"].Name()};
-    if (tag == "as_custom_obj") return {kObjectItem, value["name"].Name()};
-    if (tag == "as_sym_int") return ReadSymbolic(value, kIntItem, "as_int");
-    if (tag == "as_sym_float") return ReadSymbolic(value, kFloatItem, "as_float");
-    if (tag == "as_sym_bool") return ReadSymbolic(value, kBoolItem, "as_bool");
+    if (tag == "as_tensor") return {ItemKind::kTensor, value["name"].Name()};
+    if (tag == "as_custom_obj") return {ItemKind::kObject, value["name"].Name()};
+    if (tag == "as_sym_int") return ReadSymbolic(value, ItemKind::kInt, "as_int");
+    if (tag == "as_sym_float") return ReadSymbolic(value, ItemKind::kFloat, "as_float");
+    if (tag == "as_sym_bool") return ReadSymbolic(value, ItemKind::kBool, "as_bool");
     if (tag != "as_optional_tensor") return ReadLiteral(tag, value);
     const auto [inner, tensor] = value.Choice();
     if (inner == "as_tensor" || inner == "as_none") return ReadItem(inner, tensor);
@@ -120,7 +131,7 @@ class ArgumentReader {
     return {};
   }
 
-  static RawArg::Item ReadSymbolic(const Field& field, uint32_t kind, std::string_view literal) {
+  static RawArg::Item ReadSymbolic(const Field& field, ItemKind kind, std::string_view literal) {
     const auto [tag, value] = field.Choice();
     if (tag == "as_name") return {kind, value.Name()};
     if (tag == literal) return ReadLiteral(tag, value);
@@ -129,46 +140,35 @@ class ArgumentReader {
   }
 
   static RawArg::Item ReadLiteral(std::string_view tag, const Field& value) {
-    using Json = Field::Json;
-    if (tag == "as_none") return {kNoneItem};
-    if (tag == "as_int") return {kIntItem, {}, value.Value(IsInteger, "an integer")};
-    if (tag == "as_float") return {kFloatItem, {}, value.Value(IsFloat, "a number")};
-    if (tag == "as_bool") {
-      const auto is_bool = [](const Json& json) { return json.is_boolean(); };
-      return {kBoolItem, {}, value.Value(is_bool, "true or false")};
-    }
-    if (tag == "as_string" || tag == "as_operator") {
-      const auto is_string = [](const Json& json) { return json.is_string(); };
-      return {
-          tag == "as_string" ? kStringItem : kOperatorItem, {}, value.Value(is_string, "a string")};
-    }
-    return {CheckCompound(tag, value)};
-  }
-
-  /// Checks a literal whose value is not kept, and returns its kind.
-  static uint32_t CheckCompound(std::string_view tag, const Field& value) {
-    if (tag == "as_scalar_type") {
-      ReadDType(value);
-      return kDTypeItem;
-    }
-    if (tag == "as_layout") {
-      ReadEnum(value, kStridedLayout, "a layout");
-      return kLayoutItem;
-    }
-    if (tag == "as_memory_format") {
-      ReadEnum(value, kLastMemoryFormat, "a memory format");
-      return kMemoryFormatItem;
-    }
-    if (tag == "as_device") {
-      CheckDevice(value);
-      return kDeviceItem;
-    }
+    if (tag == "as_none") return {ItemKind::kNone};
+    if (tag == "as_int") return {ItemKind::kInt, {}, value.WideInteger("an integer").value_or(0)};
+    if (tag == "as_float") return ReadFloat(value);
+    if (tag == "as_bool") return {ItemKind::kBool, {}, value.Boolean()};
+    if (tag == "as_string") return {ItemKind::kString, {}, {}, value.String()};
+    if (tag == "as_operator") return {ItemKind::kUnknown, {}, {}, value.String()};
+    if (tag == "as_scalar_type") return {ItemKind::kDType, {}, {}, {}, ReadDType(value)};
+    if (tag == "as_layout") return {ItemKind::kEnum, {}, {}, ReadLayout(value)};
+    if (tag == "as_memory_format") return {ItemKind::kEnum, {}, {}, ReadMemoryFormat(value)};
+    if (tag == "as_device") return {ItemKind::kEnum, {}, {}, ReadDeviceType(value)};
     if (tag == "as_complex") {
-      for (const std::string_view part : {"real", "imag"}) value[part].Value(IsFloat, "a number");
-      return kComplexItem;
+      const double real = ReadFloat(value["real"]).number.real();
+      return {
+          ItemKind::kComplex, {}, Scalar::Complex(real, ReadFloat(value["imag"]).number.real())};
     }
     value.RejectChoice("a kind of argument");
-    return 0;
+    return {};
+  }
+
+  /// JSON has no number for an infinity or a NaN, so those are strings.
+  static RawArg::Item ReadFloat(const Field& value) {
+    using Limits = std::numeric_limits<double>;
+    if (const std::optional<Scalar> number = value.AsNumber())
+      return {ItemKind::kFloat, {}, number->real()};
+    const std::string_view text = value.is_string() ? value.String() : "";
+    if (text == "NaN") return {ItemKind::kFloat, {}, Limits::quiet_NaN(), text};
+    if (text != "Infinity" && text != "-Infinity") value.Reject("a number");
+    return {
+        ItemKind::kFloat, {}, text == "Infinity" ? Limits::infinity() : -Limits::infinity(), text};
   }
 
   RawArg raw_;

@@ -5,21 +5,20 @@
 
 namespace opvet::torch_export {
 
+/// The schemas of PyTorch's operators, in the domains "aten", "prims", "higher_order" and "python".
+inline const OpRegistry& Operators() { return aten::detail::Catalog::Get().registry(); }
+
 /// The output of `torch.export.export`: any operator, higher-order operator or listed function.
 inline Dialect TrainingDialect() {
-  namespace pt2 = detail::pt2;
-  const pt2::Catalog& catalog = pt2::Catalog::Get();
-  const auto has_no_rule = [&catalog](const Node& node) {
-    return catalog.IsTooNew(node) ||
-           (node.kind == pt2::kHigherOrderNode && pt2::FindHigherOrderRule(node.op) == nullptr &&
-            catalog.Find(node) != nullptr);
-  };
-  Dialect dialect("training", &catalog.registry());
-  dialect.AllowNodeKinds({pt2::kOperatorNode, pt2::kHigherOrderNode, pt2::kListedFunctionNode})
+  namespace ops = aten::detail;
+  const ops::Catalog& catalog = ops::Catalog::Get();
+  Dialect dialect("training", &Operators());
+  dialect.AllowNodeKinds({ops::kOperatorNode, ops::kHigherOrderNode, ops::kListedFunctionNode})
       .ClosedScopes()
       .RequireDeclarations()
+      .TracedShapes()
       .AllowRepeatedNodeNames()  // only values are referred to, and PyTorch renames the nodes
-      .LeaveUnchecked(has_no_rule);
+      .LeaveUnchecked([&catalog](const Node& node) { return catalog.CannotJudge(node); });
   return dialect;
 }
 
@@ -30,7 +29,7 @@ inline Dialect AtenDialect() { return TrainingDialect().Extend("aten").Functiona
 inline Dialect CoreAtenDialect() {
   return AtenDialect()
       .Extend("core_aten")
-      .RequireAnyTag({"core", "view_copy", detail::pt2::kAssertionTag});
+      .RequireAnyTag({"core", "view_copy", aten::detail::kAssertionTag});
 }
 
 }  // namespace opvet::torch_export

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -10,36 +11,54 @@
 #include <utility>
 #include <vector>
 
-#include "opvet/adapters/torch_export/argument_reader.hpp"
+#include "opvet/adapters/torch_export/call_builder.hpp"
+#include "opvet/adapters/torch_export/declarations.hpp"
+#include "opvet/adapters/torch_export/strides.hpp"
 #include "opvet/graph/graph.hpp"
-#include "opvet/opsets/aten/catalog.hpp"
 
 namespace opvet::detail::pt2 {
-
-using Names = std::unordered_set<std::string_view>;
-
-inline ValueSpec NonTensor(DType dtype = DType::kUnknown) {
-  ValueSpec spec(dtype, Shape{});
-  spec.kind = ValueKind::kOther;
-  return spec;
-}
 
 /// Names a literal input that the signature does not. It cannot clash with a PyTorch name.
 inline std::string LiteralName(size_t index) { return Format("literal {}", {index}); }
 
+/// What all the graphs of a program share.
+struct ProgramContext {
+  /// Inference cannot tell which values share memory, so one write to integers may change any
+  /// range.
+  void MarkRanges() {
+    for (Node* range : ranges) {
+      if (writes_indices) range->attrs.Set(ops::kMayChange, true);
+    }
+  }
+
+  Symbols& symbols;
+  Names constants;  ///< an argument may name one of these directly, if it is an object
+  std::unordered_map<std::string_view, Target> targets = {};
+  std::vector<Node*> ranges = {};
+  bool writes_indices = false;
+};
+
 class GraphReader {
  public:
-  /// An argument may name one of the stored `constants` directly, if it is an object.
-  GraphReader(const Field& field, const Names& constants, Graph* graph, int depth = 0)
-      : field_(field), constants_(constants), graph_(*graph), depth_(depth) {}
+  GraphReader(const Field& field, ProgramContext* context, Graph* graph, int depth = 0,
+              bool is_autocast = false)
+      : field_(field),
+        context_(*context),
+        graph_(*graph),
+        declared_(field, &context->symbols),
+        depth_(depth),
+        is_autocast_(is_autocast) {}
 
   /// A literal input has no name in the graph, so each takes the next of `literal_names`.
   void Read(const std::vector<std::string>& literal_names = {}) {
-    ReadDeclarations();
     for (const Field& input : field_["inputs"].Items()) ReadInput(input, literal_names);
     for (const Field& node : field_["nodes"].Items()) ReadNode(node);
     const Field outputs = field_["outputs"];
-    for (const Field& output : outputs.Items()) ReadOutput(output);
+    for (const Field& output : outputs.Items()) {
+      const RawArg::Item item = ArgumentReader::ReadSingle(output);
+      graph_.AddOutput(item.name.empty() ? AddLiteral(item) : std::string(item.name));
+    }
+    declared_.CheckUnused();
     const Field is_single = field_["is_single_tensor_return"];
     if (!is_single.is_null() && is_single.Boolean() && graph_.outputs().size() != 1) {
       outputs.Refuse(code::kWrongOutputCount, "1, as `is_single_tensor_return` is true");
@@ -50,167 +69,198 @@ class GraphReader {
   const std::vector<std::string>& literal_inputs() const { return literal_inputs_; }
 
  private:
-  struct Declaration {
-    uint32_t kind;
-    ValueSpec spec;
-    Dim integer = {};
-  };
-
-  void ReadDeclarations() {
-    for (const auto& [name, meta] : field_["tensor_values"].Members()) {
-      declared_[name] = {kTensorItem, ReadTensorMeta(meta.Of("value", name)).spec};
-    }
-    for (const auto& [name, value] : field_["sym_int_values"].Members()) {
-      declared_[name] = {kIntItem, NonTensor(DType::kInt64), ReadSymInt(value.Of("value", name))};
-    }
-    ReadSymbols(field_["sym_bool_values"], "as_bool", {kBoolItem, NonTensor(DType::kBool)});
-    if (const Field floats = field_["sym_float_values"]; !floats.is_absent()) {
-      ReadSymbols(floats, "as_float", {kFloatItem, NonTensor(DType::kFloat64)});
-    }
-    if (const Field objects = field_["custom_obj_values"]; !objects.is_absent()) {
-      for (const auto& [name, object] : objects.Members()) {
-        object.Of("value", name)["class_fqn"].String();
-        declared_[name] = {kObjectItem, NonTensor()};
-      }
-    }
-  }
-
-  void ReadSymbols(const Field& table, std::string_view literal, const Declaration& declaration) {
-    for (const auto& [name, symbol] : table.Members()) {
-      const auto [tag, value] = symbol.Of("value", name).Choice();
-      if (tag == "as_expr") {
-        value["expr_str"].Name();
-      } else if (tag == literal) {
-        ArgumentReader::ReadSingle(symbol.Of("value", name));
-      } else {
-        value.RejectChoice(Format("`as_expr` or `{}`", {literal}));
-      }
-      declared_[name] = declaration;
-    }
-  }
-
-  const Declaration* Find(std::string_view name) const {
-    const auto found = declared_.find(name);
-    return found == declared_.end() ? nullptr : &found->second;
-  }
-
-  /// Unknown unless the value is declared with the same kind that it is used as.
-  ValueSpec SpecOf(const RawArg::Item& value) const {
-    const Declaration* declaration = Find(value.name);
-    return declaration != nullptr && declaration->kind == value.kind ? declaration->spec
-                                                                     : ValueSpec();
-  }
-
   void ReadInput(const Field& field, const std::vector<std::string>& literal_names) {
     const RawArg::Item input = ArgumentReader::ReadSingle(field);
-    if (!input.name.empty()) return graph_.AddInput(std::string(input.name), SpecOf(input));
+    if (Declarations::Entry* entry = declared_.Find(input.name))
+      entry->is_program_input = depth_ == 0;
+    if (!input.name.empty()) return graph_.AddInput(input.name, declared_.SpecOf(input));
     const size_t index = literal_inputs_.size();
     graph_.AddInput(index < literal_names.size() ? literal_names[index] : LiteralName(index),
                     NonTensor());
     literal_inputs_.push_back(input.ToString());
   }
 
-  void ReadOutput(const Field& field) {
-    const RawArg::Item output = ArgumentReader::ReadSingle(field);
-    std::string name = output.ToString();
-    if (output.name.empty() && literal_outputs_.insert(name).second) {
-      graph_.AddConstant(name, NonTensor());
+  /// A literal that stands where a value could is a constant, named as it is written.
+  std::string AddLiteral(const RawArg::Item& item) {
+    std::string name = item.ToString();
+    if (!literals_.insert(name).second) return name;
+    ValueSpec spec = NumberSpec(item.kind);
+    if (item.kind == ItemKind::kFloat) {
+      spec.constant = Constant::OfReals({item.number.real()});
+    } else if (item.is_number() && item.number.To<int64_t>()) {
+      spec.constant = Constant::OfIntegers({*item.number.To<int64_t>()});
     }
-    graph_.AddOutput(name);
+    graph_.AddConstant(name, std::move(spec));
+    return name;
+  }
+
+  /// The name of the value that an item is; empty for a literal, and for a stored object.
+  std::string_view ValueName(const RawArg::Item& item) {
+    const bool is_stored = item.kind == ItemKind::kObject && declared_.Find(item.name) == nullptr &&
+                           context_.constants.count(item.name) > 0;
+    return is_stored ? "" : item.name;
+  }
+
+  std::string InputName(const RawArg::Item& item) {
+    const bool is_literal = item.name.empty() && item.kind != ItemKind::kNone;
+    return is_literal ? AddLiteral(item) : std::string(ValueName(item));
   }
 
   void ReadNode(const Field& field) {
-    Node& node = graph_.AddNode("", "", {}, {});
+    Node& node = graph_.AddNode();
     for (const Field& output : field["outputs"].Items()) {
       for (const RawArg::Item& item : ArgumentReader::Read(output).items) {
         node.outputs.push_back(std::string(item.name));
-        if (!item.name.empty()) graph_.Declare(node.outputs.back(), SpecOf(item));
+        if (!item.name.empty()) graph_.Declare(item.name, declared_.SpecOf(item));
       }
     }
     if (const Field name = field["name"]; !name.is_null()) node.name = name.String();
     if (node.name.empty() && !node.outputs.empty()) node.name = node.outputs[0];
-    SetTarget(field["target"].Name(), field.state().release, &node);
+    node.version = field.state().release;
+    const std::string_view text = field["target"].Name();
+    const Target& target = context_.targets.try_emplace(text, text, node.version).first->second;
+    node.domain = target.domain;
+    node.op = target.op;
+    node.kind = target.kind;
     for (const auto& [key, value] : field["metadata"].Members()) {
       node.metadata.Set(key, value.String());
     }
-    ReadArguments(field["inputs"], &node);
+    const std::vector<NamedArg> arguments = ReadArguments(field["inputs"]);
+    NoteWrites(target, arguments);
+    if (target.known != nullptr && target.op.rfind("arange", 0) == 0)
+      context_.ranges.push_back(&node);
+    if (target.known != nullptr) return BuildCall(target, arguments, &node);
+    target.kind == ops::kOperatorNode ? BuildCustomCall(arguments, &node)
+                                      : BuildList(arguments, &node);
   }
 
-  void ReadArguments(const Field& inputs, Node* node) {
-    const bool has_names = node->kind == kOperatorNode;
-    ArgumentList unnamed;
+  std::vector<NamedArg> ReadArguments(const Field& inputs) {
+    constexpr int64_t kPositional = 1;
+    std::vector<NamedArg> arguments;
     for (const Field& input : inputs.Items()) {
-      const std::string_view name = input["name"].String();
-      Argument argument = Resolve(ArgumentReader::Read(input["arg"]), node);
-      constexpr int64_t kPositional = 1;
       const Field kind = input["kind"];
-      argument.is_positional = !kind.is_null() && kind.Integer() == kPositional;
-      if (!has_names) {
-        unnamed.list.push_back(std::move(argument));
-      } else if (node->attrs.contains(name) && argument.graph != name) {
-        inputs.state().faults.Merge(Fail(code::kDuplicateAttribute, name, "is given twice")
-                                        .WithRole("attribute")
-                                        .WithNode(node->name)
-                                        .WithOp(node->op));
-      } else {
-        node->attrs.Set(name, std::move(argument));
-      }
-    }
-    if (!has_names) node->attrs.Set(ArgumentList::kAttrName, std::move(unnamed));
-  }
-
-  /// Adds the values that an argument names to the node's inputs, and its graph as a subgraph.
-  Argument Resolve(const RawArg& written, Node* node) const {
-    Argument argument;
-    argument.is_list = written.is_list;
-    if (written.is_nested) argument.kinds = kNestedItem;
-    if (written.graph) {
-      argument.kinds = kGraphItem;
-      argument.graph = (*written.graph)["name"].Name();
-      ReadSubgraph((*written.graph)["graph"], &node->AddSubgraph(argument.graph));
-    }
-    for (const RawArg::Item& item : written.items) {
-      Argument::Item& resolved = argument.items.emplace_back();
-      const Declaration* declaration = item.name.empty() ? nullptr : Find(item.name);
-      const bool is_stored =
-          item.kind == kObjectItem && declaration == nullptr && constants_.count(item.name) > 0;
-      if (item.name.empty() || is_stored) {
-        argument.kinds |= item.kind;
-        resolved.integer = IntegerOf(item.literal);
-        continue;
-      }
+      arguments.push_back({input["name"].String(), ArgumentReader::Read(input["arg"]),
+                           !kind.is_null() && kind.Integer() == kPositional});
       // The declaration decides the kind: PyTorch writes a list of mixed values as one of tensors.
-      if (declaration != nullptr) {
-        argument.kinds |= declaration->kind;
-        resolved.integer = declaration->integer;
+      for (RawArg::Item& item : arguments.back().value.items) {
+        const Declarations::Entry* entry = item.name.empty() ? nullptr : declared_.Find(item.name);
+        if (entry != nullptr) item.kind = entry->kind;
       }
-      resolved.input = static_cast<uint32_t>(node->inputs.size());
-      node->inputs.push_back(std::string(item.name));
     }
-    return argument;
+    return arguments;
   }
 
-  static Dim IntegerOf(const Field::Json* literal) {
-    if (literal == nullptr) return {};
-    if (literal->is_boolean()) return literal->get<bool>() ? 1 : 0;
-    const bool fits = literal->is_number_unsigned() ? InRange<int64_t>(literal->get<uint64_t>())
-                                                    : literal->is_number_integer();
-    return fits ? Dim(literal->get<int64_t>()) : Dim();
+  /// An operator without a signature may write to any of its arguments.
+  void NoteWrites(const Target& target, const std::vector<NamedArg>& arguments) {
+    const auto note = [this](const RawArg& written) {
+      for (const RawArg::Item& item : written.items) {
+        const Declarations::Entry* entry = declared_.Find(item.name);
+        context_.writes_indices |= entry != nullptr && kIndexTypes.contains(entry->dtype);
+      }
+    };
+    for (const NamedArg& argument : arguments) {
+      if (target.known == nullptr && target.kind == ops::kOperatorNode) note(argument.value);
+      for (const ops::Parameter& parameter : target.parameters) {
+        if (parameter.name == argument.name && parameter.is_written()) note(argument.value);
+      }
+    }
   }
 
-  void ReadSubgraph(const Field& field, Graph* subgraph) const {
-    if (depth_ < kMaxNesting) return GraphReader(field, constants_, subgraph, depth_ + 1).Read();
-    field.state().malformed.Merge(
-        Fail(code::kLimitExceeded, "", "subgraphs nest more than {} deep", {kMaxNesting}));
+  /// A call of an operator whose signature is known.
+  void BuildCall(const Target& target, const std::vector<NamedArg>& arguments, Node* node) {
+    const CallBuilder::NameOf name_of = [this](const RawArg::Item& item) {
+      return InputName(item);
+    };
+    Report faults = CallBuilder(target, name_of, node).Build(arguments);
+    if (is_autocast_) node->attrs.Set(ops::kAutocast, true);
+    if (depth_ == 0 && node->op == "_assert_scalar" && !node->inputs.empty()) {
+      graph_.AddGuard(declared_.TruthOf(node->inputs[0]));
+    }
+    const Declarations::Entry* first =
+        node->inputs.empty() ? nullptr : declared_.Find(node->inputs[0]);
+    if (first != nullptr && !first->device.empty() && first->device != "cpu") {
+      node->attrs.Set(ops::kDevice, first->device);
+    }
+    if (first != nullptr && target.domain == "aten")
+      faults.Merge(CheckStrides(target, *first, *node));
+    if (faults.empty() || ops::Catalog::Get().CannotJudge(*node)) return;
+    field_.state().faults.Merge(std::move(faults).WithNode(node->name).WithOp(node->op));
+  }
+
+  Report CheckStrides(const Target& target, const Declarations::Entry& self, const Node& node) {
+    if ((node.op == "view" || node.op == "view_as" || node.op == "_unsafe_view") &&
+        !node.outputs.empty()) {
+      return CheckView(self.name, declared_.PlacingOf(self.name),
+                       declared_.PlacingOf(node.outputs[0]).sizes);
+    }
+    if (target.known->base != "as_strided" || !self.is_program_input) return {};
+    const std::optional<IntList> sizes = node.attrs.Find<IntList>("size");
+    const std::optional<IntList> strides = node.attrs.Find<IntList>("stride");
+    if (!sizes || !strides) return {};
+    return CheckWithinStorage(self.name, declared_.PlacingOf(self.name),
+                              {*sizes, *strides, node.attrs.GetOr("storage_offset", int64_t{0})});
+  }
+
+  /// Without a signature, the values are the inputs in their order, and the literals attributes.
+  void BuildCustomCall(const std::vector<NamedArg>& arguments, Node* node) {
+    for (const auto& [name, value, is_positional] : arguments) {
+      const size_t count = node->inputs.size();
+      for (const RawArg::Item& item : value.items) {
+        if (!ValueName(item).empty()) node->inputs.push_back(std::string(item.name));
+      }
+      if (value.graph) {
+        ReadSubgraph(*value.graph, is_autocast_, node);
+      } else if (node->inputs.size() == count && !value.is_none()) {
+        node->attrs.Set(name, ToAttribute(value, 0));
+      }
+    }
+  }
+
+  /// A call of a higher-order operator or a Python function.
+  void BuildList(const std::vector<NamedArg>& arguments, Node* node) {
+    // Both take the device's type, a dtype, and whether autocast is enabled.
+    const auto is_off = [](const RawArg& flag) {
+      return flag.is_single() && flag.items[0].ToString() == "False";
+    };
+    const bool enables = arguments.size() < 3 || !is_off(arguments[2].value);
+    if (node->op == "torch.amp.autocast_mode._enter_autocast" && enables) is_autocast_ = true;
+    const bool is_autocast = is_autocast_ || (node->op == "wrap_with_autocast" && enables);
+
+    ops::ArgumentList list;
+    for (const NamedArg& argument : arguments) {
+      const RawArg& value = argument.value;
+      list.list.push_back({value.graph ? ReadSubgraph(*value.graph, is_autocast, node) : "",
+                           node->inputs.size(), value.items.size(), value.is_list});
+      for (const RawArg::Item& item : value.items) {
+        // A subgraph may take a tensor or a symbol for a literal, so nothing is known of that.
+        const bool is_folded = node->kind != ops::kHigherOrderNode;
+        node->inputs.push_back(is_folded ? InputName(item) : std::string(ValueName(item)));
+      }
+    }
+    node->attrs.Set(ops::ArgumentList::kAttrName, std::move(list));
+  }
+
+  /// Returns its name.
+  std::string ReadSubgraph(const Field& field, bool is_autocast, Node* node) {
+    const std::string_view name = field["name"].Name();
+    Graph& subgraph = node->AddSubgraph(name);
+    if (depth_ < kMaxNesting) {
+      GraphReader(field["graph"], &context_, &subgraph, depth_ + 1, is_autocast).Read();
+    } else {
+      field.state().malformed.Merge(
+          Fail(code::kLimitExceeded, "", "subgraphs nest more than {} deep", {kMaxNesting}));
+    }
+    return std::string(name);
   }
 
   Field field_;
-  const Names& constants_;
+  ProgramContext& context_;
   Graph& graph_;
+  Declarations declared_;
   int depth_;
-  std::unordered_map<std::string_view, Declaration> declared_;
+  bool is_autocast_;
   std::vector<std::string> literal_inputs_;
-  std::unordered_set<std::string> literal_outputs_;
+  std::unordered_set<std::string> literals_;
 };
 
 }  // namespace opvet::detail::pt2

@@ -1,16 +1,16 @@
-// Reads the metadata of a value: its dtype, its sizes and their symbols.
+// Reads the metadata of a value: its dtype, its sizes, its layout and its device.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
-#include <iterator>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
+#include <utility>
 
 #include "opvet/adapters/torch_export/codes.hpp"
 #include "opvet/adapters/torch_export/field.hpp"
+#include "opvet/adapters/torch_export/symbols.hpp"
 #include "opvet/ops/value_spec.hpp"
 
 namespace opvet::detail::pt2 {
@@ -19,70 +19,38 @@ inline bool StartsWith(std::string_view text, std::string_view prefix) {
   return text.substr(0, prefix.size()) == prefix;
 }
 
-/// Formats a SymPy expression as infix: "Mul(Integer(2), Symbol('s0', integer=True))" is "2*s0".
-inline std::string FormatExpression(std::string_view text) {
-  std::string out;
-  std::vector<std::string_view> separators;  // of the calls that are open
-  while (!text.empty()) {
-    size_t length = 1;
-    if (const bool is_symbol = StartsWith(text, "Symbol('");
-        is_symbol || StartsWith(text, "Integer(")) {
-      const std::string_view call = text.substr(0, text.find(')'));
-      const std::string_view argument = call.substr(8);
-      out += is_symbol ? argument.substr(0, argument.find('\'')) : argument;
-      length = (std::min)(call.size() + 1, text.size());
-    } else if (StartsWith(text, "Add(") || StartsWith(text, "Mul(")) {
-      if (!separators.empty() && text[0] == 'A') out += '(';
-      separators.emplace_back(text[0] == 'A' ? " + " : "*");
-      length = 4;
-    } else if (text[0] == ')' && !separators.empty()) {
-      if (separators.back() == ", " || (separators.back() == " + " && separators.size() > 1)) {
-        out += ')';
-      }
-      separators.pop_back();
-    } else if (StartsWith(text, ", ") && !separators.empty()) {
-      out += separators.back();
-      length = 2;
-    } else {
-      if (text[0] == '(') separators.emplace_back(", ");
-      out += text[0];
-    }
-    text.remove_prefix(length);
-  }
-  return out;
-}
-
-/// A known size, or one named after its symbolic expression.
-inline Dim ReadSymInt(const Field& field) {
-  const auto [tag, value] = field.Choice();
-  if (tag == "as_expr") return FormatExpression(value["expr_str"].Name());
-  if (tag != "as_int") {
-    value.RejectChoice("a kind of size");
-    return {};
-  }
-  const std::optional<int64_t> size = value.Integer();
-  return size ? Dim(*size) : Dim();
-}
-
 /// A size, a stride or an offset.
-inline Dim ReadExtent(const Field& field) {
-  Dim extent = ReadSymInt(field);
-  if (!extent.is_known() || extent.size() >= 0) return extent;
-  field["as_int"].Refuse(code::kBadMetadata, ">= 0");
+inline SymInt ReadExtent(const Field& field, Symbols* symbols) {
+  SymInt extent = symbols->Read(field);
+  if (!extent.size.is_known() || extent.size.size() >= 0) return extent;
+  field.Choice().second.Refuse(code::kBadMetadata, ">= 0");
   return {};
 }
 
-/// Checks a member of an enum that runs from 1 to `last`.
-inline std::optional<int64_t> ReadEnum(const Field& field, int64_t last, std::string_view noun) {
+/// The name of a member of an enum that runs from 1; empty if it has none.
+template <size_t kCount>
+std::string_view ReadEnum(const Field& field, const std::string_view (&names)[kCount],
+                          std::string_view noun) {
   const std::optional<int64_t> number = field.Integer();
-  if (number && (*number < 1 || (*number > last && !field.state().is_newer))) {
-    field.Refuse(code::kBadMetadata, Format("{} from 1 to {}", {noun, last}));
+  if (!number) return {};
+  if (*number >= 1 && *number <= int64_t{kCount}) return names[*number - 1];
+  if (*number < 1 || !field.state().is_newer) {
+    field.Refuse(code::kBadMetadata, Format("{} from 1 to {}", {noun, kCount}));
   }
-  return number;
+  return {};
 }
 
-inline constexpr int64_t kStridedLayout = 7;  // the enum's last member
-inline constexpr int64_t kLastMemoryFormat = 4;
+inline std::string_view ReadLayout(const Field& field) {
+  static constexpr std::string_view kNames[] = {
+      "sparse_coo", "sparse_csr", "sparse_csc", "sparse_bsr", "sparse_bsc", "_mkldnn", "strided"};
+  return ReadEnum(field, kNames, "a layout");
+}
+
+inline std::string_view ReadMemoryFormat(const Field& field) {
+  static constexpr std::string_view kNames[] = {"contiguous_format", "channels_last",
+                                                "channels_last_3d", "preserve_format"};
+  return ReadEnum(field, kNames, "a memory format");
+}
 
 inline DType ReadDType(const Field& field) {
   using D = DType;
@@ -101,55 +69,78 @@ inline DType ReadDType(const Field& field) {
   return D::kUnknown;
 }
 
-inline void CheckDevice(const Field& device) {
-  device["type"].Name();
+/// The type of a device. A backend may rename `privateuseone`, so any other name is only a warning.
+inline std::string_view ReadDeviceType(const Field& device) {
+  constexpr std::string_view kTypes =
+      "cpu cuda meta mps xpu xla hpu mtia hip ipu lazy maia ve vulkan fpga mkldnn opengl opencl "
+      "ideep privateuseone";
+  const std::string_view type = device["type"].Name();
   if (const Field index = device["index"]; !index.is_null()) index.Integer();
+  if (type.empty() || aten::detail::HasWord(kTypes, type)) return type;
+  if (device.state().unknown_devices.insert(type).second) {
+    device.state().faults.Merge(
+        Warn(code::kBadMetadata, type, "is not built into PyTorch")
+            .WithRole("device")
+            .WithHelp("the program loads only where a backend of this name is registered"));
+  }
+  return type;
 }
 
-struct TensorMeta {
-  /// The bytes of storage that the tensor needs, saturating on overflow; 0 if unknown.
-  int64_t StorageBytes() const {
-    if (!spec.shape.is_static() || !strides.is_static() || !offset.is_known()) return 0;
-    int64_t last = offset.size();
-    bool fits = true;
+/// Where a tensor's elements are, for the inputs that the program was traced with.
+struct Placing {
+  bool is_known() const { return sizes.is_static() && strides.is_static() && offset.is_known(); }
+
+  /// How many elements its storage needs, saturating on overflow; 0 if unknown.
+  int64_t StorageSize() const {
+    if (!is_known()) return 0;
+    Dim size = offset + 1;
     for (int64_t axis = 0; axis < strides.rank(); ++axis) {
-      if (spec.shape[axis] == 0) return 0;
-      int64_t span = 0;
-      fits = fits && CheckedMul(spec.shape[axis].size() - 1, strides[axis].size(), &span) &&
-             CheckedAdd(last, span, &last);
+      if (sizes[axis] == 0) return 0;
+      size = size + (sizes[axis] - 1) * strides[axis];
     }
-    fits = fits && CheckedAdd(last, 1, &last) && CheckedMul(last, BitWidth(spec.dtype) / 8, &last);
-    return fits ? last : kHighest<int64_t>;
+    return size.is_known() ? size.size() : kHighest<int64_t>;
   }
 
-  TensorSpec spec;
+  Shape sizes;
   Shape strides;  ///< one for each axis, or of unknown rank
   Dim offset;
 };
 
-inline TensorMeta ReadTensorMeta(const Field& field) {
-  TensorMeta meta{
-      {ReadDType(field["dtype"]), Shape{}}, Shape{}, ReadExtent(field["storage_offset"])};
+struct TensorMeta {
+  TensorSpec spec;
+  Placing placing;
+  std::string_view device;
+};
+
+inline TensorMeta ReadTensorMeta(const Field& field, Symbols* symbols) {
+  TensorMeta meta{{ReadDType(field["dtype"]), Shape{}}, {}, {}};
+  Placing& placing = meta.placing;
+  placing.offset = ReadExtent(field["storage_offset"], symbols).hint;
   const size_t errors = field.state().malformed.error_count();
   const Field sizes = field["sizes"];
-  for (const Field& size : sizes.Items()) meta.spec.shape.push_back(ReadExtent(size));
+  for (const Field& size : sizes.Items()) {
+    SymInt extent = ReadExtent(size, symbols);
+    meta.spec.shape.push_back(std::move(extent.size));
+    placing.sizes.push_back(std::move(extent.hint));
+  }
   const Field strides = field["strides"];
-  for (const Field& stride : strides.Items()) meta.strides.push_back(ReadExtent(stride));
-  const bool is_strided = ReadEnum(field["layout"], kStridedLayout, "a layout") == kStridedLayout;
-  const bool ranks_agree = meta.strides.rank() == meta.spec.shape.rank();
+  for (const Field& stride : strides.Items())
+    placing.strides.push_back(ReadExtent(stride, symbols).hint);
+  const bool is_strided = ReadLayout(field["layout"]) == "strided";
+  const bool ranks_agree = placing.strides.rank() == meta.spec.shape.rank();
   if (is_strided && !ranks_agree && field.state().malformed.error_count() == errors) {
     strides.Refuse(code::kBadMetadata, Format("{}, one for each size", {meta.spec.shape.rank()}));
   }
   // Each use of a value copies its shape, so a shape above the rank limit is dropped.
   if (meta.spec.shape.rank() > kMaxRank) {
     sizes.Refuse(code::kLimitExceeded, Format("at most {}", {kMaxRank}));
-    meta.spec.shape = Shape::UnknownRank();
+    meta.spec.shape = placing.sizes = Shape::UnknownRank();
   }
   if (!is_strided || !ranks_agree || !meta.spec.shape.has_rank()) {
-    meta.strides = Shape::UnknownRank();
+    placing.strides = Shape::UnknownRank();
   }
   field["requires_grad"].Boolean();
-  CheckDevice(field["device"]);
+  meta.device = ReadDeviceType(field["device"]);
   return meta;
 }
 

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "opvet/adapters/json/parse.hpp"
+#include "opvet/adapters/torch_export/guards.hpp"
 #include "opvet/adapters/torch_export/program.hpp"
 #include "opvet/adapters/torch_export/signature_reader.hpp"
 
@@ -29,7 +29,7 @@ inline int64_t ParseRelease(std::string_view text) {
     if (next == end || *next != '.') break;
     ++next;
   }
-  return Release(parts[0], parts[1], parts[2]);
+  return aten::detail::Release(parts[0], parts[1], parts[2]);
 }
 
 /// Reads the version fields. False if the rest of the program cannot be read.
@@ -56,9 +56,10 @@ inline bool ReadVersions(const Field& model) {
 
 /// The strictest of the verifiers that the program names. With none, PyTorch takes ATen.
 inline Dialect ReadDialect(const Field& verifiers) {
+  if (verifiers.is_absent()) return torch_export::AtenDialect();
   bool is_training = false;
   bool is_aten = false;
-  for (const Field& verifier : verifiers.is_absent() ? std::vector<Field>() : verifiers.Items()) {
+  for (const Field& verifier : verifiers.Items()) {
     const std::string_view name = verifier.String();
     (name == "ATEN" || name.empty() ? is_aten : is_training) = true;
     if (name.empty() || name == "ATEN" || name == "TRAINING") continue;
@@ -69,40 +70,33 @@ inline Dialect ReadDialect(const Field& verifiers) {
   return is_training && !is_aten ? torch_export::TrainingDialect() : torch_export::AtenDialect();
 }
 
-inline void CheckRanges(const Field& ranges) {
-  const auto is_bound = [](const Field::Json& json) { return json.is_null() || IsInteger(json); };
-  for (const auto& [symbol, field] : ranges.Members()) {
-    const Field range = field.Of("symbol", symbol);
-    const Field::Json* low = range["min_val"].Value(is_bound, "an integer or null");
-    const Field::Json* high = range["max_val"].Value(is_bound, "an integer or null");
-    if (low == nullptr || high == nullptr || low->is_null() || high->is_null()) continue;
-    // nlohmann-json's comparison of an unsigned number with a signed one wraps around.
-    const bool is_empty =
-        low->type() == high->type() ? *low > *high : low->get<double>() > high->get<double>();
-    if (!is_empty) continue;
-    ranges.state().faults.Merge(Fail(code::kEmptyRange, symbol,
-                                     "has a minimum of {}, above its maximum of {}",
-                                     {low->dump(), high->dump()})
-                                    .WithRole("symbol"));
-  }
-}
-
-/// `needed` is 0 if it is not known.
-inline Report CheckPayload(std::string_view name, const std::string& path, int64_t needed,
+/// Checks the entry `path`, which holds the elements of `tensor` unless that is null.
+inline Report CheckPayload(std::string_view name, const std::string& path, const TensorMeta* tensor,
                            const torch_export::Files& files) {
   if (!files.payload_size) return {};
   const std::optional<uint64_t> size = files.payload_size(path);
   if (!size) return Fail(code::kBadPayload, name, "is stored in `{}`, which is missing", {path});
-  // A fake or meta tensor is saved with no bytes, and loads as zeros.
-  if (*size == 0 || *size >= static_cast<uint64_t>(needed)) return {};
-  return Mismatch(code::kBadPayload, name, "has {0} bytes in `{2}`, expected at least {1}",
-                  {*size, needed, path});
+  const int width = tensor != nullptr ? BitWidth(tensor->spec.dtype) / 8 : 0;
+  if (width == 0) return {};
+  const Dim bytes = Dim(tensor->placing.StorageSize()) * width;
+  const int64_t needed = bytes.is_known() ? bytes.size() : kHighest<int64_t>;
+  if (*size == 0 && needed > 0) {
+    return Fail(code::kBadPayload, name, "has no bytes in `{}`, and loads as zeros", {path})
+        .WithHelp("a fake tensor, or one on the meta device, is saved so")
+        .AsWarnings();
+  }
+  const bool is_short = *size < static_cast<uint64_t>(needed);
+  if (!is_short && *size % static_cast<uint64_t>(width) == 0) return {};
+  const std::string expected =
+      Format(is_short ? "at least {}" : "a multiple of {1}", {needed, width});
+  return Mismatch(code::kBadPayload, name, "has {0} bytes in `{2}`, expected {1}",
+                  {*size, expected, path});
 }
 
 /// `store` is "weights" or "constants". Returns the names of its entries.
 inline Names ReadStored(const Field& root, std::string_view store, const torch_export::Files& files,
-                        std::vector<StoredValue>* stored) {
-  const std::string_view role = store == "weights" ? "weight" : "constant";
+                        Symbols* symbols, std::vector<StoredValue>* stored) {
+  const char* role = store == "weights" ? "weight" : "constant";
   const std::string folder = Format("data/{}/", {store});
   Names names;
   for (const auto& [name, field] : root["config"].Members()) {
@@ -112,26 +106,26 @@ inline Names ReadStored(const Field& root, std::string_view store, const torch_e
     StoredValue value{store == "weights" ? weight : StoredAs::kConstant, std::string(name),
                       NonTensor()};
     const bool is_pickled = entry["use_pickle"].Boolean();
-    int64_t needed = 0;
+    std::optional<TensorMeta> tensor;
     if (const Field meta = entry["tensor_meta"]; !is_pickled || !meta.is_null()) {
-      const TensorMeta tensor = ReadTensorMeta(meta);
-      value.spec = tensor.spec;
-      needed = is_pickled ? 0 : tensor.StorageBytes();
+      tensor = ReadTensorMeta(meta, symbols);
+      value.spec = tensor->spec;
     } else if (!StartsWith(entry["path_name"].String(), "custom_obj_") &&
                !StartsWith(entry["path_name"].String(), "opaque_obj_")) {
       value.spec = TensorSpec();
     }
     if (const std::string_view path = entry["path_name"].Name(); !path.empty()) {
       root.state().faults.Merge(
-          CheckPayload(name, folder + std::string(path), needed, files).WithRole(role));
+          CheckPayload(name, folder + std::string(path), is_pickled ? nullptr : &*tensor, files)
+              .WithRole(role));
     }
     stored->push_back(std::move(value));
   }
   return names;
 }
 
-inline Result<Field::Json> ParseDocument(std::string_view text, std::string_view name) {
-  Result<Field::Json> json = ParseJson(text);
+inline Result<Document> ParseDocument(std::string_view text, std::string_view name) {
+  Result<Document> json = Document::Parse(text);
   if (json.ok()) return json;
   return std::move(json).report().WithOp(name);
 }
@@ -150,20 +144,27 @@ inline Result<Program> ParseProgram(const Files& files) {
   OPVET_ASSIGN_OR_RETURN(const auto constants,
                          pt2::ParseDocument(files.constants_config, "constants_config"));
   pt2::ReadState state;
-  const pt2::Field model(&state, model_json, "");
+  const pt2::Source sources[] = {{state, model_json, ""},
+                                 {state, weights, "weights_config"},
+                                 {state, constants, "constants_config"}};
+  const pt2::Field model(&sources[0]);
   if (!pt2::ReadVersions(model)) return std::move(state.malformed);
 
   Program program;
   program.dialect = pt2::ReadDialect(model["verifiers"]);
-  pt2::CheckRanges(model["range_constraints"]);
-  pt2::ReadStored({&state, weights, "weights_config"}, "weights", files, &program.stored);
-  const pt2::Names constant_names =
-      pt2::ReadStored({&state, constants, "constants_config"}, "constants", files, &program.stored);
+  pt2::Symbols symbols(model["range_constraints"]);
+  pt2::ReadStored(pt2::Field(&sources[1]), "weights", files, &symbols, &program.stored);
+  pt2::ProgramContext context{symbols, pt2::ReadStored(pt2::Field(&sources[2]), "constants", files,
+                                                       &symbols, &program.stored)};
 
   const pt2::Field graph_module = model["graph_module"];
   const pt2::SignatureReader signature(graph_module["signature"], &program.signature);
-  pt2::GraphReader graph(graph_module["graph"], constant_names, &program.graph);
+  pt2::GraphReader graph(graph_module["graph"], &context, &program.graph);
   graph.Read(signature.literal_names());
+  context.MarkRanges();
+  pt2::ReadGuards(model["guards_code"], &program.graph);
+  for (Condition& range : symbols.DerivedRanges()) program.graph.AddGuard(std::move(range));
+  program.traced_sizes = symbols.hints();
   if (state.malformed.ok()) signature.Compare(program.graph, graph.literal_inputs());
   pt2::CheckModuleCalls(graph_module["module_call_graph"], program.graph);
 

@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -26,12 +28,13 @@ struct Files {
 /// An exported program, which owns all that it holds.
 struct Program {
   /// A node's `domain` is its library ("aten") and its `op` the rest ("add.Tensor", or "relu" for
-  /// a default overload). A Python function is in the domain "python". A literal output is a
-  /// constant, named as it is written.
+  /// a default overload). A Python function is in the domain "python". A literal output, or one
+  /// that stands for a tensor, is a constant that is named as it is written.
   Graph graph;
   ProgramSignature signature;       ///< what each input and output of `graph` stands for
   std::vector<StoredValue> stored;  ///< the weights and constants, without their data
   Dialect dialect = AtenDialect();  ///< the one that it claims: training or ATen
+  std::map<std::string, int64_t> traced_sizes;  ///< each symbol's value for the example inputs
   Report faults;  ///< in ranges, payloads and the like; `ValidateProgram` includes them
 };
 

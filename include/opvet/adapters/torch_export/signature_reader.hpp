@@ -88,7 +88,8 @@ class SignatureReader {
     if (tag == "user_input") {
       const RawArg::Item item = ArgumentReader::ReadSingle(spec["arg"]);
       if (item.name.empty()) return AddLiteral("", item);
-      user_inputs_[item.name] = item.kind == kTensorItem ? ValueKind::kTensor : ValueKind::kOther;
+      user_inputs_[item.name] =
+          item.kind == ItemKind::kTensor ? ValueKind::kTensor : ValueKind::kOther;
       return {InputKind::kUserInput, std::string(item.name)};
     }
     auto input = ReadForm<ProgramSignature::Input>(kInputForms, tag, spec);
@@ -132,12 +133,16 @@ class SignatureReader {
 
 /// Each input and output of a preserved module must be in the graph.
 inline void CheckModuleCalls(const Field& entries, const Graph& graph) {
-  Names names;
-  for (const NamedValue& input : graph.inputs()) names.insert(input.name);
-  for (const Node& node : graph.nodes()) {
-    names.insert(node.name);
-    names.insert(node.outputs.begin(), node.outputs.end());
-  }
+  Names names;  // filled on first use, as few programs preserve a module
+  const auto is_defined = [&](std::string_view name) {
+    if (!names.empty()) return names.count(name) > 0;
+    for (const NamedValue& input : graph.inputs()) names.insert(input.name);
+    for (const Node& node : graph.nodes()) {
+      names.insert(node.name);
+      names.insert(node.outputs.begin(), node.outputs.end());
+    }
+    return names.count(name) > 0;
+  };
   for (const Field& entry : entries.Items()) {
     const std::string_view module = entry["fqn"].String();
     const Field signature = entry["signature"];
@@ -146,7 +151,7 @@ inline void CheckModuleCalls(const Field& entries, const Graph& graph) {
     for (const auto& [key, role] : {std::pair("inputs", "input"), std::pair("outputs", "output")}) {
       for (const Field& argument : signature[key].Items()) {
         const std::string_view name = ArgumentReader::ReadSingle(argument).name;
-        if (name.empty() || names.count(name) > 0 || !entries.state().malformed.ok()) continue;
+        if (name.empty() || is_defined(name) || !entries.state().malformed.ok()) continue;
         entries.state().faults.Merge(Fail(code::kUndefinedValue, name,
                                           "of the preserved module `{}` is not defined", {module})
                                          .WithRole(role));

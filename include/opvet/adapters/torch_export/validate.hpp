@@ -1,22 +1,41 @@
 #pragma once
 
+#include <utility>
+
 #include "opvet/adapters/torch_export/program.hpp"
+#include "opvet/adapters/torch_export/traced_sizes.hpp"
 #include "opvet/graph/signature_check.hpp"
 #include "opvet/graph/verifier.hpp"
 
 namespace opvet::torch_export {
 
-/// Reports every fault of a program's graph, signature and stored state. `dialect` is one of this
-/// namespace's, or extends one.
+/// Reports every fault of a program's graph, signature and stored state, at the given `sizes`.
+/// `dialect` is one of this namespace's, or extends one.
 inline Report ValidateProgram(const Program& program, const Dialect& dialect,
-                              Findings* findings = nullptr) {
-  Report report = program.faults;
-  report.Merge(Verifier(dialect).Verify(program.graph, findings));
-  report.Merge(ValidateSignature(program.graph, program.signature, program.stored));
-  return report;
+                              const SizeOptions& sizes, Findings* findings = nullptr) {
+  const Verifier verifier(dialect);
+  const bool has_sizes = !sizes.sizes.empty() || !sizes.inputs.empty();
+  Findings own;
+  if (findings == nullptr && !program.traced_sizes.empty()) findings = &own;
+  Report graph = verifier.Verify(program.graph, findings);
+  if (graph.empty() && !program.traced_sizes.empty()) {
+    graph = detail::pt2::CheckAtTracedSizes(program, *findings);
+  }
+  if (graph.ok() && has_sizes) graph = verifier.Verify(program.graph, sizes, findings);
+  return Report(program.faults)
+      .Merge(std::move(graph))
+      .Merge(ValidateSignature(program.graph, program.signature, program.stored));
 }
 
-/// The same, under the dialect that the program claims.
+/// The same for any sizes, or under the dialect that the program claims, or both.
+inline Report ValidateProgram(const Program& program, const Dialect& dialect,
+                              Findings* findings = nullptr) {
+  return ValidateProgram(program, dialect, SizeOptions(), findings);
+}
+inline Report ValidateProgram(const Program& program, const SizeOptions& sizes,
+                              Findings* findings = nullptr) {
+  return ValidateProgram(program, program.dialect, sizes, findings);
+}
 inline Report ValidateProgram(const Program& program, Findings* findings = nullptr) {
   return ValidateProgram(program, program.dialect, findings);
 }

@@ -1,18 +1,20 @@
-// Looks up PyTorch's operators by name, and parses a node's target.
+// Looks up PyTorch's operators by name.
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <unordered_map>
-#include <vector>
 
 #include "opvet/graph/graph.hpp"
+#include "opvet/opsets/aten/functions.hpp"
+#include "opvet/opsets/aten/higher_order.hpp"
 #include "opvet/opsets/aten/op_table.hpp"
+#include "opvet/opsets/aten/rules/families.hpp"
 #include "opvet/opsets/aten/schemas.hpp"
+#include "opvet/opsets/aten/variants.hpp"
 
-namespace opvet::detail::pt2 {
+namespace opvet::aten::detail {
 
 inline constexpr std::string_view kHigherOrderDomain = "higher_order";
 inline constexpr std::string_view kPythonDomain = "python";
@@ -22,6 +24,34 @@ inline constexpr std::string_view kOperatorNode = "operator";
 inline constexpr std::string_view kHigherOrderNode = "higher-order operator";
 inline constexpr std::string_view kListedFunctionNode = "listed function";
 inline constexpr std::string_view kOtherFunctionNode = "unlisted function";
+
+/// Null if `find` has none. TorchScript's overloads for numbers, strings and lists share their
+/// names with operators, so only one that gives tensors takes the rule of its whole name.
+inline rules::Rule RuleOf(const Operator& op,
+                          rules::Rule (*find)(std::string_view) = rules::FindRule) {
+  const bool has_overload = Contains(op.base, ".");
+  const std::string overload = std::string(op.base) + (has_overload ? "" : ".default");
+  if (const rules::Rule rule = find(overload)) return rule;
+  const std::string_view results = op.entry->results;
+  const bool gives_tensors = Contains(results, "T") || results == "L";
+  if (!gives_tensors && !Contains(op.entry->parameters, "*!")) return nullptr;
+  return find(op.base.substr(0, op.base.find('.')));
+}
+
+inline OpSchema AtenSchema(const Operator& op) {
+  OpSchema schema = SchemaOf(op);
+  schema.AddShapeRule(VariantRule(op, RuleOf(op)));
+  const rules::Rule extremes = RuleOf(op, rules::FindExtremeRule);
+  if (extremes != nullptr && RuleOf(op) != nullptr && !op.entry->Has('m'))
+    schema.AddShapeRule(extremes);
+  return schema;
+}
+
+inline OpSchema PrimsSchema(const Operator& op) {
+  OpSchema schema = SchemaOf(op);
+  schema.AddShapeRule(VariantRule(op, nullptr));
+  return schema;
+}
 
 class Catalog {
  public:
@@ -33,81 +63,50 @@ class Catalog {
 
   const OpRegistry& registry() const { return registry_; }
 
-  /// Null if the table does not have the node's operator.
-  const OpEntry* Find(const Node& node) const {
-    const auto found = entries_.find(node.domain + '.' + node.op);
-    return found == entries_.end() ? nullptr : found->second;
+  /// Null if the table does not have the operator.
+  const Operator* Find(std::string_view domain, std::string_view op) const {
+    const auto found = operators_.find(std::string(domain) + '.' + std::string(op));
+    return found == operators_.end() ? nullptr : &found->second;
   }
 
-  /// Whether the node is from a newer PyTorch than the table, and uses what the table lacks.
-  bool IsTooNew(const Node& node) const {
-    if (node.version <= kTableRelease) return false;
-    const OpEntry* entry = Find(node);
-    if (entry == nullptr || node.kind != kOperatorNode) return entry == nullptr;
-    const std::vector<std::string_view> words = SplitWords(entry->parameters);
-    const auto given = std::count_if(words.begin(), words.end(), [&](std::string_view word) {
-      return node.attrs.contains(Parameter(word).name);
+  /// Whether the node uses what the table lacks, but its own PyTorch may have had.
+  bool CannotJudge(const Node& node) const {
+    // Inductor adds to `prims` when it is imported.
+    if (node.domain == "prims" && Find(node.domain, node.op) == nullptr) return true;
+    if (node.version == kTableRelease || node.version == 0) return false;
+    const Operator* op = Find(node.domain, node.op);
+    if (op == nullptr) return true;
+    if (node.kind == kHigherOrderNode) return !HasKnownForm(node);
+    if (node.kind != kOperatorNode) return false;
+    const std::vector<Parameter> parameters = op->parameters();
+    return std::any_of(node.attrs.begin(), node.attrs.end(), [&](const AttributeMap::Entry& attr) {
+      const auto is_it = [&](const Parameter& parameter) { return parameter.name == attr.name; };
+      return !Contains(attr.name, "(") && std::none_of(parameters.begin(), parameters.end(), is_it);
     });
-    return static_cast<size_t>(given) < node.attrs.size();
   }
 
  private:
   Catalog() {
     Add("aten", kAtenOps, AtenSchema);
-    Add("prims", kPrimsOps, OperatorSchema);
+    Add("prims", kPrimsOps, PrimsSchema);
     Add(kHigherOrderDomain, kHigherOrderOps, HigherOrderSchema);
     Add(kPythonDomain, kPythonOps, FunctionSchema);
   }
 
   template <typename Entries>
-  void Add(std::string_view domain, const Entries& entries,
-           OpSchema (*build)(const std::string&, const OpEntry&)) {
+  void Add(std::string_view domain, const Entries& entries, OpSchema (*build)(const Operator&)) {
     for (const OpEntry& entry : entries) {
-      for (const std::string_view word : SplitWords(entry.names)) {
-        const std::string name(word);
-        entries_[std::string(domain) + '.' + name] = &entry;
+      for (const std::string_view word : Split(entry.names)) {
+        const Operator op(entry, word);
+        operators_.emplace(std::string(domain) + '.' + std::string(op.name), op);
         // The table has each name once, so this cannot fail.
-        static_cast<void>(registry_.AddLazy(domain, name, 0,
-                                            [build, name, &entry] { return build(name, entry); }));
+        static_cast<void>(registry_.AddLazy(domain, op.name, 0, [build, op] { return build(op); }));
       }
     }
   }
 
   OpRegistry registry_;
-  std::unordered_map<std::string, const OpEntry*> entries_;
+  std::unordered_map<std::string, Operator> operators_;
 };
 
-/// Sets a node's domain, op and kind from a target such as "torch.ops.aten.add.Tensor". False if
-/// that names no operator.
-inline bool SetOperator(std::string_view target, Node* node) {
-  constexpr std::string_view kOps = "torch.ops.";
-  constexpr size_t kNone = std::string_view::npos;
-  node->kind = kOperatorNode;
-  if (const size_t colon = target.find(':'); colon != kNone && target[0] == '#') {
-    node->domain = target.substr(0, colon);  // an op added by a serializer extension
-    node->op = target.substr(colon + 1);
-    return true;
-  }
-  const size_t dot = target.find('.', kOps.size());
-  if (target.substr(0, kOps.size()) != kOps || dot == kNone) return false;
-  const std::string_view library = target.substr(kOps.size(), dot - kOps.size());
-  const std::string_view op = target.substr(dot + 1);
-  const size_t overload = op.find('.');
-  node->domain = library == kPythonDomain ? target.substr(0, dot) : library;
-  node->op = overload != kNone && op.substr(overload) == ".default" ? op.substr(0, overload) : op;
-  if (library == kHigherOrderDomain) node->kind = kHigherOrderNode;
-  // Without an overload, the target is the Python function that picks one.
-  return library == kHigherOrderDomain || overload != kNone;
-}
-
-inline void SetTarget(std::string_view target, int64_t release, Node* node) {
-  node->version = release;
-  if (SetOperator(target, node)) return;
-  node->domain = kPythonDomain;
-  node->op = target;
-  // A newer PyTorch may allow more functions than the table lists.
-  const bool may_be_listed = release > kTableRelease || Catalog::Get().Find(*node) != nullptr;
-  node->kind = may_be_listed ? kListedFunctionNode : kOtherFunctionNode;
-}
-
-}  // namespace opvet::detail::pt2
+}  // namespace opvet::aten::detail

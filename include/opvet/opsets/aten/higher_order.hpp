@@ -1,23 +1,22 @@
 // The rules of higher-order operators: what each passes to its subgraphs, and what it gets back.
 #pragma once
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include "opvet/graph/reconcile.hpp"
+#include "opvet/graph/graph.hpp"
 #include "opvet/ops/shape_context.hpp"
-#include "opvet/opsets/aten/argument.hpp"
+#include "opvet/opsets/aten/argument_list.hpp"
 
-namespace opvet::detail::pt2 {
-
-inline const std::vector<Argument>& ArgumentsOf(const ShapeContext& context) {
-  return context.attrs().View(ArgumentList::kAttrName).original<ArgumentList>()->list;
-}
+namespace opvet::aten::detail {
 
 /// A call whose arguments passed `HigherOrderRule::CheckForm`.
 class HigherOrderCall {
@@ -31,18 +30,19 @@ class HigherOrderCall {
     const SpecList operands = Values(3, 4);
     const std::optional<SpecList> a = Run(1, operands, context_.output_count(), Runs::kMaybe);
     const std::optional<SpecList> b = Run(2, operands, context_.output_count(), Runs::kMaybe);
-    if (!a || !b || !Agree(2, *b, *a, Format("`{}`", {arguments_[1].graph}))) return;
+    if (!a || !b || !Agree(2, *b, *a, '`' + arguments_[1].graph + '`')) return;
     // The branches may differ in sizes, for which PyTorch creates new symbols.
     for (size_t i = 0; i < a->size(); ++i) {
       ValueSpec& output = context_.output(i) = (*a)[i];
+      output.constant = {};
       if (output.shape != (*b)[i].shape) output.shape = Shape::OfRank(output.shape.rank());
     }
   }
 
   /// while_loop(condition, body, carried, additional)
   void WhileLoop() const {
-    const SpecList carried = Values(2, 3);
-    const SpecList inputs = Values(2, 4);
+    const SpecList carried = Varying(Values(2, 3));
+    const SpecList inputs = Joined(carried, Values(3, 4));
     if (const std::optional<SpecList> verdict = Run(0, inputs, 1)) {
       CheckPredicate(arguments_[0].graph, (*verdict)[0]);
     }
@@ -60,7 +60,7 @@ class HigherOrderCall {
 
   /// scan(body, initial, scanned, additional)
   void Scan() const {
-    const SpecList initial = Values(1, 2);
+    const SpecList initial = Varying(Values(1, 2));
     const SpecList scanned = Values(2, 3);
     std::optional<SpecList> results = Run(0, Joined(Joined(initial, Sliced(scanned)), Values(3, 4)),
                                           (std::max)(context_.output_count(), initial.size()));
@@ -71,14 +71,14 @@ class HigherOrderCall {
 
   /// associative_scan(body, scanned, additional)
   void AssociativeScan() const {
-    const size_t count = arguments_[1].items.size();
+    const size_t count = arguments_[1].count;
     SpecList pairs;  // unknown: a slice's shape depends on how the scan is lowered
     pairs.resize(2 * count);
-    if (Run(0, Joined(std::move(pairs), Values(2, 3)), count)) context_.SetOutputCount(count);
+    if (Run(0, Joined(std::move(pairs), Values(2, 3)), count)) Emit(Varying(Values(1, 2)));
   }
 
   /// A region that runs once, on the arguments from `kFirst` up to `kLast`.
-  template <size_t kGraph, size_t kFirst, size_t kLast = kHighest<size_t>>
+  template <size_t kGraph, size_t kFirst, size_t kLast = SIZE_MAX>
   void Region() const {
     const std::optional<SpecList> results =
         context_.CheckSubgraph(arguments_[kGraph].graph, Values(kFirst, kLast), Runs::kAlways);
@@ -94,10 +94,16 @@ class HigherOrderCall {
   SpecList Values(size_t first, size_t last) const {
     SpecList values;
     for (size_t i = first; i < last && i < arguments_.size(); ++i) {
-      for (const Argument::Item& item : arguments_[i].items) {
-        values.push_back(item.input == kNotFound ? ValueSpec() : context_.input(item.input));
+      for (size_t item = 0; item < arguments_[i].count; ++item) {
+        values.push_back(context_.input(arguments_[i].first + item));
       }
     }
+    return values;
+  }
+
+  /// Forgets the elements of values that change from one step to the next.
+  static SpecList Varying(SpecList values) {
+    for (ValueSpec& value : values) value.constant = {};
     return values;
   }
 
@@ -112,7 +118,7 @@ class HigherOrderCall {
       const int64_t rank = value.shape.rank();
       value.shape = rank > 0 ? Shape(ShapeView(value.shape).Axes(1, rank)) : Shape::UnknownRank();
     }
-    return values;
+    return Varying(std::move(values));
   }
 
   /// Prepends the first axis of `sources` to each result from `first` on.
@@ -123,7 +129,7 @@ class HigherOrderCall {
       shape.Append(results[i].shape);
       results[i].shape = std::move(shape);
     }
-    return results;
+    return Varying(std::move(results));
   }
 
   /// The outputs of the subgraph that is argument `graph`, if it has `count` of them.
@@ -137,13 +143,14 @@ class HigherOrderCall {
   bool HasOutputs(size_t graph, const SpecList& results, size_t count) const {
     return results.size() == count ||
            context_.Merge(Mismatch(code::kWrongOutputCount, arguments_[graph].graph,
-                                   "has {2}, expected {1}",
-                                   {results.size(), count, Count(results.size(), "output")})
+                                   "has {0} output{2}, expected {1}",
+                                   {results.size(), count, results.size() == 1 ? "" : "s"})
                               .WithRole("subgraph"));
   }
 
   /// Whether the first outputs of a subgraph have the types and ranks of `expected`.
-  bool Agree(size_t graph, const SpecList& results, const SpecList& expected, Text source) const {
+  bool Agree(size_t graph, const SpecList& results, const SpecList& expected,
+             std::string_view source) const {
     for (size_t i = 0; i < expected.size(); ++i) {
       const bool types_differ = TypesConflict(results[i], expected[i]);
       if (!types_differ &&
@@ -186,19 +193,16 @@ struct HigherOrderRule {
     const bool is_open = form.back() == '+';
     const size_t count = form.size() - (is_open ? 1 : 0);
     if (arguments.size() < count || (arguments.size() > count && !is_open)) {
-      return WrongCount(code::kWrongInputCount, "argument", arguments.size(),
-                        Format(is_open ? "at least {}" : "{}", {count}));
+      return WrongArgumentCount(arguments.size(),
+                                (is_open ? "at least " : "") + std::to_string(count));
     }
     Report report;
     for (size_t i = 0; i < count; ++i) {
-      const Argument& given = arguments[i];
-      const bool is_graph = given.kinds == kGraphItem;
-      const bool is_single = !given.is_list && given.items.size() == 1;
-      if (form[i] == 'g' ? is_graph : form[i] == 'l' ? given.is_list : is_single) continue;
-      report.Merge(Expected(code::kWrongValueKind, Indexed(ArgumentList::kAttrName, i), given,
-                            form[i] == 'g'   ? "a graph"
-                            : form[i] == 'l' ? "a list"
-                                             : "one value"));
+      const std::string_view given = arguments[i].form();
+      const char* expected = form[i] == 'g' ? "a graph" : form[i] == 'l' ? "a list" : "one value";
+      if (given == expected) continue;
+      report.Merge(Mismatch(code::kWrongValueKind, fmt::format("arguments[{}]", i),
+                            "is {}, expected {}", {given, expected}));
     }
     return report;
   }
@@ -230,4 +234,19 @@ inline const HigherOrderRule* FindHigherOrderRule(std::string_view op) {
   return nullptr;
 }
 
-}  // namespace opvet::detail::pt2
+/// False if the operator's rule does not take such arguments.
+inline bool HasKnownForm(const Node& node) {
+  const HigherOrderRule* rule = FindHigherOrderRule(node.op);
+  const auto* arguments = node.attrs.View(ArgumentList::kAttrName).original<ArgumentList>();
+  return rule == nullptr || arguments == nullptr || rule->CheckForm(arguments->list).ok();
+}
+
+inline OpSchema HigherOrderSchema(const Operator& source) {
+  OpSchema op = SchemaOfArgumentList(source.name);
+  op.AddShapeRule([rule = FindHigherOrderRule(source.name)](ShapeContext& c) {
+    return rule != nullptr ? rule->Apply(&c) : c.LeaveUnchecked();
+  });
+  return op;
+}
+
+}  // namespace opvet::aten::detail

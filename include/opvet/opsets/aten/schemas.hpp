@@ -1,158 +1,173 @@
-// Makes an `OpSchema` from an entry of the operator table. Each argument is an attribute, and the
-// values that the arguments name are the inputs.
+// Makes an `OpSchema` from an operator of the table. Tensors are its ports, and the other
+// arguments its attributes.
 #pragma once
 
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 #include "opvet/ops/op_schema.hpp"
-#include "opvet/opsets/aten/argument.hpp"
-#include "opvet/opsets/aten/higher_order.hpp"
+#include "opvet/opsets/aten/conventions.hpp"
 #include "opvet/opsets/aten/op_entry.hpp"
-#include "opvet/opsets/aten/shape_rules.hpp"
+#include "opvet/shapes/dtypes.hpp"
 
-namespace opvet::detail::pt2 {
+namespace opvet::aten::detail {
 
 /// opvet's own tag; PyTorch has no such tag.
 inline constexpr std::string_view kAssertionTag = "assertion";
 
-/// What a letter of the table's notation stands for.
-struct ParameterType {
-  char letter;
-  uint32_t named;
-  uint32_t converted;  ///< kinds that PyTorch converts implicitly in a call from Python
-};
-
-inline constexpr uint32_t kRealItems = kIntItem | kFloatItem | kBoolItem;
-
-inline ParameterType TypeOf(const Parameter& parameter) {
-  constexpr ParameterType kTypes[] = {
-      {'T', kTensorItem, 0},
-      {'i', kIntItem, kBoolItem | kDTypeItem | kLayoutItem | kMemoryFormatItem},
-      {'f', kFloatItem, kRealItems},
-      {'b', kBoolItem, kIntItem},
-      {'n', kRealItems | kComplexItem, 0},
-      {'s', kStringItem, 0},
-      {'d', kDTypeItem, kIntItem},
-      {'l', kLayoutItem, kIntItem},
-      {'m', kMemoryFormatItem, kIntItem},
-      {'v', kDeviceItem, kStringItem | kIntItem},
-  };
-  for (const ParameterType& type : kTypes) {
-    if (type.letter == parameter.type[0]) return type;
-  }
-  return {'x', 0, 0};
-}
-
-inline bool Accepts(const Parameter& parameter, bool takes_numbers, const Argument& given) {
-  const ParameterType type = TypeOf(parameter);
-  const bool is_list = parameter.Has("[");
-  const bool is_none = !given.is_list && given.kinds == kNoneItem;
-  if (type.letter == 'x' || (is_none && parameter.Has(is_list ? "[?" : "?"))) return true;
-  uint32_t allowed = type.named | type.converted;
-  if (type.letter == 'T') {
-    // None is an undefined tensor, which backward operators treat as absent.
-    if (parameter.name != "self" && parameter.name != "input") allowed |= kNoneItem;
-    if (takes_numbers) allowed |= kRealItems | kComplexItem;
-  }
-  if (parameter.Has("?[")) allowed |= kNoneItem;
-  const bool has_form = given.is_list ? is_list : !is_list || parameter.Has("~");
-  return has_form && (given.kinds & ~allowed) == 0;
-}
-
-/// `given` is null if the call leaves the argument out.
-inline Report CheckArgument(const Parameter& parameter, bool takes_numbers, const Argument* given) {
-  if (given != nullptr && given->is_positional && parameter.Has("*")) {
-    return Expected(code::kWrongType, parameter.name, "positional", "a keyword argument");
-  }
-  if (given == nullptr ? parameter.Has("=") : Accepts(parameter, takes_numbers, *given)) return {};
-  Argument expected;
-  expected.kinds = TypeOf(parameter).named;
-  expected.is_list = parameter.Has("[");
-  return given == nullptr ? Expected(code::kMissingAttribute, parameter.name, "missing", expected)
-                          : Expected(code::kWrongType, parameter.name, *given, expected);
-}
-
-/// The parentheses keep the port names from clashing with any parameter's.
-inline OpSchema SchemaOfAnyValues(const std::string& name) {
-  OpSchema schema(name);
-  schema.AddTypeVar("Any", kAllTypes).AddTypeVar("Any", kAllTypes, ValueKind::kOther);
-  schema.AddInput("(values)", "Any").Variadic(0).Heterogeneous();
-  schema.AddOutput("(results)", "Any").Variadic(0).Heterogeneous();
-  return schema;
-}
-
-inline OpSchema OperatorSchema(const std::string& name, const OpEntry& entry) {
-  OpSchema schema = SchemaOfAnyValues(name);
-  if (entry.Has('c')) schema.AddTag("core");
-  if (entry.Has('v')) schema.AddTag("view_copy");
-  if (entry.Has('m')) schema.AsMutating();
-  for (const std::string_view word : SplitWords(entry.parameters)) {
-    const Parameter parameter(word);
-    schema.AddAttr<Argument>(parameter.name).Optional();
-    schema.attrs().AddRule({parameter.name}, [parameter, &entry](const AttrValues& attrs) {
-      return CheckArgument(parameter, entry.Has('n'),
-                           attrs.View(parameter.name).original<Argument>());
-    });
-  }
-  if (const std::string_view results = entry.results; results != "*") {
-    schema.AddShapeRule([results](ShapeContext& context) {
-      if (!context.SetOutputCount(results.size())) return;
-      for (size_t i = 0; i < results.size(); ++i) {
-        context.output(i).kind = results[i] == 'T' ? ValueKind::kTensor : ValueKind::kOther;
-      }
-    });
-  }
-  return schema;
-}
-
-inline OpSchema AtenSchema(const std::string& name, const OpEntry& entry) {
-  OpSchema schema = OperatorSchema(name, entry);
-  // The default decompositions keep these. They have no results, so a runtime may skip them.
-  if (name.rfind("_assert_", 0) == 0 || name.rfind("sym_constrain_range", 0) == 0) {
-    schema.AddTag(kAssertionTag);
-  }
-  if (const AtenRule rule = FindAtenRule(name, entry)) {
-    schema.AddShapeRule([rule, &entry](ShapeContext& context) { rule(AtenCall(&context, entry)); });
-  }
-  return schema;
-}
-
-inline OpSchema SchemaOfArgumentList(const std::string& name) {
-  OpSchema schema = SchemaOfAnyValues(name);
-  schema.AddTag("core");  // Core ATen restricts only the operators that have a schema
-  schema.AddAttr<ArgumentList>(ArgumentList::kAttrName);
-  schema.attrs().AllowUnknown();  // the subgraphs
-  return schema;
-}
-
-inline OpSchema HigherOrderSchema(const std::string& name, const OpEntry& /*entry*/) {
-  OpSchema schema = SchemaOfArgumentList(name);
-  if (const HigherOrderRule* rule = FindHigherOrderRule(name)) {
-    schema.AddShapeRule([rule](ShapeContext& context) { rule->Apply(&context); });
-  }
-  return schema;
-}
-
-inline OpSchema FunctionSchema(const std::string& name, const OpEntry& entry) {
-  OpSchema schema = SchemaOfArgumentList(name);
-  if (std::string_view(entry.parameters) == "...") return schema;
-  size_t most = 0;
-  size_t fewest = 0;
-  for (const std::string_view word : SplitWords(entry.parameters)) {
-    ++most;
-    if (!Parameter(word).Has("=")) ++fewest;
-  }
-  schema.AddShapeRule([most, fewest](ShapeContext& context) -> Report {
-    const size_t count = ArgumentsOf(context).size();
-    if (count >= fewest && count <= most) return {};
-    return WrongCount(code::kWrongInputCount, "argument", count,
-                      Format(fewest == most ? "{}" : "{} to {}", {fewest, most}));
+/// Whether a list of tensors needs its `LengthAttr`, as another list or an optional tensor follows.
+inline bool IsCounted(const std::vector<Parameter>& parameters, const Parameter& list) {
+  return std::any_of(&list + 1, parameters.data() + parameters.size(), [](const Parameter& later) {
+    return later.type == 'T' && (later.is_list() || later.may_be_none());
   });
-  return schema;
 }
 
-}  // namespace opvet::detail::pt2
+/// Reads a number as Python writes it. Unlike `strtod`, this does not depend on the locale.
+inline Scalar ParseNumber(std::string_view text) {
+  const size_t mark = text.find('e');
+  int exponent = 0;
+  if (mark != std::string_view::npos) {
+    std::from_chars(text.data() + mark + 1, text.data() + text.size(), exponent);
+  }
+  std::string digits(text.substr(0, mark));
+  const size_t point = digits.find('.');
+  if (point != std::string::npos) {
+    digits.erase(point, 1);
+    exponent -= static_cast<int>(digits.size() - point);
+  }
+  const int64_t integer = std::strtoll(digits.c_str(), nullptr, 10);
+  if (point == std::string::npos && mark == std::string_view::npos) return integer;
+  double scale = 1;
+  for (; exponent < 0; ++exponent) scale *= 10;
+  return static_cast<double>(integer) / scale;
+}
+
+template <typename T>
+T ParseDefault(std::string_view text) {
+  if constexpr (std::is_same_v<T, std::string>) {
+    return std::string(text);
+  } else if constexpr (std::is_same_v<T, DType>) {
+    return *ParseDType(text);
+  } else if constexpr (std::is_same_v<T, Scalar>) {
+    return ParseNumber(text);
+  } else {
+    return static_cast<T>(ParseNumber(text).real());
+  }
+}
+
+template <typename T>
+void DeclareAttr(const Parameter& parameter, OpSchema* op) {
+  const std::string_view text = parameter.default_text;
+  const auto declare = [&](auto& attr) -> auto& {
+    if (parameter.is_numeric()) attr.SupportTensor();
+    if (text.empty() && (parameter.has_default || parameter.may_be_none())) attr.Optional();
+    return attr;
+  };
+  if (!parameter.is_list()) {
+    auto& attr = declare(op->AddAttr<T>(parameter.name));
+    if (!text.empty()) attr.SetDefault(ParseDefault<T>(text));
+    return;
+  }
+  auto& attr = declare(op->AddAttr<std::vector<T>>(parameter.name));
+  if (parameter.single_count() > 0) attr.AllowSingle(parameter.single_count());
+  if (text.empty()) return;
+  std::vector<T> items;
+  for (const std::string_view item : Split(text.substr(1, text.size() - 2), ',')) {
+    items.push_back(ParseDefault<T>(item));
+  }
+  attr.SetDefault(items);
+}
+
+inline void DeclareAttr(const Parameter& parameter, OpSchema* op) {
+  switch (parameter.type) {
+    case 'i':
+      return DeclareAttr<int64_t>(parameter, op);
+    case 'f':
+      return DeclareAttr<double>(parameter, op);
+    case 'b':
+      return DeclareAttr<bool>(parameter, op);
+    case 'n':
+      return DeclareAttr<Scalar>(parameter, op);
+    case 'd':
+      return DeclareAttr<DType>(parameter, op);
+    case 'x':
+      op->AddAttr<Object>(parameter.name).Optional();
+      return;
+    default:  // a string, or the name of a layout, a memory format or a device
+      return DeclareAttr<std::string>(parameter, op);
+  }
+}
+
+/// Declares the type variable "Any", of tensors and all else.
+inline OpSchema SchemaWithAnyType(std::string_view name) {
+  OpSchema op(name);
+  op.AddTypeVar("Any", kAllTypes).AddTypeVar("Any", kAllTypes, ValueKind::kOther);
+  return op;
+}
+
+inline void DeclareResults(std::string_view results, OpSchema* op) {
+  if (results == "L" || results == "*") {
+    op->AddOutput("return", results == "L" ? "Tensor" : "Any").Variadic(0).Heterogeneous();
+    return;
+  }
+  for (size_t i = 0; i < results.size(); ++i) {
+    const std::string name = results.size() == 1 ? "return" : fmt::format("return{}", i);
+    // A backward operator gives None for a gradient that was not asked for.
+    op->AddOutput(name, results[i] == 'T' ? "Tensor" : "Number").Heterogeneous().Optional();
+  }
+  op->AddShapeRule([count = results.size()](ShapeContext& c) { c.SetOutputCount(count); });
+}
+
+/// The operator's signature and tags, without a rule.
+inline OpSchema SchemaOf(const Operator& source) {
+  const OpEntry& entry = *source.entry;
+  OpSchema op = SchemaWithAnyType(source.name);
+  op.AddTypeVar("Tensor", kAllTypes).AddTypeVar("Number", kAllTypes, ValueKind::kOther);
+  if (entry.Has('c')) op.AddTag("core");
+  if (entry.Has('v')) op.AddTag("view_copy");
+  if (entry.Has('m')) op.AsMutating();
+  // The default decompositions keep these. They have no results, so a runtime may skip them.
+  if (source.name.rfind("_assert_", 0) == 0 || source.name.rfind("sym_constrain_range", 0) == 0) {
+    op.AddTag(kAssertionTag);
+  }
+
+  const std::vector<Parameter> parameters = source.parameters();
+  const bool is_backward = Contains(source.name, "backward");
+  const bool has_list = Contains(entry.parameters, ":T[") || Contains(entry.parameters, ":T?[");
+  for (const Parameter& parameter : parameters) {
+    if (parameter.type != 'T') {
+      DeclareAttr(parameter, &op);
+      continue;
+    }
+    const bool takes_numbers = entry.Has('n') && !parameter.is_written();
+    auto port = op.AddInput(parameter.name, takes_numbers ? "Any" : "Tensor").Heterogeneous();
+    if (!parameter.is_list()) {
+      // None is an undefined tensor, which backward operators treat as absent.
+      if (parameter.may_be_none() || (is_backward && !has_list)) port.Optional();
+    } else if (IsCounted(parameters, parameter)) {
+      port.CountFrom(LengthAttr(parameter.name));
+      op.AddAttr<int64_t>(LengthAttr(parameter.name)).SetDefault(0);
+    } else {
+      port.Variadic(0);
+    }
+  }
+  op.AddInput(kSymbols, "Any").CountFrom(kSymbolCount).Heterogeneous();
+  op.AddAttr<int64_t>(kSymbolCount).SetDefault(0);
+  op.AddAttr<std::vector<std::string>>(kSymbolUses).Optional();
+  op.AddAttr<bool>(kAutocast).SetDefault(false);
+  op.AddAttr<std::string>(kDevice).SetDefault("cpu");
+  if (source.name.rfind("arange", 0) == 0) op.AddAttr<bool>(kMayChange).SetDefault(false);
+  DeclareResults(entry.results, &op);
+  return op;
+}
+
+}  // namespace opvet::aten::detail

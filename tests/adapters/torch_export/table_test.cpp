@@ -1,0 +1,152 @@
+// Tests that go over every operator of the table.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <fstream>
+#include <iterator>
+#include <map>
+#include <random>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "verdict.hpp"
+
+namespace support::pt2::table_test {
+
+namespace table = opvet::aten::detail;
+
+std::vector<table::Operator> OperatorsWithRules() {
+  std::vector<table::Operator> operators;
+  for (const table::OpEntry& entry : table::kAtenOps) {
+    for (const std::string_view word : table::Split(entry.names)) {
+      const table::Operator op(entry, word);
+      if (RuleOf(op) != nullptr) operators.push_back(op);
+      CHECK_MESSAGE((RuleOf(op) != nullptr || !entry.Has('c')), op.name,
+                    " is core, and has no rule");
+    }
+  }
+  return operators;
+}
+
+TEST_CASE("Every entry of the table makes a sound schema") {
+  size_t count = 0;
+  opvet::Report report;
+  opvet::torch_export::Operators().ForEach(
+      [&](const std::string& /*domain*/, int64_t /*since*/, const opvet::OpSchema& schema) {
+        report.Merge(schema.ValidateDefinition());
+        ++count;
+      });
+  CHECK(Outcome(report) == "ok");
+  CHECK(count > 3000);
+}
+
+/// Arguments of the right kinds, with any values. They are often alike, so that checks pass.
+class RandomCall {
+ public:
+  RandomCall(const table::Operator& op, std::mt19937* random) : random_(*random) {
+    const std::vector<table::Parameter> parameters = op.parameters();
+    for (const table::Parameter& parameter : parameters) {
+      if ((parameter.has_default || parameter.may_be_none()) && Below(2) == 0) continue;
+      if (parameter.type != 'T') {
+        attrs.Set(parameter.name, Attribute(parameter));
+        continue;
+      }
+      std::vector<opvet::ValueSpec>& tensors = inputs[std::string(parameter.name)];
+      for (size_t i = parameter.is_list() ? Below(4) : 1; i > 0; --i)
+        tensors.push_back(AnyTensor());
+      if (parameter.is_list() && IsCounted(parameters, parameter)) {
+        attrs.Set(table::LengthAttr(parameter.name), tensors.size());
+      }
+    }
+  }
+
+  std::map<std::string, std::vector<opvet::ValueSpec>> inputs;
+  opvet::AttributeMap attrs;
+
+ private:
+  size_t Below(size_t limit) { return random_() % limit; }
+
+  int64_t AnyInteger() {
+    constexpr int64_t kValues[] = {0, -1, 2, 3, -7, 1 << 30, INT64_MAX, INT64_MIN};
+    return Below(2) == 0 ? 1 : kValues[Below(std::size(kValues))];
+  }
+
+  opvet::ValueSpec AnyTensor() {
+    constexpr opvet::DType kDTypes[] = {opvet::DType::kInt64, opvet::DType::kBool,
+                                        opvet::DType::kComplex64};
+    const opvet::Dim sizes[] = {2, 2, 2, 2, 0, 1, "n", {}, INT64_MAX};
+    opvet::ValueSpec tensor(Below(3) == 0 ? kDTypes[Below(3)] : opvet::DType::kFloat32,
+                            opvet::Shape{});
+    for (size_t i = Below(2) == 0 ? rank_ : Below(6); i > 0; --i)
+      tensor.shape.push_back(sizes[Below(std::size(sizes))]);
+    return tensor;
+  }
+
+  opvet::AttrValue Attribute(const table::Parameter& parameter) {
+    std::vector<int64_t> list(Below(2) == 0 ? static_cast<size_t>(parameter.single_count())
+                                            : Below(5));
+    for (int64_t& item : list) item = AnyInteger();
+    if (parameter.is_list() && parameter.type == 'b') return std::vector<bool>(3, true);
+    if (parameter.is_list()) return list;
+    if (parameter.is_numeric())
+      return parameter.type == 'b' ? opvet::AttrValue(Below(2) == 0) : AnyInteger();
+    if (parameter.type == 'x') return table::Object();
+    constexpr const char* kTexts[] = {"same", "reflect",   "circular",
+                                      "sum",  "ij,jk->ik", "channels_last"};
+    return parameter.type == 'd' ? "float32" : kTexts[Below(std::size(kTexts))];
+  }
+
+  std::mt19937& random_;
+  size_t rank_ = Below(6);
+};
+
+TEST_CASE("No rule reads what one of its overloads lacks") {
+  constexpr int kCallsPerOperator = 20;
+  std::mt19937 random(1);
+  std::set<std::string> mistakes;
+  for (const table::Operator& op : OperatorsWithRules()) {
+    const opvet::OpSchema* schema = *opvet::torch_export::Operators().Find("aten", op.name);
+    for (int i = 0; i < kCallsPerOperator; ++i) {
+      const RandomCall call(op, &random);
+      for (const opvet::Diagnostic& d : schema->Validate(call.inputs, call.attrs).report()) {
+        if (d.code == "bad-definition") mistakes.insert(d.ToString());
+      }
+    }
+  }
+  CHECK(fmt::format("{}", fmt::join(mistakes, "\n")) == "");
+}
+
+std::string OperatorsPage() {
+  // By the name of the operator whose rule they have.
+  std::map<std::string_view, std::set<std::string>> rows;
+  for (const table::Operator& op : OperatorsWithRules()) {
+    const char* pattern = op.entry->Has('c') ? "**`{}`**" : "`{}`";
+    rows[op.base.substr(0, op.base.find('.'))].insert(fmt::format(fmt::runtime(pattern), op.name));
+  }
+  std::string page =
+      "# ATen operators\n\n"
+      "<!-- Generated by tests/adapters/torch_export/table_test.cpp. -->\n\n"
+      "These overloads have a rule, which checks the arguments and infers the results. Those of "
+      "Core ATen are in bold.\n"
+      "[Exported programs](exported-programs.md#rules) says what a rule follows, and what becomes "
+      "of other operators.\n\n"
+      "| Operator | Overloads and variants |\n|---|---|\n";
+  for (const auto& [name, overloads] : rows)
+    page += fmt::format("| `{}` | {} |\n", name, fmt::join(overloads, ", "));
+  return page;
+}
+
+TEST_CASE("docs/aten-operators.md lists the operators that have a rule") {
+  const std::string page = OperatorsPage();
+  std::ifstream file(std::filesystem::path(__FILE__).parent_path() /
+                     "../../../docs/aten-operators.md");
+  if (std::string(std::istreambuf_iterator<char>(file), {}) == page) return;
+  std::ofstream("aten-operators.md") << page;
+  FAIL("the page is out of date; copy ", std::filesystem::absolute("aten-operators.md").string(),
+       " to docs/");
+}
+
+}  // namespace support::pt2::table_test
