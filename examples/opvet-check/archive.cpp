@@ -30,7 +30,8 @@ std::string WhyNotZip(const std::string& path) {
 }  // namespace
 
 opvet::Report Archive::Shorter(const std::string& name) {
-  return opvet::Fail("unreadable-file", name, "is damaged: it is shorter than the directory says").WithRole("entry");
+  return opvet::Fail("unreadable-file", name, "is damaged: it is shorter than the directory says")
+      .WithRole("entry");
 }
 
 opvet::Result<Archive> Archive::Open(const std::string& path) {
@@ -90,7 +91,9 @@ opvet::Result<std::string> Archive::Read(const std::string& name) const {
     text.append(chunk.data(), static_cast<size_t>(count));
   }
   if (text.size() == size) return text;
-  return text.size() < size ? Shorter(name) : refuse("unreadable-file", "is damaged: it is longer than the directory says");
+  return text.size() < size
+             ? Shorter(name)
+             : refuse("unreadable-file", "is damaged: it is longer than the directory says");
 }
 
 }  // namespace opvet_check

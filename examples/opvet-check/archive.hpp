@@ -31,7 +31,7 @@ class Archive {
   /// Refuses an entry over 1 GiB without reading it.
   opvet::Result<std::string> Read(const std::string& name) const;
 
- /// The error about an entry that ends early.
+  /// The error about an entry that ends early.
   static opvet::Report Shorter(const std::string& name);
 
  private:

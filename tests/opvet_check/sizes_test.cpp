@@ -56,9 +56,10 @@ TEST_CASE_FIXTURE(Models, "--dim and --input check at a size, or search a range"
 TEST_CASE_FIXTURE(Models, "A size that is malformed, or that no file has, is a wrong call") {
   for (const std::string text :
        {"seq", "=4", "seq=", "seq=4x", "seq=1..", "seq=1..2..3", "seq=99999999999999999999"}) {
-    CHECK(Run({"--dim", text, "table.onnx"}) == "opvet-check: error[bad-argument]: `--dim` is \"" +
-                                                    text + "\", expected NAME=N or NAME=LOW..HIGH" +
-                                                    kHelp);
+    CHECK(Run({"--dim", text, "table.onnx"}) ==
+          fmt::format("opvet-check: error[bad-argument]: `--dim` is \"{}\", expected NAME=N or "
+                      "NAME=LOW..HIGH{}",
+                      text, kHelp));
   }
   CHECK(Run({"--input", "x=1,3", "table.onnx"}) ==
         "opvet-check: error[bad-argument]: `--input` is \"x=1,3\", expected a name and a shape, as "

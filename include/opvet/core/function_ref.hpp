@@ -16,7 +16,8 @@ class FunctionRef<R(Args...)> {
  public:
   template <typename F, Requires<!std::is_same_v<F, FunctionRef>> = 0>
   FunctionRef(const F& function)
-      : function_(&function), call_([](const void* held, Args... args) -> R {
+      : function_(static_cast<const void*>(&function)),
+        call_([](const void* held, Args... args) -> R {
           return (*static_cast<const F*>(held))(std::forward<Args>(args)...);
         }) {}
 

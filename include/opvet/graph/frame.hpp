@@ -152,7 +152,7 @@ class Frame {
         Blame(shared_.sizes.Declare(spec));
         DefineGiven(input.name, spec, "input", nullptr);
       } else {
-        DefineGiven(input.name, Trusted(input.spec), "input",
+        DefineGiven(input.name, *Trusted(input.spec), "input",
                     arguments != nullptr ? &(*arguments)[i] : nullptr);
       }
     }
@@ -171,10 +171,10 @@ class Frame {
   static bool IsDeclared(const ValueSpec& spec) { return spec.kind != ValueKind::kUnknown; }
 
   /// As much of a declaration as inference may rely on.
-  const ValueSpec& Trusted(const ValueSpec& declared) {
+  const ValueSpec* Trusted(const ValueSpec& declared) {
     const bool is_loose = shared_.rules.has_loose_names;
-    if ((!is_loose && shared_.given.values == nullptr) || !HasNamedSize(declared)) return declared;
-    return *scope_.Keep(MapNamedSizes(declared, [&](const Dim& size) {
+    if ((!is_loose && shared_.given.values == nullptr) || !HasNamedSize(declared)) return &declared;
+    return scope_.Keep(MapNamedSizes(declared, [&](const Dim& size) {
       return is_loose ? Dim() : size.Substitute(*shared_.given.values);
     }));
   }
@@ -200,7 +200,7 @@ class Frame {
   void CheckDeclaration(std::string_view name, const ValueSpec& declared, ValueSpec* inferred) {
     const bool is_held = place_.depth == 0 || shared_.rules.has_traced_shapes;
     const Trust trust = TrustAt(is_held ? place_.runs : Runs::kMaybe);
-    Blame(Reconcile(name, declared, Trusted(declared), trust, inferred));
+    Blame(Reconcile(name, declared, *Trusted(declared), trust, inferred));
   }
 
   Trust TrustAt(Runs runs) const {

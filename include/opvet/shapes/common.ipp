@@ -58,8 +58,9 @@ OPVET_INLINE std::optional<Dim> Product(const ShapeView& shape) {
     if (size == 0) return Dim(0);
     if (size > 0) {
       fits = fits && CheckedMul(known, size, &known);
-    } else if ((others = others * shape[axis]).is_invalid()) {
-      return std::nullopt;
+    } else {
+      others = others * shape[axis];
+      if (others.is_invalid()) return std::nullopt;
     }
   }
   if (!fits) return others.is_known() ? std::nullopt : std::optional(Dim());

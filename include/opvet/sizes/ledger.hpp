@@ -150,7 +150,8 @@ class Ledger {
     for (size_t i = 0; i < names.size() && names.size() <= kMaxProofNames; ++i) {
       for (const Entry& entry : entries_) {
         if (entry.is_implied || !Has(entry.names, names[i]) || Has(related, &entry)) continue;
-        if ((bytes += entry.text.size()) > kMaxProofBytes) continue;
+        bytes += entry.text.size();
+        if (bytes > kMaxProofBytes) continue;
         related.push_back(&entry);
         for (const Dim& name : entry.names) {
           if (!Has(names, name)) names.push_back(name);

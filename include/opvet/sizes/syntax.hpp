@@ -102,21 +102,21 @@ class ArithmeticParser {
     Level level;
   };
 
-  // A token comes before any that is a prefix of it.
-  static constexpr Token kTokens[] = {{"or", Operation::kOr, kDisjunction},
-                                      {"and", Operation::kAnd, kConjunction},
-                                      {"==", Operation::kEqual, kComparison},
-                                      {"!=", Operation::kNotEqual, kComparison},
-                                      {"<=", Operation::kAtMost, kComparison},
-                                      {"<", Operation::kLess, kComparison},
-                                      {">=", Operation::kAtLeast, kComparison},
-                                      {">", Operation::kGreater, kComparison},
-                                      {"+", Operation::kAdd, kSum},
-                                      {"-", Operation::kSubtract, kSum},
-                                      {"*", Operation::kMultiply, kProduct},
-                                      {"//", Operation::kFloorDivide, kProduct},
-                                      {"/", Operation::kDivide, kProduct},
-                                      {"%", Operation::kModulo, kProduct}};
+  // A token comes before any that is a prefix of it. nvcc needs the count.
+  static constexpr Token kTokens[14] = {{"or", Operation::kOr, kDisjunction},
+                                        {"and", Operation::kAnd, kConjunction},
+                                        {"==", Operation::kEqual, kComparison},
+                                        {"!=", Operation::kNotEqual, kComparison},
+                                        {"<=", Operation::kAtMost, kComparison},
+                                        {"<", Operation::kLess, kComparison},
+                                        {">=", Operation::kAtLeast, kComparison},
+                                        {">", Operation::kGreater, kComparison},
+                                        {"+", Operation::kAdd, kSum},
+                                        {"-", Operation::kSubtract, kSum},
+                                        {"*", Operation::kMultiply, kProduct},
+                                        {"//", Operation::kFloorDivide, kProduct},
+                                        {"/", Operation::kDivide, kProduct},
+                                        {"%", Operation::kModulo, kProduct}};
 
   constexpr bool is_pattern() const { return grammar_ == Grammar::kPattern; }
 

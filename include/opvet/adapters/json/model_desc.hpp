@@ -70,6 +70,7 @@ class ModelReader : public JsonReader {
     const ModelDesc unbounded = model_;
     const DescribedSizes described(unbounded.inputs(), unbounded.outputs());
     for (EntryList* list : {&model_.inputs_, &model_.outputs_}) {
+      // NOLINTNEXTLINE(modernize-loop-convert): the list's iterators are const
       for (size_t i = 0; i < list->size(); ++i) {
         Shape& shape = (*list)[i].spec.shape;
         for (int64_t axis = 0; axis < shape.rank(); ++axis)
