@@ -150,7 +150,7 @@ class ShapeContext : public detail::CallChecks, public detail::CallReader {
   void Restore(Progress&& progress);
 
   SpecList& outputs_;
-  bool was_cut_ = false;                  // so that an earlier rule may have left names out
+  bool was_cut_ = false;  // so that an earlier rule may have left names out
   bool is_unchecked_ = false;
   detail::Maybe<ValueSpec> next_output_;  // what one more of a list of outputs starts as
 
