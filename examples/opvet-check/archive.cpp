@@ -30,7 +30,7 @@ std::string WhyNotZip(const std::string& path) {
 }  // namespace
 
 opvet::Report Archive::Shorter(const std::string& name) {
-  return opvet::Fail("unreadable-file", name, "is damaged: it is shorter than the directory says")
+  return opvet::Fail(kUnreadableFile, name, "is damaged: it is shorter than the directory says")
       .WithRole("entry");
 }
 
@@ -65,7 +65,7 @@ opvet::Result<std::string> Archive::Read(const std::string& name) const {
     return opvet::Fail(code, name, message).WithRole("entry");
   };
   const auto found = entries_.find(name);
-  if (found == entries_.end()) return refuse("unreadable-file", "is missing");
+  if (found == entries_.end()) return refuse(kUnreadableFile, "is missing");
   const uint64_t size = found->second.size;
   if (size > kMaxEntryBytes) {
     return refuse("limit-exceeded", fmt::format("has {} bytes, expected at most 1 GiB", size));
@@ -76,7 +76,7 @@ opvet::Result<std::string> Archive::Read(const std::string& name) const {
   const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(
       zip_fopen(zip_.get(), name.c_str(), 0), zip_fclose);
   if (!file) {
-    return refuse("unreadable-file", fmt::format("cannot be read: {}", zip_strerror(zip_.get())));
+    return refuse(kUnreadableFile, fmt::format("cannot be read: {}", zip_strerror(zip_.get())));
   }
   std::string text;
   text.reserve(std::min(size, file_size_));  // the stated size may be false
@@ -85,15 +85,14 @@ opvet::Result<std::string> Archive::Read(const std::string& name) const {
     const zip_int64_t count = zip_fread(file.get(), chunk.data(), chunk.size());
     if (count == 0) break;
     if (count < 0) {
-      return refuse("unreadable-file",
-                    fmt::format("is damaged: {}", zip_file_strerror(file.get())));
+      return refuse(kUnreadableFile, fmt::format("is damaged: {}", zip_file_strerror(file.get())));
     }
     text.append(chunk.data(), static_cast<size_t>(count));
   }
   if (text.size() == size) return text;
   return text.size() < size
              ? Shorter(name)
-             : refuse("unreadable-file", "is damaged: it is longer than the directory says");
+             : refuse(kUnreadableFile, "is damaged: it is longer than the directory says");
 }
 
 }  // namespace opvet_check

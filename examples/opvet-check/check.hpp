@@ -30,6 +30,7 @@ struct Checked {
 
 inline constexpr const char* kUnreadableFile = "unreadable-file";
 inline constexpr const char* kMissingWeights = "missing-weights";
+inline constexpr const char* kNotLoadable = "not-loadable";
 
 inline Checked Unreadable(opvet::Report why) { return {std::move(why), {}, false}; }
 

@@ -94,7 +94,7 @@ ExitStatus CheckAll(const Files& files, const Options& options) {
 
 opvet::Report CheckCodes(const std::set<std::string>& codes) {
   // The build lists the library's.
-  const std::vector<std::string> known = {kMissingWeights, OPVET_CHECK_CODES};
+  const std::vector<std::string> known = {kMissingWeights, kNotLoadable, OPVET_CHECK_CODES};
   opvet::Report report;
   for (const std::string& code : codes) {
     if (const opvet::Report found = opvet::Validate("", code, opvet::InEnum(known)); !found.ok()) {

@@ -68,7 +68,7 @@ opvet::Report CheckLoadable(const Archive& archive, const std::string& root,
   opvet::Report report;
   const auto warn = [&report](const std::string& cause) {
     report.Merge(
-        opvet::Warn("not-loadable", "", "`torch.export.load` refuses the archive: " + cause));
+        opvet::Warn(kNotLoadable, "", "`torch.export.load` refuses the archive: " + cause));
   };
   const auto& entries = archive.entries();
   const auto is_outside = [&root](const auto& entry) { return entry.first.rfind(root, 0) != 0; };
