@@ -66,7 +66,7 @@ void ScoreProgram(const conformance::Path& folder, const Json& row, conformance:
   const auto check = [&](const std::string& dialect) {
     return opvet_check::CheckPt2(folder / file, dialect, {});
   };
-  const auto [report, findings, is_readable] = check(row.at("dialect"));
+  const auto [report, findings, is_readable, remark] = check(row.at("dialect"));
   const std::string detail = file + ": " + report.ToString();
   if (!row.at("valid")) {
     score->Record(row.at("torch") == "accept" ? "own fault, which PyTorch accepts"

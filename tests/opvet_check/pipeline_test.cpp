@@ -147,7 +147,7 @@ TEST_CASE_FIXTURE(Models, "Output that is lost is a failure") {
 
 TEST_CASE_FIXTURE(Models, "A file that exhausts the memory is unreadable, and the rest go on") {
   std::string zeros = "[0";
-  for (int i = 0; i < 5'000'000; ++i) zeros += ",0";
+  for (int i = 0; i < 5'000'000; ++i) zeros += ",0.0";  // which take more memory than integers
   WriteZip("zeros.pt2",
            {{"archive_format", "pt2"},
             {"archive_version", "0"},
