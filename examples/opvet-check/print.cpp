@@ -83,8 +83,11 @@ std::string ListConditions(const opvet::Findings& findings) {
   constexpr size_t kMostListed = 12;
   const std::vector<opvet::SizeCondition>& conditions = findings.conditions;
   for (size_t i = 0; i < conditions.size() && i < kMostListed; ++i) {
-    out += fmt::format("  needs {}, for node `{}` ({})\n", Printable(conditions[i].ToString()),
-                       Printable(conditions[i].node), Printable(conditions[i].op));
+    const opvet::SizeCondition& condition = conditions[i];
+    out += "  needs " + Printable(condition.ToString());
+    out += condition.op.empty() ? ", for a guard\n"
+                                : fmt::format(", for node `{}` ({})\n", Printable(condition.node),
+                                              Printable(condition.op));
   }
   if (conditions.size() > kMostListed)
     out += fmt::format("  and {} more, which --json lists\n", conditions.size() - kMostListed);

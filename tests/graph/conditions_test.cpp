@@ -195,7 +195,7 @@ TEST_CASE("a wrong option checks nothing") {
   CHECK(Verified(graph, SizeOptions().Set("sek", 3)) ==
         "error[unknown-name]: size `sek` is no size of any input\n  help: did you mean `seq`?");
   CHECK(Verified(graph, SizeOptions().SetInput("y", {3})) ==
-        "error[unknown-name]: input `y` is not an input");
+        "error[unknown-name]: input `y` is not an input of the model");
   CHECK(Verified(graph, SizeOptions().Set("seq", -1)) ==
         "error[negative-size]: size `seq` is -1, expected >= 0");
   CHECK(Verified(graph, SizeOptions().Set("seq", 5, 4)) ==

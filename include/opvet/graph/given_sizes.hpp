@@ -143,7 +143,8 @@ class GivenSizes {
     if (allow_unused) return {};
     Suggestion suggestion(input.name);
     for (const NamedValue& known : graph_.inputs()) suggestion.Consider(known.name);
-    return Fail(code::kUnknownName, input.name, "is not an input").WithHelp(suggestion.Help());
+    return Fail(code::kUnknownName, input.name, "is not an input of the model")
+        .WithHelp(suggestion.Help());
   }
 
   /// Compares a given shape with the input's own, and takes the values of the names from it.

@@ -104,6 +104,17 @@ TEST_CASE("A size that the program computes reaches the operator that uses it") 
         "multiple of 6 elements, expected 7 from `self.shape[dim]` [7]");
 }
 
+TEST_CASE("A literal operand is not among the values that are found") {
+  GraphJson graph = Start();
+  graph.Number("m", "_operator.add", {{"a", Symbol("n")}, {"b", Int(1)}},
+               Traced("Add(" + kS0 + ", Integer(1))", 7));
+  opvet::Findings findings;
+  CHECK(Outcome(opvet::torch_export::ValidateProgram(*Parse(Finish(graph)), &findings)) == "ok");
+  std::string names;
+  for (const opvet::NamedValue& value : findings.values) names += value.name + ' ';
+  CHECK(names == "x n m ");
+}
+
 TEST_CASE("Ranges and guards limit the sizes") {
   ProgramJson program = Finish(Start());
   program.model["guards_code"] = {

@@ -1,11 +1,27 @@
 #pragma once
 
+#include <algorithm>
+#include <string_view>
+#include <unordered_set>
 #include <utility>
+#include <vector>
 
 #include "opvet/adapters/torch_export/program.hpp"
 #include "opvet/adapters/torch_export/traced_sizes.hpp"
 #include "opvet/graph/signature_check.hpp"
 #include "opvet/graph/verifier.hpp"
+
+namespace opvet::detail::pt2 {
+
+/// The graph's constants are literal arguments, which are no values of the program.
+inline void DropLiterals(const Graph& graph, std::vector<NamedValue>* values) {
+  std::unordered_set<std::string_view> literals;
+  for (const NamedValue& constant : graph.constants()) literals.insert(constant.name);
+  const auto is_literal = [&](const NamedValue& value) { return literals.count(value.name) > 0; };
+  values->erase(std::remove_if(values->begin(), values->end(), is_literal), values->end());
+}
+
+}  // namespace opvet::detail::pt2
 
 namespace opvet::torch_export {
 
@@ -22,6 +38,7 @@ inline Report ValidateProgram(const Program& program, const Dialect& dialect,
     graph = detail::pt2::CheckAtTracedSizes(program, *findings);
   }
   if (graph.ok() && has_sizes) graph = verifier.Verify(program.graph, sizes, findings);
+  if (findings != nullptr) detail::pt2::DropLiterals(program.graph, &findings->values);
   return Report(program.faults)
       .Merge(std::move(graph))
       .Merge(ValidateSignature(program.graph, program.signature, program.stored));
