@@ -2,6 +2,7 @@
 #include <fcntl.h>
 #include <google/protobuf/io/zero_copy_stream_impl.h>
 #include <onnx/onnx_pb.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -14,6 +15,7 @@
 #include <utility>
 
 #include "check.hpp"
+#include "reserve.hpp"
 
 namespace opvet_check {
 namespace {
@@ -29,6 +31,9 @@ opvet::Report ReadModel(const std::filesystem::path& file, onnx::ModelProto* mod
   const int descriptor = open(file.c_str(), O_RDONLY);
   if (descriptor < 0)
     return CannotRead(std::string("the file cannot be read: ") + std::strerror(errno));
+  google::protobuf::io::FileInputStream first_pass(descriptor);
+  ReserveWeights(&first_pass, static_cast<int>(size), model);
+  lseek(descriptor, 0, SEEK_SET);
   google::protobuf::io::FileInputStream input(descriptor, /*block_size=*/1 << 16);
   input.SetCloseOnDelete(true);
   return opvet::onnx::ParseModel(&input, model);

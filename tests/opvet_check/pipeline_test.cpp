@@ -145,6 +145,20 @@ TEST_CASE_FIXTURE(Models, "Output that is lost is a failure") {
   }
 }
 
+TEST_CASE_FIXTURE(Scratch, "A model that is one large tensor takes little more than its size") {
+  constexpr int64_t kBytes = 210'000'000;  // just past a size at which protobuf doubles a buffer
+  {
+    onnx::ModelProto model = ModelOf("g () => () <float[1] w = {1.0}> { y = Relu(w) }");
+    onnx::TensorProto& weight = *model.mutable_graph()->mutable_initializer(0);
+    weight.clear_float_data();
+    weight.set_dims(0, kBytes / 4);
+    weight.mutable_raw_data()->resize(kBytes);
+    WriteModel("large.onnx", model);
+  }
+  CHECK(Run({"large.onnx"}, With(&Setting::memory, rlim_t{kBytes} * 13 / 10)) ==
+        "large.onnx" + kValid + "exit 0");
+}
+
 TEST_CASE_FIXTURE(Models, "A file that exhausts the memory is unreadable, and the rest go on") {
   std::string zeros = "[0";
   for (int i = 0; i < 5'000'000; ++i) zeros += ",0.0";  // which take more memory than integers

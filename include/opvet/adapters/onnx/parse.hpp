@@ -51,20 +51,17 @@ using CodedStreamOf = std::remove_pointer_t<decltype(StreamOf(&ModelProto::Parse
 
 template <typename ModelProto>
 Report ParseCoded(CodedStreamOf<ModelProto>* stream, ModelProto* model) {
-  if (model == nullptr) return Fail(code::kBadArgument, "model", "is null");
   const void* data = "";
   int size = 0;
   stream->GetDirectBufferPointer(&data, &size);
   const std::string start(static_cast<const char*>(data), static_cast<size_t>(Lesser(size, 32)));
   // A subgraph is three messages deep, and the types of its values take a few more.
   stream->SetRecursionLimit(3 * kMaxNesting + 32);
-  ModelProto parsed;
-  if (!parsed.ParseFromCodedStream(stream) || !stream->ConsumedEntireMessage() ||
-      (!parsed.has_graph() && parsed.ir_version() <= 0)) {
-    return ExplainUnparsed(start, parsed);
-  }
-  *model = std::move(parsed);
-  return {};
+  const bool is_parsed = model->ParseFromCodedStream(stream) && stream->ConsumedEntireMessage();
+  if (is_parsed && (model->has_graph() || model->ir_version() > 0)) return {};
+  Report report = ExplainUnparsed(start, *model);
+  model->Clear();
+  return report;
 }
 
 }  // namespace detail
@@ -73,6 +70,7 @@ Report ParseCoded(CodedStreamOf<ModelProto>* stream, ModelProto* model) {
 /// recursion limit, to accept subgraphs nested as deep as the verifier does.
 template <typename ModelProto>
 Report ParseModel(std::string_view bytes, ModelProto* model) {
+  if (model == nullptr) return Fail(opvet::code::kBadArgument, "model", "is null");
   if (!detail::InRange<int>(bytes.size())) {
     return Fail(opvet::code::kLimitExceeded, "",
                 "the file has {} bytes, but protobuf reads less than 2 GiB", {bytes.size()})
@@ -80,14 +78,18 @@ Report ParseModel(std::string_view bytes, ModelProto* model) {
   }
   detail::CodedStreamOf<ModelProto> stream(reinterpret_cast<const uint8_t*>(bytes.data()),
                                            static_cast<int>(bytes.size()));
-  return detail::ParseCoded(&stream, model);
+  ModelProto parsed;
+  OPVET_RETURN_IF_ERROR(detail::ParseCoded(&stream, &parsed));
+  *model = std::move(parsed);
+  return {};
 }
 
 /// The same from one of protobuf's `ZeroCopyInputStream`s, so that the bytes are never all in
-/// memory.
+/// memory. It reuses the memory of `model`, and so on failure leaves it empty.
 template <typename Input, typename ModelProto,
           typename = decltype(std::declval<Input&>().BackUp(0))>
 Report ParseModel(Input* input, ModelProto* model) {
+  if (model == nullptr) return Fail(opvet::code::kBadArgument, "model", "is null");
   detail::CodedStreamOf<ModelProto> stream(input);
   return detail::ParseCoded(&stream, model);
 }
