@@ -30,24 +30,24 @@ inline Dim ProductOver(const Shape& sizes, uint64_t name_bits) {
   return product;
 }
 
-/// `SameCount` axis by axis, if each axis of `small` rounds one of `large` down: `[h, w]` holds as
-/// many as `[h // 8, 8, w // 8, 8]` only if neither loses anything.
-inline std::optional<Condition> SameCountByAxis(const Shape& large, const Shape& small) {
+/// `SameCount` axis by axis, if each axis of `smaller` rounds one of `larger` down: `[h, w]` holds
+/// as many as `[h // 8, 8, w // 8, 8]` only if neither loses anything.
+inline std::optional<Condition> SameCountByAxis(const Shape& larger, const Shape& smaller) {
   constexpr int64_t kMaxRatio = 4096;
-  const Dim numbers = ProductOver(large, 0);
-  if (ProductOver(small, 0) % numbers != 0) return std::nullopt;
-  int64_t ratio = FloorDiv(ProductOver(small, 0), numbers).size();
+  const Dim numbers = ProductOver(larger, 0);
+  if (ProductOver(smaller, 0) % numbers != 0) return std::nullopt;
+  int64_t ratio = FloorDiv(ProductOver(smaller, 0), numbers).size();
   if (ratio < 1 || ratio > kMaxRatio) return std::nullopt;
   Condition all_equal;
   Condition any_empty = ConditionParts::Constant(false);
   InlineVector<uint64_t, kInlineRank> done;
-  for (const Shape* side : {&large, &small}) {
+  for (const Shape* side : {&larger, &smaller}) {
     for (const Dim& size : *side) {
       const uint64_t names = size.is_named() ? ExpressionOf(size)->name_bits : 0;
       if (names == 0 || std::find(done.begin(), done.end(), names) != done.end()) continue;
       done.push_back(names);
-      const Dim whole = ProductOver(large, names);
-      const Dim part = ProductOver(small, names);
+      const Dim whole = ProductOver(larger, names);
+      const Dim part = ProductOver(smaller, names);
       int64_t scale = ratio;
       while (scale > 0 && (ratio % scale != 0 || !Condition::AtMost(part * scale, whole).is_true()))
         --scale;

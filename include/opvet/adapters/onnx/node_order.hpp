@@ -9,6 +9,7 @@
 
 #include "opvet/adapters/onnx/codes.hpp"
 #include "opvet/core/keyed_list.hpp"
+#include "opvet/core/limits.hpp"
 
 namespace opvet::onnx::detail {
 
