@@ -99,7 +99,7 @@ class DimBindings {
     const std::string_view text = pattern;
     const size_t size = text.size();
     if (!__builtin_constant_p(size) || size >= 32) return MatchPlainText(subject, shape, text);
-    detail::PlainPattern plain;
+    detail::PlainPattern plain{};
     return plain.Read(text) && MatchPlain(subject, shape, plain);
   }
 

@@ -11,12 +11,13 @@
 #include <cstdint>
 #include <string_view>
 
+#include "opvet/core/config.hpp"
 #include "opvet/core/limits.hpp"
 #include "opvet/sizes/syntax.hpp"
 
 namespace opvet::detail {
 
-constexpr bool IsSeparator(char c) {
+OPVET_ALWAYS_INLINE constexpr bool IsSeparator(char c) {
   return c == ' ' || c == ',' || c == '\t' || c == '\n' || c == '\r';
 }
 

@@ -14,13 +14,14 @@
 #include <string>
 #include <string_view>
 
+#include "opvet/core/config.hpp"
 #include "opvet/core/limits.hpp"
 #include "opvet/core/number.hpp"
 
 namespace opvet::detail {
 
-constexpr bool IsDigit(char c) { return c >= '0' && c <= '9'; }
-constexpr bool IsNameCharacter(char c) {
+OPVET_ALWAYS_INLINE constexpr bool IsDigit(char c) { return c >= '0' && c <= '9'; }
+OPVET_ALWAYS_INLINE constexpr bool IsNameCharacter(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || IsDigit(c);
 }
 
