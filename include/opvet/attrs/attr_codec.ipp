@@ -216,7 +216,7 @@ OPVET_INLINE bool IsNoneText(const AttrDecl* decl, const AttrView& value) {
   constexpr std::string_view kNone = "None";
   if (!IsText(value) || TrimWhitespace(value.string()) != kNone) return false;
   if (decl == nullptr) return true;
-  for (const Constraint& check : decl->checks) {
+  for (const Constraint& check : decl->checkers) {
     if (OffersChoice(check.tree, kNone)) return false;
   }
   return decl->enums.FindName(kNone) == nullptr;

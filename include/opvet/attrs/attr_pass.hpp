@@ -89,7 +89,7 @@ class AttrPass : public AttrValues {
   /// Whether a required attribute is a placeholder, so that no rule can count on it.
   bool LacksRequired() const { return lacks_required_; }
 
-  /// Whether a rule was skipped or cut off for a deferred value.
+  /// Whether a rule was skipped or cut off for a deferred value, or a check for a placeholder.
   bool IsIncomplete() const { return is_incomplete_; }
 
   RuleCut& cut() const { return cut_; }

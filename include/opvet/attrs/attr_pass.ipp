@@ -95,6 +95,7 @@ OPVET_INLINE Report AttrPass::CheckPending(uint32_t attr) {
   states_[attr] = report.ok() ? (is_deferred ? State::kDeferred : State::kPassed) : State::kFailed;
   if (states_[attr] != State::kPassed) has_unusable_ = true;
   if (IsPlaceholder(attr) && table_.attrs[attr].required) lacks_required_ = true;
+  if (IsPlaceholder(attr) && !table_.attrs[attr].checkers.empty()) is_incomplete_ = true;
   return report;
 }
 
@@ -144,7 +145,7 @@ OPVET_INLINE bool AttrPass::CanRun(const AttrRule& rule) {
     const uint32_t attr = table_.FindAttr(name);
     if (attr >= count()) return false;
     if (states_[attr] == State::kDeferred) {
-      if (!rule.reads_values && !IsPlaceholder(attr)) continue;
+      if (!rule.reads_values() && !IsPlaceholder(attr)) continue;
       is_incomplete_ = true;
       return false;
     }

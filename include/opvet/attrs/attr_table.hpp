@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,9 +33,10 @@ struct AttrInfo {
   std::string deprecation_help;
   bool required = true;
   bool deprecated = false;
-  bool extra = false;           ///< marked `AsExtra`
-  bool quant = false;           ///< marked `AsQuant`
-  bool support_tensor = false;  ///< marked `SupportTensor`
+  bool extra = false;                    ///< marked `AsExtra`
+  bool quant = false;                    ///< marked `AsQuant`
+  bool support_tensor = false;           ///< marked `SupportTensor`
+  std::vector<CheckerTree> checks = {};  ///< `constraints` as data, in the order that they run
 
   bool has_default() const { return default_value.kind() != AttrKind::kUnset; }
 };
@@ -55,28 +57,36 @@ struct AttrDecl : AttrInfo {
   OPVET_ALWAYS_INLINE Report CheckConstraints(std::string_view subject,
                                               const AttrView& value) const {
     Report report;
-    for (const Constraint& check : checks) {
+    for (const Constraint& check : checkers) {
       if (!report.Merge(check.apply(check.checker.get(), subject, value)).ok()) break;
     }
     return report;
   }
 
   AcceptSet accepted;
-  HeapVector<Constraint> checks;
+  HeapVector<Constraint> checkers;
   /// Set by `SupportTensor`, so that a header-only file compiles it only if it calls that.
   Report (*check_misfit)(std::string_view, const AttrView&, const AttrType&,
                          Conversion) = ExplainMisfit;
-  AttrValue (*convert)(const AttrView&) = nullptr;  ///< to the declared C++ type
+  /// To the declared C++ type. Null for an object that a file declared, which cannot be copied.
+  AttrValue (*convert)(const AttrView&) = nullptr;
+  /// Set for an enum that a file declared: a host has no type for it, and gets a name or a code.
+  AttrValue (*spell)(const AttrDecl&, const AttrValue&) = nullptr;
   EnumTable enums;
+  std::shared_ptr<void> type_name;  ///< owns `type.name`, if that was read from a file
   size_t single_count = 0;  ///< the length of the list that one value stands for; 0 if it may not
 };
 
 /// A condition on several attributes.
 struct AttrRule {
-  std::vector<std::string> names;
+  enum Kind : uint8_t { kOpaque, kMutuallyExclusive, kAllOrNone };
 
+  /// If not, a tensor that stands in for one does not stop it.
+  bool reads_values() const { return kind == kOpaque; }
+
+  std::vector<std::string> names;
   Callable<Report(const AttrValues&)> check;
-  bool reads_values = true;  ///< if not, a tensor that stands in for one does not stop it
+  Kind kind = kOpaque;
 };
 
 /// An attribute that a pattern may name.
@@ -124,6 +134,12 @@ struct AttrTable {
   OPVET_COLD void AddEnumCode(uint32_t attr, int64_t code, const AttrValue& value);
 
   OPVET_COLD void AllowSingle(uint32_t attr, int64_t count);
+
+  void Deprecate(uint32_t attr, std::string_view help) {
+    attrs[attr].deprecated = true;
+    attrs[attr].deprecation_help = help;
+    attrs[attr].accepted.clear();  // the fast path cannot warn
+  }
 
   void AllowText() {
     allows_text = true;

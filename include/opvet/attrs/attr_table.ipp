@@ -84,7 +84,7 @@ OPVET_INLINE void AttrTable::AddConstraint(uint32_t attr, std::shared_ptr<void>&
     BadDefault(apply(checker.get(), decl.name, decl.default_value));
   }
   decl.accepted.Narrow(tree);
-  decl.checks.push_back({std::move(checker), apply, std::move(tree)});
+  decl.checkers.push_back({std::move(checker), apply, std::move(tree)});
 }
 
 OPVET_INLINE void AttrTable::AddEnumName(uint32_t attr, std::string_view name,

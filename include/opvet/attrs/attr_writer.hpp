@@ -23,8 +23,9 @@ bool HostCanHold([[maybe_unused]] const AttrView& value) {
 
 /// `value`, or else a form of it that the host can hold.
 template <typename Host>
-AttrValue ForHost([[maybe_unused]] const AttrTable& table, [[maybe_unused]] const AttrDecl& decl,
+AttrValue ForHost([[maybe_unused]] const AttrTable& table, const AttrDecl& decl,
                   const AttrValue& value, [[maybe_unused]] bool prefers_names = false) {
+  if (decl.spell != nullptr) return decl.spell(decl, value);
   if constexpr (kValid<CanSetOf, Host>) {
     return EncodeAttr(table, decl, value, HostCanHold<Host>, prefers_names);
   } else {
@@ -49,7 +50,7 @@ class AttrWriter {
       }
       return;
     }
-    if (pass.IsDeferredAt(attr)) return;
+    if (pass.IsDeferredAt(attr) || decl.convert == nullptr) return;
     const GivenAttr& given = pass.GivenAt(attr);
     const bool renames = kValid<EraseOf, Host> && *spelling != decl.name;
     if (!renames && !given.was_decoded && given.value.type() == decl.type) return;

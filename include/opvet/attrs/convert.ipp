@@ -51,7 +51,9 @@ inline Fit FitElement(const AttrView& value, const AttrType& type, Conversion co
       conversion != Conversion::kStrict) {
     return FindDType(value.string()) != DType::kUnknown ? Fit::kFits : Fit::kLossy;
   }
-  return value.kind() == type.kind && value.type().name == type.name ? Fit::kFits : Fit::kWrongKind;
+  if (value.kind() != type.kind) return Fit::kWrongKind;
+  // A schema from a file may leave the host's type open.
+  return type.name.empty() || value.type().name == type.name ? Fit::kFits : Fit::kWrongKind;
 }
 
 inline bool HasLengthOf(const AttrView& list, const AttrType& type) {

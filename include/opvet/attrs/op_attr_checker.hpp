@@ -22,7 +22,8 @@ class OpAttrChecker;
 
 namespace detail {
 const AttrTable& TableOf(const OpAttrChecker& checker);
-}
+AttrTable& TableOf(OpAttrChecker* checker);
+}  // namespace detail
 
 /// Declares an op's attributes, and checks any map of them that has an `AttrSource`. Once declared,
 /// it may check from many threads at once. A copy can be narrowed without changing the original;
@@ -197,6 +198,7 @@ class OpAttrChecker {
 
  private:
   friend const detail::AttrTable& detail::TableOf(const OpAttrChecker& checker);
+  friend detail::AttrTable& detail::TableOf(OpAttrChecker* checker);
 
   // Out of line, so that the fast path of `Validate` does not pay for the frame of an `AttrPass`.
   template <typename Host>
@@ -205,9 +207,6 @@ class OpAttrChecker {
     detail::AttrPass pass(*table_, options);
     return tries_scan ? pass.Run(attrs) : pass.RunGeneral(attrs);
   }
-
-  OpAttrChecker& AddPresenceRule(const detail::NameList& names,
-                                 detail::Callable<Report(const AttrValues&)> rule);
 
   Report CheckReadable(std::string_view name, const AttrView& value, const AttrType& type,
                        bool would_dangle) const;

@@ -25,11 +25,14 @@ OPVET_INLINE OpAttrChecker& OpAttrChecker::AddRule(
 }
 
 OPVET_INLINE OpAttrChecker& OpAttrChecker::MutuallyExclusive(const detail::NameList& names) {
-  return AddPresenceRule(names, detail::MutuallyExclusiveRule{names.list});
+  table_->AddRule({names.list, detail::MutuallyExclusiveRule{names.list},
+                   detail::AttrRule::kMutuallyExclusive});
+  return *this;
 }
 
 OPVET_INLINE OpAttrChecker& OpAttrChecker::AllOrNone(const detail::NameList& names) {
-  return AddPresenceRule(names, detail::AllOrNoneRule{names.list});
+  table_->AddRule({names.list, detail::AllOrNoneRule{names.list}, detail::AttrRule::kAllOrNone});
+  return *this;
 }
 
 OPVET_INLINE OpAttrChecker& OpAttrChecker::Removed(std::string_view name, std::string_view help) {
@@ -46,18 +49,13 @@ OPVET_INLINE void OpAttrChecker::InitDefaultAttributeMap(const AttributeMap* ext
 OPVET_INLINE std::vector<AttrInfo> OpAttrChecker::attributes() const {
   std::vector<AttrInfo> infos;
   for (const detail::AttrDecl& decl : table_->attrs) {
-    std::string& words = infos.emplace_back(decl).constraints;
-    for (const detail::Constraint& check : decl.checks) {
-      words.append(words.empty() ? "" : " and ").append(check.tree.ToString());
+    AttrInfo& info = infos.emplace_back(decl);
+    for (const detail::Constraint& check : decl.checkers) {
+      info.constraints.append(info.checks.empty() ? "" : " and ").append(check.tree.ToString());
+      info.checks.push_back(check.tree);
     }
   }
   return infos;
-}
-
-OPVET_INLINE OpAttrChecker& OpAttrChecker::AddPresenceRule(
-    const detail::NameList& names, detail::Callable<Report(const AttrValues&)> rule) {
-  table_->AddRule({names.list, std::move(rule), /*reads_values=*/false});
-  return *this;
 }
 
 OPVET_INLINE Report OpAttrChecker::CheckReadable(std::string_view name, const AttrView& value,
@@ -78,5 +76,7 @@ OPVET_INLINE Report OpAttrChecker::CheckReadable(std::string_view name, const At
 OPVET_INLINE const detail::AttrTable& detail::TableOf(const OpAttrChecker& checker) {
   return *checker.table_;
 }
+
+OPVET_INLINE detail::AttrTable& detail::TableOf(OpAttrChecker* checker) { return *checker->table_; }
 
 }  // namespace opvet

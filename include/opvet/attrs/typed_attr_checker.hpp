@@ -82,7 +82,7 @@ class TypedAttrChecker {
   template <typename C>
   OPVET_NOINLINE TypedAttrChecker& Must([[maybe_unused]] C checker) {
     if constexpr (detail::RequireChecker<C>()) {
-      detail::CheckerTree tree = detail::TreeOf(checker);
+      CheckerTree tree = detail::TreeOf(checker);
       table_->AddConstraint(attr_, detail::ShareErased<C>(std::move(checker)),
                             detail::ApplyChecker<T, C>, std::move(tree));
     }
@@ -185,9 +185,8 @@ class TypedAttrChecker {
 
   /// Giving it is a warning, with this help.
   TypedAttrChecker& Deprecated(std::string_view help) {
-    decl().deprecation_help = help;
-    decl().accepted.clear();
-    return Flag(&AttrInfo::deprecated);
+    table_->Deprecate(attr_, help);
+    return *this;
   }
 
   /// A tensor, or a list of one-element tensors, may stand in for the value. Its dtype and shape
@@ -218,7 +217,7 @@ class TypedAttrChecker {
     table_->AddConstraint(
         attr_,
         detail::ShareErased<Callback>(Callback{std::move(function), std::string(description)}),
-        apply, {detail::CheckerTree::kOpaque, description});
+        apply, {CheckerTree::kOpaque, description});
   }
 
   /// Calls `add(key, value)` for each pair, and restricts an enum to those values.

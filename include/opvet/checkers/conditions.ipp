@@ -21,7 +21,7 @@ inline Condition CompareSizes(CheckerTree::Kind kind, const Dim& a, const Dim& b
     case CheckerTree::kGreater:
       return Negation(Condition::AtMost(a, b));
     default:
-      return Condition::Multiple(a, b);
+      return Condition::MultipleOf(a, b);
   }
 }
 

@@ -1,5 +1,5 @@
-// A checker as data. Its description, the fast path of attributes and the checks of a definition
-// are all derived from this.
+// A checker as data. Its description, the fast path of attributes, its JSON, its compatibility and
+// its boundary cases are all derived from this.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +14,7 @@
 #include "opvet/core/scalar.hpp"
 #include "opvet/sizes/dim.hpp"
 
-namespace opvet::detail {
+namespace opvet {
 
 /// An expression tree. A checker's operands are its bounds or choices, or the checkers it combines.
 struct CheckerTree {
@@ -23,8 +23,9 @@ struct CheckerTree {
     kLess, kAtMost, kEqual, kAtLeast, kGreater,  // in the order of `Relation`
     kBetween, kMultipleOf, kFinite, kInEnum,
     kEach, kElementwise, kSizeIs, kNonEmpty, kUnique, kSorted, kPermutation,
+    kContiguous, kAlignedTo, kOnDevice, kStrideIs, kElementCountIs,
     kAnd, kOr, kNot,
-    kOpaque,  // a user's checker or lambda, or a constant of a type of theirs
+    kOpaque,  // a user's checker or lambda, or a constant that is a named size
     kNumber, kString, kDType, kList,  // constants
     // clang-format on
   };
@@ -37,6 +38,8 @@ struct CheckerTree {
 
   OPVET_COLD CheckerTree(const CheckerTree& other);
   OPVET_COLD CheckerTree(CheckerTree&& other) noexcept;
+  OPVET_COLD CheckerTree& operator=(const CheckerTree& other);
+  OPVET_COLD CheckerTree& operator=(CheckerTree&& other) noexcept;
   OPVET_COLD ~CheckerTree();
 
   OPVET_COLD void Add(CheckerTree&& operand);
@@ -46,11 +49,16 @@ struct CheckerTree {
 
   Kind kind;
   std::string words;  ///< how a message shows a leaf
-  Scalar number;      ///< of a `kNumber`; the enumerator of a `kDType`
+  Scalar number;      ///< of a `kNumber`, which may be an enumerator's; that of a `kDType`
   std::string text;   ///< of a `kString`
   Dim size;           ///< of a leaf that is a named size
-  HeapVector<CheckerTree> operands;
+  detail::HeapVector<CheckerTree> operands;
 };
+
+namespace detail {
+
+/// Whether a node of this kind is anywhere in the tree.
+bool Contains(const CheckerTree& tree, CheckerTree::Kind kind);
 
 /// The leaf for a bound or a choice.
 template <typename T>
@@ -60,13 +68,13 @@ OPVET_COLD CheckerTree ConstantTree(const T& value) {
     return {real ? CheckerTree::kNumber : CheckerTree::kOpaque, Show(value), real.value_or(0)};
   } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, Scalar>) {
     return {CheckerTree::kNumber, Show(value), value};
-  } else if constexpr (IsUnscopedEnum<T>()) {
-    return {CheckerTree::kNumber, Show(value), ToUnderlying(value)};
   } else if constexpr (kIsString<T>) {
     if (IsNullString(value)) return {CheckerTree::kOpaque, Show(value)};
     return {CheckerTree::kString, Quote(value), {}, value};
   } else if constexpr (std::is_same_v<T, DType>) {
     return {CheckerTree::kDType, ToString(value), static_cast<int>(value)};
+  } else if constexpr (std::is_enum_v<T>) {
+    return {CheckerTree::kNumber, Show(value), static_cast<std::underlying_type_t<T>>(value)};
   } else if constexpr (std::is_same_v<T, Dim>) {
     CheckerTree leaf(value.is_known() ? CheckerTree::kNumber : CheckerTree::kOpaque, Show(value),
                      value.size());
@@ -81,7 +89,8 @@ OPVET_COLD CheckerTree ConstantTree(const T& value) {
   }
 }
 
-}  // namespace opvet::detail
+}  // namespace detail
+}  // namespace opvet
 
 #ifndef OPVET_COMPILED
 #include "opvet/checkers/tree.ipp"

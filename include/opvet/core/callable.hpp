@@ -35,6 +35,9 @@ class Callable<R(Args...)> {
 
   R operator()(Args... args) const { return call_(function_.get(), std::forward<Args>(args)...); }
 
+  /// Copies have the same, and no others do.
+  const void* identity() const { return function_.get(); }
+
  private:
   std::shared_ptr<void> function_;
   R (*call_)(const void*, Args...) = nullptr;

@@ -11,6 +11,8 @@ inline constexpr std::string_view kBadDefinition = "bad-definition";
 inline constexpr std::string_view kBadArgument = "bad-argument";
 inline constexpr std::string_view kLimitExceeded = "limit-exceeded";
 inline constexpr std::string_view kOverflow = "overflow";
+inline constexpr std::string_view kCheckSkipped = "check-skipped";
+inline constexpr std::string_view kUnsupportedVersion = "unsupported-version";
 
 // Values
 inline constexpr std::string_view kOutOfRange = "out-of-range";

@@ -5,7 +5,6 @@
 
 namespace opvet::code {
 
-inline constexpr std::string_view kCheckSkipped = "check-skipped";
 inline constexpr std::string_view kSecondLoss = "second-loss";
 
 }  // namespace opvet::code

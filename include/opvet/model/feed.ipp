@@ -41,14 +41,12 @@ OPVET_INLINE Report Feed::RunChecks(const ModelEntry& entry, const FedTensor& te
   if (!report.ok()) return {};  // `Check` reports it
   const AnyTensor checked = tensor.host.is_present() ? tensor.host : AnyTensor(spec);
   for (const EntryCheck& must : entry.checks) {
-    if (must.check && !tensor.hides_host) {
-      report.Merge((*must.check)(entry.name, checked));
-    } else {
-      report.Merge(Warn(code::kCheckSkipped, entry.name,
-                        Format("was not checked for {}", {Quote(must.description)}))
-                       .WithHelp(must.check ? "pass the tensor itself, not a `TensorRef`"
-                                            : "the description's file could not hold this check"));
-    }
+    if (!tensor.hides_host) report.Merge(must.check(entry.name, checked));
+    if (!tensor.hides_host && !must.is_partial) continue;
+    report.Merge(Warn(code::kCheckSkipped, entry.name,
+                      Format("was not checked for {}", {Quote(must.check.Describe())}))
+                     .WithHelp(must.is_partial ? "the description's file could not hold this check"
+                                               : "pass the tensor itself, not a `TensorRef`"));
   }
   return report;
 }

@@ -38,7 +38,7 @@ class ModelDesc {
     /// Checkers of the tensor itself, such as `OnDevice("cpu")`. They run if its shape matches.
     template <typename... Checkers>
     Self Must(const Checkers&... checkers) {
-      (entry().checks.push_back(detail::EntryCheck::Of(checkers)), ...);
+      (entry().checks.push_back({detail::TensorCheck(checkers)}), ...);
       return self();
     }
 

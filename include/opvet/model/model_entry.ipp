@@ -11,7 +11,7 @@ OPVET_INLINE std::string ModelEntry::ToString() const {
     out += detail::Format(", {} under mixed precision", {amp_dtype});
   }
   if (is_optional) out += ", optional";
-  for (const detail::EntryCheck& check : checks) out += ", " + check.description;
+  for (const detail::EntryCheck& must : checks) out += ", " + must.check.Describe();
   return detail::Escape(is_loss ? out + ", the loss" : out);
 }
 

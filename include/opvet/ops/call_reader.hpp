@@ -16,7 +16,8 @@
 
 namespace opvet {
 
-/// An input or an output: its name, or its position with lists flattened.
+/// An input or an output: its name, or its position with lists flattened. Where numbers are read,
+/// it may be the name of an attribute too.
 struct PortRef {
   template <typename T, detail::Requires<std::is_convertible_v<T, size_t>> = 0>
   constexpr PortRef(T position) : index(static_cast<size_t>(position)) {}

@@ -19,6 +19,7 @@ inline constexpr int64_t kLatestVersion = detail::kHighest<int64_t>;
 namespace detail {
 
 class NodeChecker;
+struct RegistryAccess;
 
 /// A schema that may be built on first use. Threads that race each build one, and one of these is
 /// kept, so there is no lock.
@@ -47,6 +48,9 @@ class OpRegistry {
  public:
   /// Refuses a schema that has a mistake, or whose version of the op is there already.
   Report Add(OpSchema schema, std::string_view domain = {}, int64_t since = 0);
+
+  /// Adds every version of every op in `other`. If one is here already, nothing changes.
+  Report Merge(const OpRegistry& other);
 
   /// Adds a schema that `build` makes when it is first looked up, which keeps start-up short. A
   /// mistake in it shows only then, and fails every check.
@@ -88,6 +92,7 @@ class OpRegistry {
 
  private:
   friend class detail::NodeChecker;
+  friend struct detail::RegistryAccess;
 
   struct Version {
     int64_t since;
@@ -118,6 +123,18 @@ class OpRegistry {
   detail::KeyedList<std::string> domains_;
   detail::HeapVector<detail::HeapVector<Version>> superseded_;  // by `Narrow`
 };
+
+namespace detail {
+
+/// For the code that treats a registry as data, retired versions included.
+struct RegistryAccess {
+  using Op = OpRegistry::Op;
+  using Version = OpRegistry::Version;
+
+  static const KeyedList<Op>& Ops(const OpRegistry& registry) { return registry.ops_; }
+};
+
+}  // namespace detail
 
 }  // namespace opvet
 

@@ -32,6 +32,17 @@ OPVET_INLINE Report OpRegistry::Add(OpSchema schema, std::string_view domain, in
   return std::move(refusal.ok() ? report : refusal);
 }
 
+OPVET_INLINE Report OpRegistry::Merge(const OpRegistry& other) {
+  OpRegistry merged = *this;
+  Report report;
+  for (const Op& op : other.ops_) {
+    for (const Version& version : op.versions)
+      report.Merge(merged.Insert(op.domain, op.name, version));
+  }
+  if (report.ok()) *this = std::move(merged);
+  return report;
+}
+
 OPVET_INLINE Report OpRegistry::AddLazy(std::string_view domain, std::string_view name,
                                         int64_t since, detail::Callable<OpSchema()> build) {
   return Insert(domain, name,

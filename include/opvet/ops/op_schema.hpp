@@ -6,11 +6,13 @@
 #include <string_view>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "opvet/attrs/op_attr_checker.hpp"
 #include "opvet/attrs/presence_rules.hpp"
 #include "opvet/ops/dtype_rule.hpp"
 #include "opvet/ops/input_ref.hpp"
+#include "opvet/ops/schema_info.hpp"
 #include "opvet/ops/shape_context.hpp"
 #include "opvet/shapes/tensor_checkers.hpp"
 
@@ -20,6 +22,7 @@ namespace detail {
 
 class GraphWalk;
 class SchemaSlot;
+struct SchemaAccess;
 
 /// What a shape rule returns. Anything that is no rule counts as void, for `ShapeRule` to refuse.
 template <typename Rule, typename = void>
@@ -57,7 +60,7 @@ class OpSchema {
     /// Each tensor here passes these, such as `Contiguous()`. Only for an input.
     template <typename... Checkers>
     PortOptions Must(const Checkers&... checkers) {
-      (AddCheck({detail::TensorCheck(checkers), !detail::kJudgesSpecs<Checkers>}), ...);
+      (AddCheck(detail::TensorCheck(checkers)), ...);
       return *this;
     }
 
@@ -80,7 +83,7 @@ class OpSchema {
       return *this;
     }
 
-    OPVET_COLD void AddCheck(detail::PortCheck check);
+    OPVET_COLD void AddCheck(detail::TensorCheck check);
 
     OpSchema* schema_;
     detail::Ports* ports_;
@@ -178,8 +181,14 @@ class OpSchema {
   }
 
   const std::string& name() const { return attrs_.op(); }
+  const std::string& doc() const { return doc_; }
   bool is_mutating() const { return is_mutating_; }
   bool HasTag(std::string_view tag) const;
+
+  /// What was declared, in order. `attrs().attributes()` has the attributes.
+  std::vector<PortInfo> inputs() const { return Describe(signature_.inputs); }
+  std::vector<PortInfo> outputs() const { return Describe(signature_.outputs); }
+  std::vector<TypeVarInfo> type_vars() const;
 
   /// The mistakes in what was declared, any of which also fails every check; and a warning for a
   /// name in an output's pattern that nothing can bind.
@@ -225,6 +234,7 @@ class OpSchema {
  private:
   friend class detail::GraphWalk;
   friend class detail::SchemaSlot;
+  friend struct detail::SchemaAccess;
 
   static constexpr std::string_view kAnyShape = "...";
 
@@ -257,6 +267,8 @@ class OpSchema {
 
   OPVET_COLD void Mistake(std::string_view subject, const char* message);
 
+  std::vector<PortInfo> Describe(const detail::Ports& ports) const;
+
   bool HasPort(std::string_view name) const {
     return signature_.inputs.list.Find(name) != nullptr ||
            signature_.outputs.list.Find(name) != nullptr;
@@ -278,7 +290,22 @@ class OpSchema {
   Report mistakes_;
   size_t undeclared_variables_ = 0;
   bool is_mutating_ = false;
+  bool is_partial_ = false;  // it was read from a file, which could not hold its lambdas
 };
+
+namespace detail {
+
+/// For the code that treats a schema as data.
+struct SchemaAccess {
+  static const OpSignature& Signature(const OpSchema& schema) { return schema.signature_; }
+  static const HeapVector<ShapeRule>& Rules(const OpSchema& schema) { return schema.rules_; }
+  static const HeapVector<std::string>& Tags(const OpSchema& schema) { return schema.tags_; }
+
+  /// A graph then counts each node of the op as unchecked.
+  static void MarkPartial(OpSchema* schema) { schema->is_partial_ = true; }
+};
+
+}  // namespace detail
 
 }  // namespace opvet
 

@@ -27,7 +27,7 @@ OPVET_INLINE OpSchema::PortOptions OpSchema::PortOptions::ReadsElements() {
   return Set(&detail::Port::reads_elements, true);
 }
 
-OPVET_INLINE void OpSchema::PortOptions::AddCheck(detail::PortCheck check) {
+OPVET_INLINE void OpSchema::PortOptions::AddCheck(detail::TensorCheck check) {
   if (ports_->is_output)
     schema_->Mistake(ports_->list[index_].name, "is an output, which has no tensor yet");
   ports_->list[index_].checks.push_back(std::move(check));
@@ -72,6 +72,38 @@ OPVET_INLINE bool OpSchema::HasTag(std::string_view tag) const {
   return std::find(tags_.begin(), tags_.end(), tag) != tags_.end();
 }
 
+OPVET_INLINE std::vector<TypeVarInfo> OpSchema::type_vars() const {
+  std::vector<TypeVarInfo> infos;
+  for (const detail::TypeVariable& variable : signature_.variables) {
+    if (variable.name.empty()) continue;
+    for (const auto& [kind, dtypes] : variable.Kinds())
+      infos.push_back({variable.name, dtypes, kind});
+  }
+  return infos;
+}
+
+OPVET_INLINE std::vector<PortInfo> OpSchema::Describe(const detail::Ports& ports) const {
+  std::vector<PortInfo> infos;
+  for (const detail::Port& port : ports.list) {
+    const detail::TypeVariable& variable = signature_.variables[port.variable];
+    PortInfo& info = infos.emplace_back();
+    info.name = port.name;
+    info.doc = port.doc;
+    info.type_var = variable.name;
+    info.dtypes = variable.AllDTypes();
+    info.pattern = port.pattern_text();
+    for (const detail::TensorCheck& check : port.checks) info.checks.push_back(check.tree());
+    info.count_from = port.count_attr;
+    info.min_count = port.group_size;
+    info.optional = port.is_optional;
+    info.variadic = port.is_variadic;
+    info.heterogeneous = port.is_heterogeneous;
+    info.intermediate = port.is_intermediate;
+    info.reads_elements = port.reads_elements;
+  }
+  return infos;
+}
+
 OPVET_INLINE Report OpSchema::ValidateDefinition() const {
   Report report = mistakes_;
   for (const detail::TypeVariable& variable : signature_.variables) {
@@ -104,7 +136,7 @@ OPVET_INLINE Report OpSchema::CheckPorts(const detail::Call& call, const detail:
     return ValidateDefinition();
   const bool is_complete =
       detail::SchemaPass(signature_, call, attrs, &report).Run(rules_, outputs);
-  if (call.node != nullptr) call.node->is_complete = is_complete;
+  if (call.node != nullptr) call.node->is_complete = is_complete && !is_partial_;
   report.WithOp(name());
   return report;
 }

@@ -32,6 +32,9 @@ struct TypeVariable {
     return nullptr;
   }
 
+  /// The kinds that it allows, tensors first.
+  HeapVector<Container> Kinds() const;
+
   /// Of any kind of value.
   DTypeSet AllDTypes() const;
 
@@ -60,27 +63,23 @@ struct OwnedPattern {
   Pattern pattern;
 };
 
-template <typename C>
-inline constexpr bool kJudgesSpecs = false;
-template <typename Inner>
-inline constexpr bool kJudgesSpecs<ElementCountChecker<Inner>> = true;
-
-/// One checker of an input's tensors.
-struct PortCheck {
-  TensorCheck apply;
-  bool needs_storage;  ///< whether it cannot judge by the dtype and the shape alone
-};
+/// Whether a checker of tensors cannot judge by the dtype and the shape alone.
+bool NeedsStorage(const CheckerTree& check);
 
 struct Port {
   explicit Port(std::string_view text) : name(text) {}
 
   size_t min_count() const { return is_optional ? 0 : group_size; }
+  bool is_open_list() const { return is_variadic && count_attr.empty(); }
+  std::string_view pattern_text() const {
+    return pattern ? std::string_view(pattern->text) : "...";
+  }
 
   std::string name;
   std::string doc;
   std::shared_ptr<const OwnedPattern> pattern;  ///< null if any shape will do
   std::string count_attr;  ///< the attribute that gives the length of a list, if any
-  HeapVector<PortCheck> checks;
+  HeapVector<TensorCheck> checks;
   size_t variable = 0;
   size_t group_size = 1;  ///< the fewest values that it stands for, if any is given
   bool is_optional = false;
@@ -101,6 +100,10 @@ struct Ports {
 
   bool is_variadic() const { return !list.empty() && back().is_variadic; }
   const Port& back() const { return list.items().back(); }
+
+  /// Whether values that come by position can be shared out: nothing that may be absent, and no
+  /// other such list, follows a list whose length is open.
+  bool HasPlaces() const;
 
   // These require `!is_irregular`.
 

@@ -5,6 +5,13 @@
 
 namespace opvet::detail {
 
+OPVET_INLINE HeapVector<TypeVariable::Container> TypeVariable::Kinds() const {
+  HeapVector<Container> kinds;
+  if (allows_tensors) kinds.push_back({ValueKind::kTensor, tensors});
+  for (const Container& container : containers) kinds.push_back(container);
+  return kinds;
+}
+
 OPVET_INLINE DTypeSet TypeVariable::AllDTypes() const {
   DTypeSet all = tensors;
   for (const Container& container : containers) all = all | container.dtypes;
@@ -29,6 +36,23 @@ OPVET_INLINE std::string TypeVariable::Describe() const {
                     {words.empty() ? "" : "; ", kind, DescribeDTypes(dtypes)});
   }
   return words;
+}
+
+OPVET_INLINE bool NeedsStorage(const CheckerTree& check) {
+  if (check.kind < CheckerTree::kAnd || check.kind > CheckerTree::kNot) {
+    return check.kind != CheckerTree::kElementCountIs;
+  }
+  return NeedsStorage(check.operands.front()) ||
+         (check.operands.size() > 1 && NeedsStorage(check.operands[1]));
+}
+
+OPVET_INLINE bool Ports::HasPlaces() const {
+  bool is_open = false;
+  for (const Port& port : list) {
+    if (is_open && (port.is_optional || port.is_open_list())) return false;
+    is_open = is_open || port.is_open_list();
+  }
+  return true;
 }
 
 OPVET_INLINE std::string Ports::DescribeCount() const {
@@ -86,10 +110,9 @@ OPVET_INLINE Report CheckReferences(const OpSignature& signature, const AttrTabl
   }
   const Port* open = nullptr;
   for (const Port& port : signature.outputs.list) {
-    const bool is_open = port.is_variadic && port.count_attr.empty();
-    if (open != nullptr && (is_open || port.is_optional))
+    if (open != nullptr && (port.is_open_list() || port.is_optional))
       report.Merge(AfterOpenList(port, *open).WithHelp("use `CountFrom`"));
-    if (is_open) open = &port;
+    if (port.is_open_list()) open = &port;
   }
   for (const DeviceGroup& group : signature.device_groups) {
     for (const std::string& name : group.names) {

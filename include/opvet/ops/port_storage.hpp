@@ -18,13 +18,13 @@ inline bool CheckStorage(const PortLayout& layout, size_t index, const Operand& 
   const IndexedName element(port.name, index - layout.first(position));
   const std::string_view subject = port.is_variadic ? std::string_view(element) : port.name;
   bool is_complete = true;
-  for (const PortCheck& check : port.checks) {
+  for (const TensorCheck& check : port.checks) {
     if (input.host != nullptr) {
-      report->Merge(check.apply(subject, *input.host));
-    } else if (check.needs_storage) {
+      report->Merge(check(subject, *input.host));
+    } else if (NeedsStorage(check.tree())) {
       is_complete = false;
     } else {
-      report->Merge(check.apply(subject, AnyTensor(TensorSpec{input.dtype, input.shape})));
+      report->Merge(check(subject, AnyTensor(TensorSpec{input.dtype, input.shape})));
     }
   }
   return is_complete;

@@ -38,7 +38,7 @@ inline std::string PortsMarkdown(std::string_view title, const Ports& ports,
     AddNote(&notes, port.is_variadic,
             port.count_attr.empty() ? Format("{} or more", {port.group_size})
                                     : "as many as " + port.count_attr);
-    for (const PortCheck& check : port.checks) AddNote(&notes, true, check.apply.Describe());
+    for (const TensorCheck& check : port.checks) AddNote(&notes, true, check.Describe());
     AddNote(&notes, port.is_optional, "optional");
     AddNote(&notes, port.is_intermediate, "intermediate");
     AddNote(&notes, true, port.doc);

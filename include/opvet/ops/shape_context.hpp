@@ -68,7 +68,7 @@ class ShapeContext : public detail::CallChecks, public detail::CallReader {
   bool LengthIs(ShapeView entries, int64_t length, std::string_view each);
 
   /// An axis, counted from the front. Empty if it is out of range, or it or `rank` is not known.
-  std::optional<int64_t> Axis(PortRef source, int64_t rank);
+  std::optional<int64_t> NormalizeAxis(PortRef source, int64_t rank);
 
   // Other errors.
 

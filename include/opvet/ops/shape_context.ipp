@@ -109,7 +109,7 @@ OPVET_INLINE bool ShapeContext::LengthIs(ShapeView entries, int64_t length, std:
          Merge(LengthMismatch(entries, length, each));
 }
 
-OPVET_INLINE std::optional<int64_t> ShapeContext::Axis(PortRef source, int64_t rank) {
+OPVET_INLINE std::optional<int64_t> ShapeContext::NormalizeAxis(PortRef source, int64_t rank) {
   const Dim given = integer(source);
   if (!given.is_known()) return std::nullopt;
   const std::optional<int64_t> axis =

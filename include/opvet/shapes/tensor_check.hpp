@@ -32,7 +32,7 @@ class TensorCheck {
   template <typename C, Requires<!std::is_same_v<C, TensorCheck>> = 0>
   explicit TensorCheck([[maybe_unused]] C checker) {
     if constexpr (RequireChecker<C>()) {
-      description_ = checker.Describe();
+      tree_ = TreeOf(checker);
       check_ = [held = std::move(checker)](std::string_view subject, const AnyTensor& tensor) {
         return Apply<typename CheckedTensor<C>::Type>(held, subject, tensor);
       };
@@ -46,7 +46,10 @@ class TensorCheck {
   }
 
   /// Completes "expected ...".
-  std::string Describe() const { return description_; }
+  std::string Describe() const { return tree().ToString(); }
+
+  const CheckerTree& tree() const { return tree_; }
+  const void* identity() const { return check_.identity(); }
 
  private:
   template <typename T, typename C>
@@ -61,7 +64,7 @@ class TensorCheck {
   }
 
   Callable<Report(std::string_view, const AnyTensor&)> check_;
-  std::string description_;
+  CheckerTree tree_{CheckerTree::kOpaque};
 };
 
 }  // namespace opvet::detail

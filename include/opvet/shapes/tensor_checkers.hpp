@@ -102,7 +102,7 @@ struct ElementCountChecker : Builtin<ElementCountChecker<Inner>> {
     return detail::Judge(inner, WithShape(tensor, CountElements));
   }
 
-  std::string Describe() const { return Format("element count {}", {inner.Describe()}); }
+  CheckerTree ToTree() const { return CheckerTree(CheckerTree::kElementCountIs, {TreeOf(inner)}); }
 
   template <typename T>
   Report Explain(std::string_view subject, const T& tensor) const {
@@ -128,7 +128,9 @@ struct AlignmentChecker : Builtin<AlignmentChecker> {
     return address == 0 ? Verdict::kInvalid : Verdict::kFalse;
   }
 
-  std::string Describe() const { return "aligned to " + Count(alignment, "byte"); }
+  CheckerTree ToTree() const {
+    return CheckerTree(CheckerTree::kAlignedTo, {ConstantTree(alignment)});
+  }
 
   template <typename T>
   Report Explain(std::string_view subject, const T& tensor) const {
@@ -172,7 +174,9 @@ struct StrideChecker : Builtin<StrideChecker<Inner>> {
     });
   }
 
-  std::string Describe() const { return Format("stride {} at axis {}", {inner.Describe(), axis}); }
+  CheckerTree ToTree() const {
+    return CheckerTree(CheckerTree::kStrideIs, {ConstantTree(axis), TreeOf(inner)});
+  }
 
   template <typename T>
   Report Explain(std::string_view subject, const T& tensor) const {
@@ -198,7 +202,7 @@ struct ContiguousChecker : Builtin<ContiguousChecker> {
     return IsAbsent(tensor) ? Verdict::kInvalid : WithLayout(tensor, IsRowMajor);
   }
 
-  static std::string Describe() { return "contiguous"; }
+  static CheckerTree ToTree() { return CheckerTree(CheckerTree::kContiguous); }
 
   template <typename T>
   Report Explain(std::string_view subject, const T& tensor) const {
@@ -221,7 +225,9 @@ struct DeviceChecker : Builtin<DeviceChecker> {
     return ToVerdict(actual.type == std::string_view(type) && (index < 0 || actual.index == index));
   }
 
-  std::string Describe() const { return "on " + Device{type, index}.ToString(); }
+  CheckerTree ToTree() const {
+    return CheckerTree(CheckerTree::kOnDevice, {ConstantTree(Device{type, index}.ToString())});
+  }
 
   template <typename T>
   Report Explain(std::string_view subject, const T& tensor) const {

@@ -26,7 +26,7 @@ class Condition {
   static Condition AtMost(const Dim& a, const Dim& b);
 
   /// `a` is a whole multiple of `b`. Only 0 is a multiple of 0.
-  static Condition Multiple(const Dim& a, const Dim& b);
+  static Condition MultipleOf(const Dim& a, const Dim& b);
 
   friend Condition operator&&(Condition a, Condition b) {
     return Join(kAnd, std::move(a), std::move(b));

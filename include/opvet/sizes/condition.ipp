@@ -95,7 +95,7 @@ OPVET_INLINE Condition Condition::AtMost(const Dim& a, const Dim& b) {
   return Compare(kNonNegative, b, a);
 }
 
-OPVET_INLINE Condition Condition::Multiple(const Dim& a, const Dim& b) {
+OPVET_INLINE Condition Condition::MultipleOf(const Dim& a, const Dim& b) {
   if (a == 0 || b == 1) return {};
   if (b == 0) return Equal(a, 0);
   Condition divides = Equal(a % b, 0);

@@ -46,7 +46,7 @@ OPVET_NOINLINE inline bool RequireGeneral(Condition (*relation)(const Dim&, cons
 
 [[nodiscard]] inline bool RequireMultiple(const Dim& a, const Dim& b, Report* report) {
   if (OPVET_LIKELY(a.is_known() && b.size() > 0)) return a.size() % b.size() == 0;
-  return detail::RequireGeneral(Condition::Multiple, a, b, report);
+  return detail::RequireGeneral(Condition::MultipleOf, a, b, report);
 }
 
 }  // namespace opvet
