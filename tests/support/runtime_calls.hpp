@@ -9,7 +9,7 @@
 namespace support {
 
 inline void CheckRuntimeCalls(std::initializer_list<CallRow> rows) {
-  const opvet::OpRegistry ops = opvet::onnx::RuntimeOps();
+  const opvet::OpRegistry ops = opvet::onnx::OnnxRuntimeOps();
   CheckCalls(rows, &ops);
 }
 
