@@ -1,1 +1,1 @@
-opvet_add_example(op_maker SOURCES main.cpp ops.cpp)
+opvet_add_example(op_maker SOURCES main.cpp kernel.cpp ops.cpp)

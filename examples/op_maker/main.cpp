@@ -1,7 +1,8 @@
-// Uses each op well, and then as its users get it wrong.
+// Uses each op well, and then as its users get it wrong. Last, it tests a kernel.
 #include <iostream>
 
 #include "framework.hpp"
+#include "kernel.hpp"
 
 namespace {
 
@@ -75,4 +76,7 @@ int main() {
   Show("Convolution", {{"data", {&nhwc}}, {"weight", {&filters}}}, conv);
   conv["kernel"] = "(3, 3"s;
   Show("Convolution", {{"data", {&nhwc}}, {"weight", {&filters}}}, conv);
+
+  std::cout << "The first max_pool1d " << maker::TestKernel(maker::FirstMaxPool) << "\n";
+  std::cout << "The mended one " << maker::TestKernel(maker::MendedMaxPool) << "\n";
 }
