@@ -3,9 +3,9 @@ if(NOT OPVET_BUILD_EXAMPLES)
   set(OPVET_REQUIRE_ALL ON)
 endif()
 opvet_add_program(opvet-check NEEDS json zip cli11 onnx
-  SOURCES main.cpp archive.cpp check.cpp files.cpp onnx.cpp print.cpp pt2.cpp sizes.cpp)
+  SOURCES main.cpp archive.cpp check.cpp custom_ops.cpp files.cpp onnx.cpp print.cpp pt2.cpp sizes.cpp)
 if(TARGET opvet-check)
-  set_target_properties(opvet-check PROPERTIES UNITY_BUILD ON)
+  set_target_properties(opvet-check PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   # The codes that --ignore takes, as a list of string literals.
   file(GLOB_RECURSE code_headers ${PROJECT_SOURCE_DIR}/include/*codes.hpp)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${code_headers})

@@ -30,7 +30,7 @@ Checked CheckRegularFile(const fs::path& name, const fs::path& file, const Optio
                           .WithHelp("fetch the model with `git lfs pull`"));
   }
   return IsOnnx(name, file) ? CheckOnnx(file, name.parent_path(), options)
-                            : CheckPt2(file, options.dialect, options.sizes);
+                            : CheckPt2(file, options);
 }
 
 /// A copy of a stream, since a ZIP archive is read from its end.

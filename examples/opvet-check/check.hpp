@@ -7,11 +7,14 @@
 #include <string>
 #include <utility>
 
+#include "custom_ops.hpp"
+
 namespace opvet_check {
 
 /// What the command line asks for.
 struct Options {
   opvet::SizeOptions sizes;
+  CustomOps ops;
   std::string runtime;  ///< "onnx" or "onnxruntime"; empty to go by a model's imports
   std::string dialect;  ///< "training", "aten" or "core_aten"; empty for the one that a file claims
   std::set<std::string> ignored;
@@ -48,7 +51,6 @@ Checked CheckOnnx(const std::filesystem::path& file, const std::filesystem::path
                   const Options& options);
 
 /// Checks an archive saved by `torch.export.save`.
-Checked CheckPt2(const std::string& path, const std::string& dialect,
-                 const opvet::SizeOptions& sizes);
+Checked CheckPt2(const std::string& path, const Options& options);
 
 }  // namespace opvet_check

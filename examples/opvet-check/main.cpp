@@ -21,8 +21,12 @@
 namespace opvet_check {
 namespace {
 
-ExitStatus Abandon(const std::string& why) {
+void Complain(const std::string& why) {
   std::fputs(("opvet-check: " + why + '\n').c_str(), stderr);
+}
+
+ExitStatus Abandon(const std::string& why) {
+  Complain(why);
   return kUnusable;
 }
 
@@ -113,6 +117,7 @@ int Run(int argc, char** argv) {
   std::vector<std::string> arguments;
   std::vector<std::string> dims;
   std::vector<std::string> inputs;
+  std::vector<std::string> op_files;
   CLI::App app("Verifies ONNX models and programs saved by torch.export.", "opvet-check");
   const auto add_repeatable = [&app](const char* name, auto& values, const char* form,
                                      const char* help) {
@@ -130,6 +135,7 @@ int Run(int argc, char** argv) {
   add_repeatable("--dim", dims, "NAME=N|LOW..HIGH",
                  "Check at this size, or look for one in this range that fails");
   add_repeatable("--input", inputs, "NAME=1x3x224x224", "Check with this shape for an input");
+  add_repeatable("--ops", op_files, "FILE.json", "Add the schemas of custom ops");
   app.add_flag("--quiet", options.is_quiet, "Print only the files that fail");
   app.add_flag("--json", options.as_json, "Print one line of JSON for each file");
   app.add_flag("--shapes", options.with_shapes, "Print each value's dtype and shape");
@@ -150,6 +156,12 @@ int Run(int argc, char** argv) {
   sizes.Merge(CheckCodes(options.ignored));
   if (!sizes.ok()) return WrongCall(sizes.report().ToString());
   options.sizes = *sizes;
+  for (const std::string& path : op_files) {
+    const opvet::Report report = options.ops.Load(path);
+    if (report.empty()) continue;
+    Complain("--ops " + opvet::Printable(path) + ":\n" + report.ToString());
+    if (!report.ok() || options.is_strict) return kUnusable;
+  }
   const opvet::Result<Files> files = ListFiles(arguments);
   return files.ok() ? CheckAll(*files, options) : Abandon(files.report().ToString());
 }

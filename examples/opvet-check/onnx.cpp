@@ -79,6 +79,12 @@ Checked CheckOnnx(const std::filesystem::path& file, const std::filesystem::path
     model_options.runtime.may_be_later = true;
     checked.remark = "checked for onnxruntime, as it imports com.microsoft";
   }
+  if (opvet::onnx::Runtime& runtime = model_options.runtime; !options.ops.empty()) {
+    static const opvet::OpRegistry kStandard = opvet::onnx::StandardOps();
+    runtime.operators =
+        options.ops.AddedTo(runtime.operators != nullptr ? *runtime.operators : kStandard);
+    runtime.has_pure_rules = true;
+  }
   // A report keeps only so many errors, and the rest could not be told from others to be ignored.
   if (options.ignored.count(kMissingWeights) == 0) {
     model_options.check_side_file = [&folder](const std::string& location, int64_t bytes) {

@@ -97,7 +97,9 @@ opvet::Report CheckLoadable(const Archive& archive, const std::string& root,
 }
 
 opvet::Result<torch_export::Program> LoadProgram(const Archive& archive, const std::string& root,
-                                                 const std::string& name, bool* is_readable) {
+                                                 const std::string& name,
+                                                 const opvet::OpRegistry* operators,
+                                                 bool* is_readable) {
   *is_readable = false;
   const auto config = [&](const char* store) {
     return archive.Read(fmt::format("{0}data/{1}/{2}_{1}_config.json", root, store, name));
@@ -109,7 +111,7 @@ opvet::Result<torch_export::Program> LoadProgram(const Archive& archive, const s
     const auto found = archive.entries().find(root + std::string(path));
     return found == archive.entries().end() ? std::nullopt : std::optional(found->second.size);
   };
-  auto program = torch_export::ParseProgram({model, weights, constants, payload_size});
+  auto program = torch_export::ParseProgram({model, weights, constants, payload_size}, operators);
   *is_readable = program.ok() || (program.report()[0].code != "bad-json" &&
                                   program.report()[0].code != "limit-exceeded");
   return program;
@@ -143,8 +145,7 @@ void Append(opvet::Findings one, const std::string& prefix, opvet::Findings* all
 
 }  // namespace
 
-Checked CheckPt2(const std::string& path, const std::string& dialect,
-                 const opvet::SizeOptions& sizes) {
+Checked CheckPt2(const std::string& path, const Options& options) {
   const opvet::Result<Archive> archive = Archive::Open(path);
   if (!archive.ok()) return Unreadable(archive.report());
   const opvet::Result<std::string> root = FindRoot(*archive);
@@ -155,13 +156,16 @@ Checked CheckPt2(const std::string& path, const std::string& dialect,
   Checked checked;
   checked.report = CheckLoadable(*archive, *root, *names);
   checked.is_readable = checked.report.ok();
+  const opvet::OpRegistry* operators = options.ops.AddedTo(torch_export::Operators());
   for (const std::string& name : *names) {
     bool is_readable = false;
-    const auto program = LoadProgram(*archive, *root, name, &is_readable);
+    const auto program = LoadProgram(*archive, *root, name, operators, &is_readable);
     opvet::Findings findings;
-    opvet::Report report = program.ok() ? torch_export::ValidateProgram(
-                                              *program, Choose(dialect, *program), sizes, &findings)
-                                        : program.report();
+    opvet::Report report =
+        program.ok() ? torch_export::ValidateProgram(
+                           *program, Choose(options.dialect, *program).UseRegistry(operators),
+                           options.sizes, &findings)
+                     : program.report();
     const std::string prefix = names->size() > 1 ? name + '/' : "";
     if (!prefix.empty()) report.WithHelp("this is in the program `" + name + '`');
     checked.report.Merge(std::move(report));

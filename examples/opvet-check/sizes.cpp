@@ -3,6 +3,7 @@
 #include <charconv>
 #include <cstdint>
 #include <optional>
+#include <opvet/graph.hpp>
 #include <string_view>
 #include <utility>
 

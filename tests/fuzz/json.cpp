@@ -11,6 +11,8 @@
 #include "fuzz.hpp"
 #include "operands.hpp"
 #include "opvet/adapters/torch_export.hpp"
+#include "opvet/compatibility.hpp"
+#include "opvet/testing.hpp"
 
 namespace opvet {
 namespace {
@@ -57,6 +59,28 @@ void Json(std::string_view input) {
   if (CheckReport(spec.report())) fuzz::CheckShape(spec->shape);
 }
 
+void Registry(std::string_view input) {
+  const Result<OpRegistry> registry = ParseRegistry(input);
+  if (!CheckReport(registry.report())) return;
+  const std::string text = ToJson(*registry);
+  const Result<OpRegistry> again = ParseRegistry(text);
+  Require(again.ok() && ToJson(*again) == text, "a registry survives a round trip", text);
+  Require(CheckReport(CheckCompatible(*registry, *again)), "a registry is compatible with itself",
+          text);
+  const OpSchema* previous = nullptr;
+  registry->ForEach([&](const std::string& /*domain*/, int64_t /*since*/, const OpSchema& op) {
+    if (previous != nullptr) CheckReport(CheckCompatible(*previous, op));
+    previous = &op;
+  });
+  // Generating is a hundred times slower than the rest.
+  if (previous == nullptr || input.size() % 16 != 0) return;
+  for (const OpCase& c : GenerateCases(*previous, {1, 8})) {
+    if (c.code.empty())
+      Require(previous->Validate(c.InputsByName(), c.attrs).ok(), "a valid case is valid",
+              c.ToString());
+  }
+}
+
 /// The model and the two configs, with a NUL between them.
 void TorchExport(std::string_view input) {
   fuzz::Operands in(input);
@@ -74,5 +98,6 @@ void TorchExport(std::string_view input) {
 }  // namespace opvet
 
 std::vector<fuzz::Target> fuzz::Targets() {
-  return {{"json", opvet::Json}, {"torch_export", opvet::TorchExport}};
+  return {
+      {"json", opvet::Json}, {"registry", opvet::Registry}, {"torch_export", opvet::TorchExport}};
 }

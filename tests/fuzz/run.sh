@@ -5,7 +5,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
-all=(onnx rules patterns expressions einsum slices dtypes attrs json torch_export)
+all=(onnx rules patterns expressions einsum slices dtypes attrs json registry torch_export)
 seconds=300
 if [[ ${1:-} =~ ^[1-9][0-9]*$ ]]; then
   seconds=$1
@@ -47,6 +47,11 @@ for target; do
     json)
       program=json
       strings_of "$seeds" tests/adapters/json/*.cpp
+      ;;
+    registry)
+      program=json
+      bytes=8192
+      strings_of "$seeds" tests/adapters/json/registry_test.cpp tests/opvet_check/custom_ops_test.cpp
       ;;
     torch_export)
       program=json

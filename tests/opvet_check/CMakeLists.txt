@@ -1,7 +1,7 @@
 # Runs the program itself, so it is no unit test.
 if(OPVET_BUILD_CHECK AND OPVET_INSTALL AND UNIX)
   opvet_add_program(test_opvet_check NEEDS json zip cli11 onnx
-    SOURCES pipeline_test.cpp program_test.cpp sizes_test.cpp)
+    SOURCES custom_ops_test.cpp pipeline_test.cpp program_test.cpp sizes_test.cpp)
 endif()
 if(TARGET test_opvet_check)
   target_link_libraries(test_opvet_check PRIVATE test_main)

@@ -8,7 +8,7 @@ namespace opvet::onnx {
 
 /// For `ModelOptions::runtime`.
 inline Runtime OnnxRuntime() {
-  static const OpRegistry kOperators = RuntimeOps();
+  static const OpRegistry kOperators = OnnxRuntimeOps();
   Runtime runtime;
   runtime.name = "ONNX Runtime 1.26";
   runtime.operators = &kOperators;

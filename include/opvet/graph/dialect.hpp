@@ -67,6 +67,12 @@ class Dialect {
 
   const std::string& name() const { return rules_.name; }
 
+  /// Checks nodes by another registry, which is borrowed too.
+  Dialect& UseRegistry(const OpRegistry* registry) {
+    rules_.registry = registry;
+    return *this;
+  }
+
   /// For each `Allow`, the first call allows only what it lists, and later calls allow more.
   Dialect& AllowOps(const detail::NameList& ops) { return Allow(&rules_.ops, ops); }
   Dialect& AllowNodeKinds(const detail::NameList& kinds) {

@@ -73,12 +73,13 @@ TEST_CASE("a malformed check is located") {
         R"(error[bad-argument]: `inputs[0].must[0].device` is "cuda:x", expected a device, such )"
         R"(as "cuda:1")");
   CHECK(read(R"({"aligned_to": 0})") ==
-        "error[out-of-range]: `inputs[0].must[0].aligned_to` is 0, expected in [1, 2^63)");
+        "error[out-of-range]: `inputs[0].must[0].aligned_to` is 0, expected >= 1");
   CHECK(read(R"({"contiguous": 1})") ==
         "error[wrong-type]: `inputs[0].must[0].contiguous` is 1 (an integer), expected true");
   CHECK(read(R"({"pinned": true})") ==
         "error[unknown-key]: `inputs[0].must[0].pinned` is not a known key\n"
-        "  help: the keys are `device`, `contiguous`, `aligned_to`, `opaque`");
+        "  help: the keys are `device`, `contiguous`, `aligned_to`, `stride`, `element_count`, "
+        "`all_of`, `any_of`, `not`, `opaque`");
 }
 
 TEST_CASE("bounds and expressions survive the round trip") {

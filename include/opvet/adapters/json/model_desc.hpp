@@ -1,7 +1,6 @@
 // Reads and writes a model description; docs/model-descriptions.md has the format.
 #pragma once
 
-#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <nlohmann/json.hpp>
@@ -11,13 +10,15 @@
 #include <utility>
 #include <vector>
 
-#include "opvet/adapters/json/tensor_spec.hpp"
+#include "opvet/adapters/json/check_reader.hpp"
+#include "opvet/adapters/json/check_writer.hpp"
+#include "opvet/adapters/json/tree_checker.hpp"
 #include "opvet/model.hpp"
 
 namespace opvet {
 namespace detail {
 
-class ModelReader : public JsonReader {
+class ModelReader : public CheckReader {
  public:
   ModelDesc Read(const Json& json) {
     std::vector<std::string_view> keys = {"inputs", "outputs"};
@@ -47,17 +48,6 @@ class ModelReader : public JsonReader {
     if (json != nullptr && json->is_string()) return json->get<std::string>();
     if (json != nullptr) report.Merge(WrongJson(path, *json, "a name"));
     return Placeholder(path);
-  }
-
-  bool ReadFlag(const std::string& path, const Json& json) {
-    if (!json.is_boolean()) report.Merge(WrongJson(path, json, "true or false"));
-    return json.is_boolean() && json.get<bool>();
-  }
-
-  /// The member `key`; false if it is left out.
-  bool ReadFlag(const std::string& path, const Json& object, std::string_view key) {
-    const auto found = object.find(key);
-    return found != object.end() && ReadFlag(Member(path, key), *found);
   }
 
   /// Gives the entries' names their bounds, and parses a size that has one which stands nowhere
@@ -117,64 +107,6 @@ class ModelReader : public JsonReader {
     return has_hidden_name && parsed.ok() && parsed->is_named() ? *parsed : size;
   }
 
-  void ReadChecks(const std::string& path, const Json& list, std::vector<EntryCheck>* checks) {
-    if (!list.is_array()) {
-      report.Merge(WrongJson(path, list, "a list"));
-      return;
-    }
-    const std::vector<std::string_view> keys = {"device", "contiguous", "aligned_to", "opaque"};
-    for (size_t i = 0; i < list.size(); ++i) {
-      const std::string item = Indexed(path, i);
-      if (!ReadObject(item, list[i], keys)) continue;
-      for (const std::string_view key : keys) {
-        const auto found = list[i].find(key);
-        if (found != list[i].end()) report.Merge(ReadCheck(Member(item, key), key, *found, checks));
-      }
-    }
-  }
-
-  static Report ReadCheck(const std::string& path, std::string_view key, const Json& value,
-                          std::vector<EntryCheck>* checks) {
-    if (key == "contiguous") {
-      if (!value.is_boolean() || !value.get<bool>()) return WrongJson(path, value, "true");
-      checks->push_back(EntryCheck::Of(Contiguous()));
-    } else if (key == "aligned_to") {
-      if (!value.is_number_integer()) return WrongJson(path, value, "an integer");
-      const Scalar bytes = ViewJson(value).number();
-      const int64_t alignment = bytes.To<int64_t>().value_or(0);
-      if (alignment <= 0) return Expected(code::kOutOfRange, path, bytes, "in [1, 2^63)");
-      checks->push_back(EntryCheck::Of(AlignedTo(alignment)));
-    } else if (!value.is_string()) {
-      return WrongJson(path, value, "a string");
-    } else if (key == "device") {
-      const auto& text = value.get_ref<const std::string&>();
-      const std::optional<Device> device = ParseDevice(text);
-      if (!device) {
-        return Expected(code::kBadArgument, path, Quote(text), R"(a device, such as "cuda:1")");
-      }
-      checks->push_back(EntryCheck::Of(OnDevice(*device)));
-    } else {
-      const std::string& words = checks->emplace_back().description = value.get<std::string>();
-      return Warn(
-          code::kCheckSkipped, path,
-          Format("is {}, a check that JSON cannot hold, so it will not run", {Quote(words)}));
-    }
-    return {};
-  }
-
-  /// "cpu" or "cuda:1". The result borrows `text`.
-  static std::optional<Device> ParseDevice(std::string_view text) {
-    Device device{text.substr(0, text.find(':'))};
-    if (device.type.empty() || device.type.size() > DeviceChecker::kMaxTypeBytes)
-      return std::nullopt;
-    if (device.type.size() == text.size()) return device;
-    const char* last = text.data() + text.size();
-    const auto [end, error] =
-        std::from_chars(text.data() + device.type.size() + 1, last, device.index);
-    if (error != std::errc() || end != last || device.index < 0) return std::nullopt;
-    return device;
-  }
-
   void ReadList(const std::string& path, const Json* list, bool is_output) {
     if (list != nullptr && list->is_array()) {
       for (size_t i = 0; i < list->size(); ++i) {
@@ -199,7 +131,10 @@ class ModelReader : public JsonReader {
       if (is_output) entry.amp_dtype = ReadDType(path, json, "dtype_amp");
       entry.is_loss = is_output && ReadFlag(path, json, "is_loss");
       entry.is_optional = ReadFlag(path, json, "optional");
-      if (json.contains("must")) ReadChecks(Member(path, "must"), json["must"], &entry.checks);
+      for (const CheckerTree& tree : ReadMust(path, json, kTensorSubject)) {
+        entry.checks.push_back(
+            {TensorCheck(TreeChecker(tree)), Contains(tree, CheckerTree::kOpaque)});
+      }
     } else if (!json.is_array()) {
       report.Merge(WrongJson(path, json, form));
     } else if (json.size() < 2 || json.size() > (is_output ? 3U : 2U)) {
@@ -220,24 +155,26 @@ class ModelReader : public JsonReader {
   ModelDesc model_;
 };
 
-// nlohmann-json cannot put a space after a comma, as Python does, so it writes only the strings.
+// nlohmann-json cannot put a space after a comma, as Python does, so it writes only the leaves.
 
 inline std::string DumpString(std::string_view text) {
   return nlohmann::json(text).dump(-1, ' ', /*ensure_ascii=*/true,
                                    nlohmann::json::error_handler_t::replace);
 }
 
-inline std::string DumpCheck(const EntryCheck& check) {
-  switch (check.kind) {
-    case EntryCheck::kDevice:
-      return R"({"device": )" + DumpString(check.device) + '}';
-    case EntryCheck::kContiguous:
-      return R"({"contiguous": true})";
-    case EntryCheck::kAlignment:
-      return R"({"aligned_to": )" + Show(check.alignment) + '}';
-    default:
-      return R"({"opaque": )" + DumpString(check.description) + '}';
+inline std::string DumpSpaced(const nlohmann::ordered_json& json) {
+  if (json.is_string()) return DumpString(json.get_ref<const std::string&>());
+  if (!json.is_structured()) return json.dump();
+  std::string items;
+  for (const auto& item : json.items()) {
+    items += items.empty() ? "" : ", ";
+    items += (json.is_object() ? DumpString(item.key()) + ": " : "") + DumpSpaced(item.value());
   }
+  return json.is_object() ? '{' + items + '}' : '[' + items + ']';
+}
+
+inline std::string DumpCheck(const EntryCheck& must) {
+  return DumpSpaced(WriteCheck(must.check.tree()));
 }
 
 /// The names that have bounds, and those that a reader would not know from the entries alone.

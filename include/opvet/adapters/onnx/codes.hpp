@@ -10,7 +10,6 @@ namespace opvet::code {
 inline constexpr std::string_view kMalformedModel = "malformed-model";
 inline constexpr std::string_view kMissingOpset = "missing-opset";
 inline constexpr std::string_view kOpsetConflict = "opset-conflict";
-inline constexpr std::string_view kUnsupportedVersion = "unsupported-version";
 inline constexpr std::string_view kNewerVersion = "newer-version";
 inline constexpr std::string_view kBadTensorData = "bad-tensor-data";
 

@@ -15,6 +15,7 @@
 #include "opvet/adapters/torch_export/codes.hpp"
 #include "opvet/adapters/torch_export/symbolic.hpp"
 #include "opvet/opsets/aten/schemas.hpp"
+#include "opvet/sizes/syntax.hpp"
 
 namespace opvet::detail::pt2 {
 
@@ -190,7 +191,6 @@ class ExpressionParser {
 
   // Tokens. After a fault there are none.
 
-  static bool IsDigit(char c) { return c >= '0' && c <= '9'; }
   static bool IsLetter(char c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
   }

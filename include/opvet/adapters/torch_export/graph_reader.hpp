@@ -13,6 +13,7 @@
 
 #include "opvet/adapters/torch_export/call_builder.hpp"
 #include "opvet/adapters/torch_export/declarations.hpp"
+#include "opvet/adapters/torch_export/declared_call.hpp"
 #include "opvet/adapters/torch_export/strides.hpp"
 #include "opvet/graph/graph.hpp"
 
@@ -33,6 +34,7 @@ struct ProgramContext {
 
   Symbols& symbols;
   Names constants;  ///< an argument may name one of these directly, if it is an object
+  const OpRegistry& operators;
   std::unordered_map<std::string_view, Target> targets = {};
   std::vector<Node*> ranges = {};
   bool writes_indices = false;
@@ -130,8 +132,12 @@ class GraphReader {
     if (target.known != nullptr && target.op.rfind("arange", 0) == 0)
       context_.ranges.push_back(&node);
     if (target.known != nullptr) return BuildCall(target, arguments, &node);
-    target.kind == ops::kOperatorNode ? BuildCustomCall(arguments, &node)
-                                      : BuildList(arguments, &node);
+    if (target.kind != ops::kOperatorNode) return BuildList(arguments, &node);
+    if (!context_.operators.Has(node.domain, node.op, node.version))
+      return BuildCustomCall(arguments, &node);
+    const auto name_of = [this](const RawArg::Item& item) { return InputName(item); };
+    BuildDeclaredCall(**context_.operators.Find(node.domain, node.op, node.version), arguments,
+                      name_of, &node);
   }
 
   std::vector<NamedArg> ReadArguments(const Field& inputs) {

@@ -136,7 +136,9 @@ namespace opvet::torch_export {
 
 /// Reads a program. It fails if a text is not JSON, a field is missing or mistyped, or the schema
 /// is of another major version. Any other fault is left for `ValidateProgram` to report.
-inline Result<Program> ParseProgram(const Files& files) {
+/// `operators` is borrowed: `Operators()`, or a copy of it that has schemas of custom ops too.
+inline Result<Program> ParseProgram(const Files& files,
+                                    const OpRegistry* operators = &Operators()) {
   namespace pt2 = detail::pt2;
   OPVET_ASSIGN_OR_RETURN(const auto model_json, pt2::ParseDocument(files.model, "model"));
   OPVET_ASSIGN_OR_RETURN(const auto weights,
@@ -152,10 +154,13 @@ inline Result<Program> ParseProgram(const Files& files) {
 
   Program program;
   program.dialect = pt2::ReadDialect(model["verifiers"]);
+  program.dialect.UseRegistry(operators);
   pt2::Symbols symbols(model["range_constraints"]);
   pt2::ReadStored(pt2::Field(&sources[1]), "weights", files, &symbols, &program.stored);
-  pt2::ProgramContext context{symbols, pt2::ReadStored(pt2::Field(&sources[2]), "constants", files,
-                                                       &symbols, &program.stored)};
+  pt2::ProgramContext context{
+      symbols,
+      pt2::ReadStored(pt2::Field(&sources[2]), "constants", files, &symbols, &program.stored),
+      *operators};
 
   const pt2::Field graph_module = model["graph_module"];
   const pt2::SignatureReader signature(graph_module["signature"], &program.signature);

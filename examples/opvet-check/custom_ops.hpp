@@ -1,0 +1,26 @@
+// The schemas that --ops adds to those of each format.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <opvet/ops.hpp>
+#include <string>
+
+namespace opvet_check {
+
+class CustomOps {
+ public:
+  /// Adds the schemas in a file. The report has its faults, and the warnings of likely typos.
+  opvet::Report Load(const std::string& path);
+
+  bool empty() const { return !ops_; }
+
+  /// `builtin`, with these if there are any. Both must outlive the result.
+  const opvet::OpRegistry* AddedTo(const opvet::OpRegistry& builtin) const;
+
+ private:
+  std::optional<opvet::OpRegistry> ops_;
+  mutable std::map<const opvet::OpRegistry*, opvet::OpRegistry> merged_;
+};
+
+}  // namespace opvet_check
