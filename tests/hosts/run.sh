@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Runs opvet inside PyTorch and ONNX 1.22, and builds it for other targets: `./dev hosts`.
+# Runs opvet inside and against PyTorch, ONNX and ONNX Runtime, and builds it for other targets: `./dev hosts`.
 # Arguments name the steps to run. OPVET_CORPUS is the unpacked corpus, if there is one.
-# OPVET_TORCH and OPVET_ONNX may name conda environments that have the packages below.
+# OPVET_TORCH, OPVET_ONNX and OPVET_ONNXRUNTIME may name conda environments with the packages below.
 # shellcheck disable=SC2317  # the steps are called by name
 set -euo pipefail
 source tests/support/steps.sh
@@ -38,6 +38,17 @@ onnx_1_22() {
   [[ -z ${OPVET_CORPUS:-} ]] || "$out/main" "$OPVET_CORPUS" | tee "$out/figures"
 }
 
+# The cases that opvet generates from its ONNX and ATen schemas, run by the real kernels.
+generated_cases() {
+  compile g++ -std=c++17 -O1 tests/hosts/print_cases.cpp -lfmt -o "$out/print_cases"
+  local host python
+  for host in onnx aten; do
+    python=$([[ $host == onnx ]] && echo "$OPVET_ONNXRUNTIME" || echo "$OPVET_TORCH")/bin/python
+    "$out/print_cases" $host 200 >"$out/$host.jsonl"
+    "$python" -B tests/hosts/run_cases.py $host "$out/$host.jsonl" "$out/$host.tsv" | tee -a "$out/figures"
+  done
+}
+
 # cross COMPILER FOLDER...: builds those folders' tests as one program, and every_layer.cpp.
 cross() {
   local folder flags=(-std=c++17 -static -DFMT_HEADER_ONLY -isystem "$out/include")
@@ -54,12 +65,16 @@ aarch64() {
   cross aarch64-linux-gnu-g++ core values
   qemu-aarch64 "$out/tests"
   qemu-aarch64 "$out/every_layer" | diff -u tests/builds/expected_output.txt -
+  compile aarch64-linux-gnu-g++ -std=c++17 -O1 -static -DFMT_HEADER_ONLY -isystem "$out/include" \
+    tests/builds/cases/main.cpp -o "$out/cases"
+  qemu-aarch64 "$out/cases" | diff -u tests/builds/cases/expected_output.txt -
 }
 
 mingw() { cross x86_64-w64-mingw32-g++-posix core; }
 
-(($#)) || set -- onnx_1_22 torch_op torch_tests torch_bench aarch64 mingw
-if [[ $* == *torch* ]]; then conda_env OPVET_TORCH torch pytorch-cpu=2.13; fi
+(($#)) || set -- generated_cases onnx_1_22 torch_op torch_tests torch_bench aarch64 mingw
+if [[ $* == *cases* ]]; then conda_env OPVET_ONNXRUNTIME onnxruntime onnxruntime=1.26 onnx; fi
+if [[ $* == *torch* || $* == *cases* ]]; then conda_env OPVET_TORCH torch pytorch-cpu=2.13; fi
 if [[ $* == *onnx* ]]; then conda_env OPVET_ONNX onnx libonnx=1.22; fi
 run_steps build/hosts "$@"
 
@@ -68,4 +83,5 @@ if [[ $* == *onnx* && -z ${OPVET_CORPUS:-} ]]; then
 elif [[ $* == *onnx* ]]; then
   cat build/hosts/onnx_1_22/figures
 fi
+if [[ $* == *cases* ]]; then cat build/hosts/generated_cases/figures; fi
 if [[ $* == *torch_bench* ]]; then build/hosts/torch_bench/main; fi

@@ -96,7 +96,7 @@ TEST_CASE("no standard rule reads what its version does not declare") {
 }
 
 TEST_CASE("no rule of ONNX Runtime's reads what its op does not declare") {
-  CHECK(MistakesOf(opvet::onnx::RuntimeOps(), opvet::onnx::detail::kRuntimeOpRows) == "");
+  CHECK(MistakesOf(opvet::onnx::OnnxRuntimeOps(), opvet::onnx::detail::kRuntimeOpRows) == "");
 }
 
 }  // namespace onnx_rule_reads_test

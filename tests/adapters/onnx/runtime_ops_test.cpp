@@ -12,7 +12,7 @@
 
 namespace onnx_runtime_ops_test {
 
-using opvet::onnx::RuntimeOps;
+using opvet::onnx::OnnxRuntimeOps;
 using opvet::onnx::detail::kRuntimeOpRows;
 using opvet::onnx::detail::OpRow;
 
@@ -20,11 +20,11 @@ using opvet::onnx::detail::OpRow;
 opvet::Report Validate(const std::string& graph, opvet::Findings* findings = nullptr) {
   const auto model =
       support::FromText(R"(<ir_version: 8, opset_import: ["": 14, "com.microsoft": 1]>)" + graph);
-  return opvet::onnx::ValidateModel(model, RuntimeOps(), findings);
+  return opvet::onnx::ValidateModel(model, OnnxRuntimeOps(), findings);
 }
 
 TEST_CASE("every schema of ONNX Runtime's is well defined") {
-  const opvet::OpRegistry ops = RuntimeOps();
+  const opvet::OpRegistry ops = OnnxRuntimeOps();
   for (const OpRow& row : kRuntimeOpRows) {
     INFO(std::string(row.name));
     const auto schema = ops.Find(DomainOf(row), row.name, row.since);
@@ -34,7 +34,7 @@ TEST_CASE("every schema of ONNX Runtime's is well defined") {
 }
 
 TEST_CASE("ONNX Runtime's versions of a default-domain op end where ONNX's begin, or at opset 10") {
-  const opvet::OpRegistry ops = RuntimeOps();
+  const opvet::OpRegistry ops = OnnxRuntimeOps();
   const opvet::OpSchema* standard = *ops.Find("", "LayerNormalization", 17);
   CHECK(*ops.Find("", "LayerNormalization", 16) != standard);
   CHECK(!opvet::onnx::StandardOps().Has("", "LayerNormalization", 16));

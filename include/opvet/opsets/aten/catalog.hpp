@@ -71,6 +71,7 @@ class Catalog {
 
   /// Whether the node uses what the table lacks, but its own PyTorch may have had.
   bool CannotJudge(const Node& node) const {
+    if (!registry_.HasDomain(node.domain)) return false;
     // Inductor adds to `prims` when it is imported.
     if (node.domain == "prims" && Find(node.domain, node.op) == nullptr) return true;
     if (node.version == kTableRelease || node.version == 0) return false;

@@ -12,10 +12,25 @@
 
 namespace opvet::aten::detail {
 
+/// Whether its kernel takes only an `out` tensor of the result's own dtype, where most cast to any.
+inline bool NeedsExactOut(std::string_view op) {
+  return op == "max.dim_max" || op == "min.dim_min" ||
+         HasWord(
+             "_embedding_bag _embedding_bag_forward_only _unique2 adaptive_max_pool2d "
+             "adaptive_max_pool3d argmax argmin "
+             "argsort bitwise_not bucketize count_nonzero cummax cummin float_power float_power_ "
+             "frexp index_add isinf isnan "
+             "isneginf isposinf kthvalue max_pool2d_with_indices median mode multinomial nanmedian "
+             "native_dropout nonzero "
+             "nonzero_static searchsorted signbit sort topk view_as_real_copy",
+             op.substr(0, op.find('.')));
+}
+
 class VariantRule {
  public:
   /// `rule` is null if there is none.
-  VariantRule(const Operator& op, rules::Rule rule) : rule_(rule) {
+  VariantRule(const Operator& op, rules::Rule rule)
+      : rule_(rule), is_exact_(NeedsExactOut(op.name)) {
     const std::vector<Parameter> parameters = op.parameters();
     for (const Parameter& parameter : parameters) {
       if (parameter.type != 'T' || parameter.is_list()) continue;
@@ -23,7 +38,8 @@ class VariantRule {
       if (parameter.is_out()) outs_.push_back(parameter.name);
     }
     is_in_place_ = !parameters.empty() && parameters[0].is_written() && !parameters[0].is_out() &&
-                   std::string_view(op.entry->results) == "T" && !op.entry->Has('r');
+                   std::string_view(op.entry->results) == "T" && !op.entry->Has('r') &&
+                   op.name != "addbmm_";  // which resizes `self`
   }
 
   void operator()(ShapeContext& c) const {
@@ -56,7 +72,7 @@ class VariantRule {
     }
   }
 
-  static void WriteInPlace(ShapeContext& c) {
+  void WriteInPlace(ShapeContext& c) const {
     ValueSpec& result = c.output(0);
     const Shape shape = result.shape;
     rules::HasShape(c, c.shape(0), ShapeView(shape).Labelled("return"));
@@ -64,12 +80,16 @@ class VariantRule {
     CastTo(c, 0, &result);
   }
 
-  static void CastTo(ShapeContext& c, PortRef port, ValueSpec* result) {
+  void CastTo(ShapeContext& c, PortRef port, ValueSpec* result) const {
     const DType dtype = c.dtype(port);
     if (!rules::CanCast(result->dtype, dtype)) {
       c.Merge(Mismatch(code::kDTypeMismatch, c.shape(port).label_or(""),
                        "has dtype {}, which cannot hold a result of dtype {}",
                        {dtype, result->dtype}));
+    } else if (is_exact_ && dtype != result->dtype && result->dtype != DType::kUnknown &&
+               !rules::IsEmpty(c.shape(0))) {
+      c.Merge(Mismatch(code::kDTypeMismatch, c.shape(port).label_or(""),
+                       "has dtype {}, expected {}", {dtype, result->dtype}));
     }
     result->dtype = dtype;
   }
@@ -77,6 +97,7 @@ class VariantRule {
   rules::Rule rule_;
   std::vector<std::string_view> required_;
   std::vector<std::string_view> outs_;
+  bool is_exact_;
   bool is_in_place_;
 };
 

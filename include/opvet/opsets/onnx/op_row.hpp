@@ -97,6 +97,18 @@ inline void DeclareVariable(OpSchema& op, std::string_view name, const TypeRow& 
   }
 }
 
+/// Whether an input of this name says what an op does, as a shape or axes do, rather than being
+/// data.
+inline bool HoldsParameters(std::string_view input, bool has_one_dtype) {
+  if (input == "K" || input == "scales")
+    return has_one_dtype;  // not attention's keys, or weights' scales
+  constexpr std::string_view kNames =
+      " axes axis block_shape delta depth dft_length ends frame_length frame_step image_shape "
+      "indices limit num_mel_bins output_shape pads position repeats roi shape size sizes "
+      "split start starts steps ";
+  return kNames.find(' ' + std::string(input) + ' ') != std::string_view::npos;
+}
+
 inline void DeclarePort(OpSchema& op, std::string_view word, bool is_input) {
   const std::string_view name = Take(&word, ':');
   const std::string_view type = Take(&word, ':');
@@ -112,6 +124,7 @@ inline void DeclarePort(OpSchema& op, std::string_view word, bool is_input) {
     port.Variadic(ReadField<size_t>(count));
   }
   if (word == "~") port.Heterogeneous();
+  if (is_input && HoldsParameters(name, dtype != DType::kUnknown)) port.ReadsElements();
 }
 
 template <typename T>

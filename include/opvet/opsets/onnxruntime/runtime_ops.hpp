@@ -25,7 +25,7 @@ inline OpSchema BuildRuntimeSchema(const OpRow& row) {
 /// `StandardOps()`, and every operator that ONNX Runtime adds: those of its own domains, such as
 /// "com.microsoft", and a few in the default one. A schema is built when it is first used. A node
 /// whose operator has a signature but no rule counts as unchecked.
-inline OpRegistry RuntimeOps() {
+inline OpRegistry OnnxRuntimeOps() {
   OpRegistry registry = StandardOps();
   for (const detail::OpRow& row : detail::kRuntimeOpRows) {
     const std::string_view domain = detail::DomainOf(row);

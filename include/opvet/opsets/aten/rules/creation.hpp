@@ -53,6 +53,11 @@ inline void Rand(ShapeContext& c) {
 }
 
 inline void Bernoulli(ShapeContext& c) {
+  if (c.attrs().Declares("p")) {
+    if (!IsEmpty(c.shape(0))) IsProbability(c, "p");
+  } else if (Has(c, "p")) {
+    c.BroadcastsTo("p", c.shape(0));
+  }
   SetResult(c, RequestedOr(c, DTypeOf(c, 0)), Shape(c.shape(0)));
 }
 
@@ -67,6 +72,7 @@ inline void Randint(ShapeContext& c) {
 }
 
 inline void RandintLike(ShapeContext& c) {
+  if (!c.attrs().Declares("high")) c.RankIs("high", 0);
   if (HasIntegers(c)) Convert(c);
 }
 
@@ -109,6 +115,7 @@ inline void Linspace(ShapeContext& c) {
 
 inline void Window(ShapeContext& c) {
   const Dim length = Size(c, "window_length");
+  if (Has(c, "dtype")) c.Merge(ValidateDType("dtype", DTypeOr(c, kDefaultFloat), kInexactTypes));
   if (NotBelow(c, "window_length", length, 0))
     SetResult(c, RequestedOr(c, kDefaultFloat), Shape{length});
 }

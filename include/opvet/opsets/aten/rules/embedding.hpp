@@ -83,10 +83,19 @@ inline void NllLoss(ShapeContext& c) {
 }
 
 /// `target` may also hold the probability of each class.
+inline void NllLoss1d(ShapeContext& c) {
+  if (c.RankBetween("self", 1, 2)) NllLoss(c);
+}
+
+inline void NllLoss2d(ShapeContext& c) {
+  if (c.RankIs("self", 4)) NllLoss(c);
+}
+
 inline void CrossEntropy(ShapeContext& c) {
   const ShapeView self = c.shape("self");
   if (!kFloatingTypes.contains(c.dtype("target"))) return NllLoss(c);
   if (!c.RankAtLeast("self", 1) || !c.SameShape("target", "self")) return;
+  if (!HasCount(c, "weight", self[self.rank() == 1 ? 0 : 1]) || !c.RankIs("weight", 1)) return;
   SetLoss(c, Promoted(c, {"self", "target", "weight"}),
           Spliced(self, self.rank() == 1 ? 0 : 1, {}));
 }
@@ -97,7 +106,9 @@ inline constexpr RuleRow kEmbeddingRules[] = {
     {"embedding_bag _embedding_bag _embedding_bag_forward_only", EmbeddingBag},
     {"one_hot", OneHot},
     {"mse_loss smooth_l1_loss", ElementwiseLoss},
-    {"nll_loss nll_loss_nd nll_loss_forward nll_loss2d nll_loss2d_forward", NllLoss},
+    {"nll_loss_nd", NllLoss},
+    {"nll_loss nll_loss_forward", NllLoss1d},
+    {"nll_loss2d nll_loss2d_forward", NllLoss2d},
     {"cross_entropy_loss", CrossEntropy},
 };
 

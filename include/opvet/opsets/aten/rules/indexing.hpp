@@ -219,7 +219,9 @@ inline void Bucketize(ShapeContext& c) {
 
 inline void Searchsorted(ShapeContext& c) {
   const ShapeView sorted = c.shape("sorted_sequence");
-  c.SameShape("sorter", "sorted_sequence");
+  if (c.SameShape("sorter", "sorted_sequence") && Has(c, "sorter"))
+    DTypeIn(c, "sorter", DType::kInt64);
+  if (c.attrs().Declares("self") && !c.RankIs("sorted_sequence", 1)) return;
   if (!c.RankAtLeast("sorted_sequence", 1) || !OneOf(c, "side", {"left", "right"})) return;
   if (sorted.rank() > 1 && !c.attrs().Declares("self")) {
     HasShape(c, c.shape("self"), WithSize(sorted, sorted.rank() - 1, {}), sorted);

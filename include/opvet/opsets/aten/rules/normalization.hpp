@@ -59,8 +59,10 @@ inline void BatchNorm(ShapeContext& c) {
   if (!IsEmpty(c.shape("input")) && CheckChannelNorm(c, is_training)) {
     CheckParameterTypes(c, {"weight", "bias", "running_mean", "running_var"});
   }
-  // In evaluation, the CPU saves no statistics.
+  // In evaluation, the CPU saves no statistics, and leaves the `out` tensors for them as they are.
   SetStatistics(c, Shape{is_training ? c.size("input", 1) : OnCpu(c) ? Dim(0) : Dim()});
+  for (size_t i = 1; i < 3 && !is_training && c.Declares("save_mean"); ++i)
+    c.SetShape(i, Shape::UnknownRank());
   if (c.output_count() < 5) return;
   SetStatistic(c, 3, c.input("running_mean"), /*may_widen=*/true);  // as tracing does
   SetStatistic(c, 4, c.input("running_var"), /*may_widen=*/true);
@@ -129,7 +131,7 @@ inline void BatchNormBackward(ShapeContext& c) {
 inline bool CheckGroups(ShapeContext& c, std::string_view groups, const Dim& channels) {
   const Dim count = Size(c, groups);
   if (!NotBelow(c, groups, count, 1)) return false;
-  if (!c.Require(Condition::Multiple(channels, count))) {
+  if (!c.Require(Condition::MultipleOf(channels, count))) {
     c.Merge(Fail(code::kNotDivisible, groups, "is {}, which does not divide {} channels",
                  {count, channels}));
   }

@@ -23,6 +23,10 @@ inline void SymNumel(ShapeContext& c) { SetNumber(c, DType::kInt64, CountOf(c.sh
 inline void StorageOffset(ShapeContext& c) { SetNumber(c, DType::kInt64, {}); }
 inline void Truth(ShapeContext& c) { SetNumber(c, DType::kBool, {}); }
 
+inline void AllClose(ShapeContext& c) {
+  if (c.Take(Broadcast(c.shape("self"), c.shape("other")))) Truth(c);
+}
+
 inline void Item(ShapeContext& c) {
   const DType dtype = c.dtype("self");
   constexpr DType kOfCategory[] = {DType::kBool, DType::kInt64, DType::kFloat64,
@@ -64,7 +68,8 @@ inline constexpr RuleRow kQueryRules[] = {
     {"sym_stride.int stride.int", SymStride},
     {"sym_numel.default numel.default", SymNumel},
     {"sym_storage_offset.default", StorageOffset},
-    {"sym_is_contiguous.default equal.default allclose.default", Truth},
+    {"sym_is_contiguous.default equal.default", Truth},
+    {"allclose.default", AllClose},
     {"item.default", ItemOfOne},
     {"_local_scalar_dense.default", LocalScalar},
     {"_assert_scalar.default", AssertScalar},

@@ -95,6 +95,7 @@ inline void VectorNorm(ShapeContext& c) {
 }
 
 inline void Norm(ShapeContext& c) {
+  if (Has(c, "dtype")) c.Merge(ValidateDType("dtype", DTypeOr(c, kDefaultFloat), kInexactTypes));
   if (!Has(c, "dtype")) DTypeIn(c, "self", kInexactTypes);
   SetResult(c, ToReal(DTypeOr(c, DTypeOf(c, "self"))), Reduced(c));
 }

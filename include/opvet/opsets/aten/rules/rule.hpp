@@ -100,7 +100,7 @@ inline bool AxisAtLeast(ShapeContext& c, ShapeView x, int64_t axis, const Dim& l
 /// The size at `axis` over `parts`, which must be positive and divide it.
 inline Dim DivideAxis(ShapeContext& c, ShapeView x, int64_t axis, const Dim& parts) {
   if (axis < 0) axis += x.rank();
-  if (c.Require(Condition::Multiple(x[axis], parts))) return FloorDiv(x[axis], parts);
+  if (c.Require(Condition::MultipleOf(x[axis], parts))) return FloorDiv(x[axis], parts);
   c.Merge(SizeMismatch(code::kNotDivisible, x, axis, "a multiple of " + parts.ToString()));
   return {};
 }

@@ -71,7 +71,10 @@ inline void ScatterInto(ShapeContext& c, const Shape& part) {
 inline void SelectScatter(ShapeContext& c) { ScatterInto(c, Selected(c)); }
 inline void SliceScatter(ShapeContext& c) { ScatterInto(c, Sliced(c)); }
 inline void DiagonalScatter(ShapeContext& c) { ScatterInto(c, DiagonalOf(c)); }
-inline void AsStridedScatter(ShapeContext& c) { ScatterInto(c, ShapeArgument(c, "size")); }
+inline void AsStridedScatter(ShapeContext& c) {
+  const Shape sizes = ShapeArgument(c, "size");
+  if (c.LengthIs(Sizes(c, "stride"), sizes.rank(), "size")) ScatterInto(c, sizes);
+}
 
 inline void SliceBackward(ShapeContext& c) { SetLikeInput(c, ShapeArgument(c, "input_sizes")); }
 

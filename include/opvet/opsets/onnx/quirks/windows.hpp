@@ -62,6 +62,12 @@ inline bool ArePadsDisputed(ShapeContext& c, const PoolOptions& options) {
   return !Each(EqualTo(0))(c.list("pads"));
 }
 
+/// ONNX Runtime leaves the dilations out when it works out "same" padding for a pool.
+inline bool IsDilatedSamePad(const PoolOptions& options) {
+  return options.auto_pad != AutoPad::kExplicit && options.auto_pad != AutoPad::kValid &&
+         !Each(EqualTo(1))(options.dilations);
+}
+
 /// Warns of a pad as large as the kernel, which ONNX Runtime rejects but the specification allows.
 inline void WarnOfWidePads(ShapeContext& c, IntView kernel) {
   const ShapeView pads = c.list("pads");

@@ -29,7 +29,7 @@ inline void Softmax(OpSchema& op, int since) {
   AddRule(op, since, [](ShapeContext& c, int version) {
     // Before opset 11 `axis` is a split point between axes, so it may equal the rank.
     const int64_t rank = c.shape("input").rank();
-    if (version >= 11 || IntAttr(c, "axis") != rank) c.Axis("axis", rank);
+    if (version >= 11 || IntAttr(c, "axis") != rank) c.NormalizeAxis("axis", rank);
     KeepShape(c);
   });
 }

@@ -130,7 +130,7 @@ inline void TensorScatter(OpSchema& op, int /*since*/) {
     KeepShape(c);
     const ShapeView cache = c.shape("past_cache");
     if (!c.RankAtLeast("past_cache", 2)) return;
-    const std::optional<int64_t> axis = c.Axis("axis", cache.rank());
+    const std::optional<int64_t> axis = c.NormalizeAxis("axis", cache.rank());
     if (!axis || !c.Require(*axis != 0, "axis", "names the batch axis, expected a later one"))
       return;
     Shape update(cache);

@@ -29,7 +29,8 @@ inline bool CheckElementIndices(ShapeContext& c) {
   if (!c.RankAtLeast("data", 1) || !c.SameRank("indices", "data")) return false;
   const ShapeView data = c.shape("data");
   const ShapeView indices = c.shape("indices");
-  const std::optional<int64_t> along = c.Axis("axis", (std::max)(data.rank(), indices.rank()));
+  const std::optional<int64_t> along =
+      c.NormalizeAxis("axis", (std::max)(data.rank(), indices.rank()));
   if (!along || !data.has_rank()) return c.ok();
   for (int64_t axis = 0; axis < indices.rank(); ++axis) {
     if (axis == *along || c.Require(Condition::AtMost(indices[axis], data[axis]))) continue;
@@ -129,7 +130,7 @@ inline void OneHot(OpSchema& op, int /*since*/) {
     const ShapeView indices = c.shape("indices");
     if (!indices.has_rank()) return;
     c.OnlyWarn([&c] { c.RankAtLeast("indices", 1); });
-    if (const auto axis = c.Axis("axis", indices.rank() + 1))
+    if (const auto axis = c.NormalizeAxis("axis", indices.rank() + 1))
       c.output(0).shape = WithAxis(indices, *axis, depth);
   });
 }
@@ -141,7 +142,7 @@ inline Dim SelectSubset(ShapeContext& c) {
     c.output(0).shape = {Dim()};
     return CountOf(c.shape(0));
   }
-  const std::optional<int64_t> axis = c.Axis("axis", c.shape(0).rank());
+  const std::optional<int64_t> axis = c.NormalizeAxis("axis", c.shape(0).rank());
   if (!axis) return {};
   KeepShape(c);
   c.output(0).shape[*axis] = Dim();

@@ -50,7 +50,7 @@ inline void LayerNormalization(OpSchema& op, int /*since*/) {
   Precision(op, "stash_type");
   AddRule(op, [](ShapeContext& c) {
     const ShapeView x = c.shape("X");
-    const std::optional<int64_t> first = c.Axis("axis", x.rank());
+    const std::optional<int64_t> first = c.NormalizeAxis("axis", x.rank());
     c.BroadcastsTo("Scale", x);
     c.BroadcastsTo("B", x);
     KeepShape(c);
@@ -65,7 +65,7 @@ inline void LayerNormalization(OpSchema& op, int /*since*/) {
 inline void RmsNormalization(OpSchema& op, int /*since*/) {
   Precision(op, "stash_type");
   AddRule(op, [](ShapeContext& c) {
-    c.Axis("axis", c.shape("X").rank());
+    c.NormalizeAxis("axis", c.shape("X").rank());
     c.BroadcastsTo("scale", c.shape("X"));
     KeepShape(c);
   });
@@ -74,7 +74,7 @@ inline void RmsNormalization(OpSchema& op, int /*since*/) {
 inline void LpNormalization(OpSchema& op, int /*since*/) {
   IntBetween(op, "p", 1, 2);
   AddRule(op, [](ShapeContext& c) {
-    c.Axis("axis", c.shape("input").rank());
+    c.NormalizeAxis("axis", c.shape("input").rank());
     KeepShape(c);
   });
 }

@@ -32,7 +32,7 @@ inline void InferPool(ShapeContext& c, int version) {
   WarnOfWidePads(c, *kernel);
   Result<Shape> out = PoolShape(c.shape("X"), *kernel, options);
   if (!out.ok()) return PoolTooSmall(c, *kernel, std::move(options), out.report());
-  if (is_disputed) ForgetSpatialSizes(&*out);
+  if (is_disputed || IsDilatedSamePad(options)) ForgetSpatialSizes(&*out);
   if (options.ceil_mode && version < 22)
     ForgetDroppedWindows(c.shape("X"), *kernel, options, &*out);
   // Not all its conditions: a window that overhangs only warns, until the size would be negative.

@@ -29,7 +29,7 @@ inline bool CheckGranularity(ShapeContext& c, int version, PortRef scale) {
   const int64_t block = IntAttrOr(c, "block_size", 0);
   if (block == 0 && !c.RankBetween(scale, 0, 1)) return false;
   if (block == 0 && MayBeOneElement(c.shape(scale))) return true;
-  const std::optional<int64_t> axis = c.Axis("axis", c.shape("x").rank());
+  const std::optional<int64_t> axis = c.NormalizeAxis("axis", c.shape("x").rank());
   if (!axis) return c.ok();
   if (block == 0) return PerTensorOrAxis(c, scale, "x", *axis);
   Shape blocks(c.shape("x"));

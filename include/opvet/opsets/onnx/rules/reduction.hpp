@@ -42,7 +42,7 @@ inline void ArgReduce(OpSchema& op, int /*since*/) {
     options.keep_dims = IntAttr(c, "keepdims") == 1;
     options.needs_elements = true;
     const ShapeView data = c.shape("data");
-    if (const auto axis = c.Axis("axis", data.rank()))
+    if (const auto axis = c.NormalizeAxis("axis", data.rank()))
       c.SetShape(0, ReduceShape(data, {*axis}, options));
   });
 }
@@ -51,7 +51,7 @@ inline void Cumulative(OpSchema& op, int /*since*/) {
   Flags(op, {"exclusive", "reverse"});
   AddRule(op, [](ShapeContext& c) {
     c.OneElement("axis");
-    if (c.RankAtLeast("x", 1) && c.ok()) c.Axis("axis", c.shape("x").rank());
+    if (c.RankAtLeast("x", 1) && c.ok()) c.NormalizeAxis("axis", c.shape("x").rank());
     KeepShape(c);
   });
 }
@@ -63,7 +63,7 @@ inline void TopK(OpSchema& op, int since) {
     const char* name = version < 10 ? "k" : "K";
     const Dim k = version < 10 ? c.integer("k") : c.Match("K", "1") ? IntInput(c, "K", 0) : Dim();
     c.OnlyWarn([&] { c.Value(name, k, AtLeast(1)); });
-    const std::optional<int64_t> axis = c.Axis("axis", c.shape("X").rank());
+    const std::optional<int64_t> axis = c.NormalizeAxis("axis", c.shape("X").rank());
     if (!axis) return;
     if (const Dim size = c.size("X", *axis); !c.Require(Condition::AtMost(k, size))) {
       c.Merge(Mismatch(code::kOutOfRange, name, "is {}, expected {} from axis {} of `X` {}",

@@ -188,7 +188,12 @@ inline void Upsample(OpSchema& op, int since) {
 }
 
 inline void CenterCropPad(OpSchema& op, int /*since*/) {
-  AddRule(op, [](ShapeContext& c) { ResizeToSizes(c, "shape", ChosenAxes(c)); });
+  AddRule(op, [](ShapeContext& c) {
+    ResizeToSizes(c, "shape", ChosenAxes(c));
+    // No axes means all of them to ONNX's inference, and none to the op's own function.
+    if (c.has("axes") && c.list("axes").rank() == 0)
+      c.SetShape(0, Shape::OfRank(c.shape(0).rank()));
+  });
 }
 
 inline void InferPad(ShapeContext& c, int version) {

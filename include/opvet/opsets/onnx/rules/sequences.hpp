@@ -145,7 +145,8 @@ inline void ConcatFromSequence(OpSchema& op, int /*since*/) {
     Shape& out = (c.output(0) = TensorOf(c, "input_sequence")).shape;
     IsNotEmpty(c);
     if (!out.has_rank()) return;
-    const std::optional<int64_t> axis = c.Axis("axis", out.rank() + IntAttr(c, "new_axis"));
+    const std::optional<int64_t> axis =
+        c.NormalizeAxis("axis", out.rank() + IntAttr(c, "new_axis"));
     if (!axis) return;
     if (IntAttr(c, "new_axis") == 1) out = WithAxis(out, *axis, 1);
     out[*axis] = out[*axis] * SequenceLengthOf(c);

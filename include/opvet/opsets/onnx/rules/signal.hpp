@@ -52,6 +52,9 @@ inline void InferDft(ShapeContext& c, int version) {
   if (!c.has("dft_length"))
     length = !to_real ? out[*axis] : IsPositive(out[*axis]) ? (out[*axis] - 1) * 2 : Dim();
   out[*axis] = Bins(length, onesided && !to_real);
+  // ONNX Runtime takes a matrix for a batch of real signals, and reads any other flag its own way.
+  const auto is_flag = [&c](std::string_view name) { return Between(0, 1)(IntAttr(c, name)); };
+  if (rank == 2 || !is_flag("inverse") || !is_flag("onesided")) out = Shape::UnknownRank();
 }
 
 inline void Dft(OpSchema& op, int since) {

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "opvet/opsets/onnx/rules/attr_limits.hpp"
@@ -40,9 +41,19 @@ inline int64_t ListedSpatialRank(const ShapeContext& c) {
   return kUnknownRank;
 }
 
+/// Empty if it is absent. Some importers take an empty list for that too.
+inline IntView WindowList(ShapeContext& c, std::string_view name) {
+  const std::optional<IntView> list = c.ints(name);
+  if (list && list->empty()) {
+    c.Merge(Warn(code::kWrongLength, name, "is empty, which ONNX Runtime refuses")
+                .WithHelp("leave it out"));
+  }
+  return list.value_or(IntView());
+}
+
 /// A list attribute that is empty, or has an entry for each of `count` spatial axes.
 inline IntView SpatialList(ShapeContext& c, std::string_view name, int64_t count) {
-  const IntView list = c.ints(name).value_or(IntView());
+  const IntView list = WindowList(c, name);
   if (!list.empty()) c.LengthIs(list, count, "spatial axis");
   return list;
 }
@@ -54,7 +65,7 @@ bool ReadWindow(ShapeContext& c, int64_t count, Options* options) {
   options->strides.Append(SpatialList(c, "strides", count));
   if (c.attrs().Declares("dilations"))
     options->dilations.Append(SpatialList(c, "dilations", count));
-  const IntView pads = c.ints("pads").value_or(IntView());
+  const IntView pads = WindowList(c, "pads");
   if (pads.empty() || !c.LengthIs(pads, 2 * count, "end of a spatial axis")) return c.ok();
   for (int64_t i = 0; i < count; ++i) {
     options->pads_begin.push_back(pads[i]);

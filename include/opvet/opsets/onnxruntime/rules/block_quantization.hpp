@@ -73,8 +73,8 @@ inline void GatherBlockQuantized(OpSchema& op, int /*since*/) {
   AddRule(op, [](ShapeContext& c) {
     Shape table(c.shape("data"));
     if (!CheckBlockSize(c) || !c.RankAtLeast("data", 2)) return;
-    const std::optional<int64_t> gathered = c.Axis("gather_axis", table.rank());
-    const std::optional<int64_t> axis = c.Axis("quantize_axis", table.rank());
+    const std::optional<int64_t> gathered = c.NormalizeAxis("gather_axis", table.rank());
+    const std::optional<int64_t> axis = c.NormalizeAxis("quantize_axis", table.rank());
     if (!gathered || !axis) return;
 
     // A uint8 packs several values, while the shape of an int4 tensor counts each.

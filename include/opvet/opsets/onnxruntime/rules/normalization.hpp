@@ -19,7 +19,7 @@ inline void SetStatistics(ShapeContext& c, size_t first, size_t end, int64_t axi
 /// Also SimplifiedLayerNormalization, which lacks the bias and the mean.
 inline void LayerNormalization(OpSchema& op, int /*since*/) {
   AddRule(op, [](ShapeContext& c) {
-    const std::optional<int64_t> axis = c.Axis("axis", c.shape("X").rank());
+    const std::optional<int64_t> axis = c.NormalizeAxis("axis", c.shape("X").rank());
     for (size_t i = 1; i < c.input_count(); ++i) c.BroadcastsTo(i, c.shape("X"));
     KeepShape(c);
     if (axis) SetStatistics(c, 1, c.output_count(), *axis);
@@ -29,8 +29,11 @@ inline void LayerNormalization(OpSchema& op, int /*since*/) {
   });
 }
 
+inline void CheckEpsilon(OpSchema& op) { op.attrs().GetAttrChecker<float>("epsilon").AtLeast(0); }
+
 /// Also SkipSimplifiedLayerNormalization, which lacks `beta`.
 inline void SkipLayerNormalization(OpSchema& op, int /*since*/) {
+  CheckEpsilon(op);
   AddRule(op, [](ShapeContext& c) {
     if (!c.RankBetween("input", 2, 3) || !c.Match("input", "... length hidden")) return;
     const int64_t rank = c.shape("input").rank();
@@ -60,6 +63,7 @@ inline void InferEmbedding(ShapeContext& c, bool has_position_ids) {
 }
 
 inline void EmbedLayerNormalization(OpSchema& op, int /*since*/) {
+  CheckEpsilon(op);
   AddRule(op, [](ShapeContext& c) {
     InferEmbedding(c, c.has("position_ids"));
     if (!c.ok() || !c.Match("position_ids", "#batch length")) return;
@@ -69,6 +73,7 @@ inline void EmbedLayerNormalization(OpSchema& op, int /*since*/) {
 }
 
 inline void QEmbedLayerNormalization(OpSchema& op, int /*since*/) {
+  CheckEpsilon(op);
   AddRule(op, [](ShapeContext& c) {
     InferEmbedding(c, /*has_position_ids=*/false);
     for (size_t i = c.input_index("word_embedding_scale"); i < c.input_count(); ++i)

@@ -65,7 +65,7 @@ inline void ShouldBeOneElement(ShapeContext& c, std::initializer_list<PortRef> i
 
 inline void QLinearSoftmax(OpSchema& op, int /*since*/) {
   AddRule(op, [](ShapeContext& c) {
-    c.Axis("axis", c.shape("X").rank());
+    c.NormalizeAxis("axis", c.shape("X").rank());
     ShouldBeOneElement(c, {"X_scale", "x_zero_point", "y_scale", "y_zero_point"});
     KeepShape(c);
   });

@@ -13,7 +13,7 @@ inline void ExpandDims(OpSchema& op, int /*since*/) {
   AddRule(op, [](ShapeContext& c) {
     const ShapeView x = c.shape("X");
     if (!c.OneElement("axis") || !x.has_rank()) return;
-    const std::optional<int64_t> axis = c.Axis("axis", x.rank() + 1);
+    const std::optional<int64_t> axis = c.NormalizeAxis("axis", x.rank() + 1);
     c.SetShape("Y", axis ? WithAxis(x, *axis, 1) : Shape::OfRank(x.rank() + 1));
   });
 }
