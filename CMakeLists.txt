@@ -19,13 +19,11 @@ add_library(opvet INTERFACE)
 add_library(opvet::opvet ALIAS opvet)
 file(GLOB_RECURSE opvet_headers CONFIGURE_DEPENDS include/opvet/*.hpp)
 file(GLOB_RECURSE opvet_bodies CONFIGURE_DEPENDS include/opvet/*.ipp)
-list(FILTER opvet_headers EXCLUDE REGEX "/adapters/aten\\.hpp$")
 target_sources(opvet
   INTERFACE FILE_SET HEADERS BASE_DIRS include FILES ${opvet_headers}
-  INTERFACE FILE_SET bodies TYPE HEADERS BASE_DIRS include FILES ${opvet_bodies}
-  INTERFACE FILE_SET aten TYPE HEADERS BASE_DIRS include FILES include/opvet/adapters/aten.hpp)
-# aten.hpp needs PyTorch, so it is `./dev hosts` that compiles it alone.
-set_target_properties(opvet PROPERTIES INTERFACE_HEADER_SETS_TO_VERIFY HEADERS)
+  INTERFACE FILE_SET bodies TYPE HEADERS BASE_DIRS include FILES ${opvet_bodies})
+# A host that verifies header sets need not have the adapters' libraries. `./dev headers` does it.
+set_target_properties(opvet PROPERTIES VERIFY_INTERFACE_HEADER_SETS OFF)
 target_compile_features(opvet INTERFACE cxx_std_17)
 target_link_libraries(opvet INTERFACE fmt::fmt)
 

@@ -3,7 +3,7 @@ include(GNUInstallDirs)
 
 set(opvet_config_dir ${CMAKE_INSTALL_DATADIR}/cmake/opvet)
 
-install(TARGETS opvet EXPORT opvet FILE_SET HEADERS FILE_SET bodies FILE_SET aten
+install(TARGETS opvet EXPORT opvet FILE_SET HEADERS FILE_SET bodies
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS opvet_compiled EXPORT opvet)
 install(EXPORT opvet NAMESPACE opvet:: FILE opvet-targets.cmake DESTINATION ${opvet_config_dir})

@@ -37,7 +37,7 @@ function(opvet_add_tests folder)
   endif()
 endfunction()
 
-foreach(folder IN ITEMS core sizes checkers attrs shapes rules ops model graph values safety)
+foreach(folder IN ITEMS core sizes checkers attrs shapes rules ops compatibility testing model graph values safety)
   opvet_add_tests(${folder})
 endforeach()
 opvet_add_tests(attrs/boost NEEDS boost)

@@ -44,6 +44,13 @@ clang_cxx23_libcxx_fmt12() { every_layer clang++-19 -std=c++23 "${libcxx_fmt12[@
 # The program prints the same in both modes. With fmt's headers alone, as PyTorch's wheels ship them.
 compiled_fmt_headers() { every_layer g++ -std=c++17 -DOPVET_COMPILED -DFMT_HEADER_ONLY src/opvet.cpp; }
 
+generated_cases() {
+  compile "$1" $here/cases/main.cpp "${@:2}" -o "$out/main"
+  expect $here/cases "$out/main"
+}
+gcc_generated_cases() { generated_cases g++ -std=c++17 -lfmt; }
+libcxx_generated_cases() { generated_cases clang++-19 -std=c++20 "${host_macros[@]}" "${libcxx_fmt12[@]}"; }
+
 adapters_macros() {
   local adapter includes=()
   for adapter in include/opvet/adapters/*.hpp; do
@@ -83,7 +90,8 @@ thread_sanitizer() {
 if (($# == 0)); then
   set -- gcc_cxx17_fmt9_optimised gcc_cxx20_fmt9_macros gcc_cxx23_fmt12 \
     clang_cxx17_fmt12_no_exceptions clang_cxx20_fmt9 clang_cxx23_libcxx_fmt12 adapters_macros \
-    compiled_fmt_headers gcc_shared_libraries libcxx_shared_libraries mixed_exceptions thread_sanitizer
+    compiled_fmt_headers gcc_shared_libraries libcxx_shared_libraries mixed_exceptions thread_sanitizer \
+    gcc_generated_cases libcxx_generated_cases
   if command -v nvcc >/dev/null; then
     set -- nvcc_cxx17_fmt9 "$@"
   else

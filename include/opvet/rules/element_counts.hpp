@@ -73,7 +73,7 @@ inline Condition CountsFit(const ShapeView& x, Shape target, int64_t free_axis) 
   if (free_axis >= 0) target[free_axis] = 1;
   const Dim whole = Product(x).value_or(Dim());
   const Dim part = Product(target).value_or(Dim());
-  return free_axis < 0 ? Condition::Equal(whole, part) : Condition::Multiple(whole, part);
+  return free_axis < 0 ? Condition::Equal(whole, part) : Condition::MultipleOf(whole, part);
 }
 
 }  // namespace opvet::detail

@@ -192,7 +192,7 @@ class Reshaper {
     const Dim part = Product(to).value_or(Dim());
     if (unknown_count == 1 && (infers() || (is_empty.is_false() && Conflict(part, 0))))
       out_[unknown] = FloorDiv(whole, part);
-    return Require(Condition::Multiple(whole, part) || is_empty, report);
+    return Require(Condition::MultipleOf(whole, part) || is_empty, report);
   }
 
   void CancelNames() {
