@@ -29,8 +29,10 @@ Checked CheckRegularFile(const fs::path& name, const fs::path& file, const Optio
     return Unreadable(CannotRead("the file is a Git LFS pointer, not a model")
                           .WithHelp("fetch the model with `git lfs pull`"));
   }
-  return IsOnnx(name, file) ? CheckOnnx(file, name.parent_path(), options)
-                            : CheckPt2(file, options);
+  Checked checked =
+      IsOnnx(name, file) ? CheckOnnx(file, name.parent_path(), options) : CheckPt2(file, options);
+  checked.report.Merge(options.ops.FindMisplaced(checked.findings));
+  return checked;
 }
 
 /// A copy of a stream, since a ZIP archive is read from its end.

@@ -7,6 +7,7 @@
 #include <opvet/adapters/json.hpp>
 #include <opvet/adapters/onnxruntime.hpp>
 #include <opvet/adapters/torch_export.hpp>
+#include <set>
 #include <sstream>
 
 #include "check.hpp"
@@ -55,6 +56,20 @@ const opvet::OpRegistry* CustomOps::AddedTo(const opvet::OpRegistry& builtin) co
   const auto [entry, is_new] = merged_.try_emplace(&builtin, builtin);
   if (is_new) static_cast<void>(entry->second.Merge(*ops_));  // `Load` refused any clash
   return &entry->second;
+}
+
+opvet::Report CustomOps::FindMisplaced(const opvet::Findings& findings) const {
+  if (!ops_) return {};
+  std::set<std::string> names;
+  ops_->ForEach([&](const auto& /*domain*/, int64_t /*since*/, const opvet::OpSchema& schema) {
+    names.insert(schema.name());
+  });
+  opvet::Report report;
+  for (const opvet::Findings::Unchecked& node : findings.unchecked) {
+    if (ops_->HasDomain(node.domain) || names.erase(node.op) == 0) continue;
+    report.Merge(ops_->Find(node.domain, node.op).report().WithNode(node.node).AsWarnings());
+  }
+  return report;
 }
 
 }  // namespace opvet_check

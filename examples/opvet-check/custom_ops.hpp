@@ -3,7 +3,7 @@
 
 #include <map>
 #include <optional>
-#include <opvet/ops.hpp>
+#include <opvet/graph.hpp>
 #include <string>
 
 namespace opvet_check {
@@ -17,6 +17,9 @@ class CustomOps {
 
   /// `builtin`, with these if there are any. Both must outlive the result.
   const opvet::OpRegistry* AddedTo(const opvet::OpRegistry& builtin) const;
+
+  /// Warns of each op that went unchecked although another domain here has its name.
+  opvet::Report FindMisplaced(const opvet::Findings& findings) const;
 
  private:
   std::optional<opvet::OpRegistry> ops_;

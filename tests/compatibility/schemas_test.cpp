@@ -257,23 +257,63 @@ TEST_CASE("a pattern may rename and generalise") {
 
 TEST_CASE("a narrower pattern is shown by a shape that it refuses") {
   CHECK(Change(Shaped("m k", "n"), Shaped("m k", "k")) ==
-        "input `w` accepted a shape that it now refuses: [5] has 5 at axis 0, expected `k` = 96 "
-        "from `x` [18, 96]");
-  CHECK(Change(Shaped("*batch k", "k"), Shaped("m k", "k")) ==
-        "input `x` accepted a shape that it now refuses: [6, 18, 4, 4] has rank 4, expected 2 for "
-        "\"m k\"");
+        "input `w` accepted a shape that it now refuses: [5] has 5 at axis 0, expected `k` = 6 "
+        "from `x` [2, 6]");
+  CHECK(
+      Change(Shaped("*batch k", "k"), Shaped("m k", "k")) ==
+      "input `x` accepted a shape that it now refuses: [22, 2, 4, 4, 4] has rank 5, expected 2 for "
+      "\"m k\"");
   CHECK(Change(Shaped("n", "#n"), Shaped("n", "n")) ==
         "input `w` accepted a shape that it now refuses: [1] has 1 at axis 0, expected `n` = 3 "
         "from `x` [3]");
   CHECK(Change(Shaped("m k", "k n", "m n"), Shaped("m k", "k n", "n m")) ==
-        "output `y` was [18, 5], and is now [5, 18] for the same inputs");
+        "output `y` was [2, 5], and is now [5, 2] for the same inputs");
   CHECK(Change(Shaped("n", "n"), Shaped("n", "n", "n/2")) ==
         "output `y` now needs `n/2`, which does not divide evenly");
   CHECK(Change(Shaped("n", "n"), OP(Shaped("n", "n")(op); op.AddAttr<int>("n").SetDefault(4))) ==
-        "input `x` accepted a shape that it now refuses: [18] has 18 at axis 0, expected `n` = 4");
+        "input `x` accepted a shape that it now refuses: [2] has 2 at axis 0, expected `n` = 4");
   CHECK(Change(Shaped("#n", "n"), Shaped("n | 1", "n")) ==
         "warning[check-skipped]: op: input `x` has the pattern \"n | 1\", which cannot be compared "
         "with \"#n\"");
+}
+
+TEST_CASE("a pattern that is new may fail, even on a port that is absent") {
+  CHECK(Change(Shaped("n", "n"), OP(Shaped("n", "n")(op);
+                                    op.AddOutput("z", DType::kBool, "n 2").Optional())) == "ok");
+  CHECK(Change(Shaped("n", "n"),
+               OP(Shaped("n", "n")(op); op.AddOutput("z", DType::kBool, "n/2").Optional())) ==
+        "output `z` now needs `n/2`, which does not divide evenly");
+  CHECK(Change(OP(Shaped("n", "n")(op); op.AddAttr<int>("k")),
+               OP(Shaped("n", "n", "n k")(op); op.AddAttr<int>("k"))) ==
+        "output `y` now would have the size `k` = -1, expected >= 0");
+  CHECK(Change(ATTR(Ints, ),
+               OP(op.AddAttr<Ints>("a"); op.AddInput("x", DType::kBool, "*a").Optional())) ==
+        "attribute `a` is now in a pattern, so it may no longer be negative");
+}
+
+TEST_CASE("what text and names stand for stays") {
+  CHECK(Change(ATTR(std::string, .InEnum({"None"}); op.attrs().AllowText()),
+               ATTR(std::string, ; op.attrs().AllowText())) ==
+        "attribute `a` now takes \"None\" for no value");
+  CHECK(Change(ATTR(std::string, .Optional().InEnum({"x"}); op.attrs().AllowText()),
+               ATTR(std::string, .Optional().InEnum({"x", "None"}); op.attrs().AllowText())) ==
+        "attribute `a` now takes \"None\" for a value");
+  CHECK(Change(ATTR(Ints, ; op.attrs().AllowText()),
+               ATTR(Ints, .AllowSingle(2); op.attrs().AllowText())) ==
+        "attribute `a` now repeats a bare value in text, which was a list of one");
+  CHECK(Change(ATTR(DType, ), ATTR(DType, .EnumNames({{"float", DType::kFloat64}}))) ==
+        "attribute `a` gives \"float\" another meaning");
+}
+
+TEST_CASE("a narrower type is no change if the checks kept to it") {
+  using Pair = std::array<int, 2>;
+  CHECK(Change(ATTR(Ints, .Must(opvet::SizeIs(2))), ATTR(Pair, )) == "ok");
+  CHECK(Change(ATTR(int64_t, .Between(0, 8)), ATTR(uint8_t, )) == "ok");
+  CHECK(Change(ATTR(float, ), ATTR(double, )) ==
+        "attribute `a` was a number that float32 holds, and is now a number that float64 holds");
+  CHECK(Change(ATTR(int, .AtLeast(2); INPUT("x", .CountFrom("a"))),
+               OP(op.AddAttr<int>("n").Alias("a"); INPUT("x", .Variadic(2).CountFrom("n")))) ==
+        "ok");
 }
 
 TEST_CASE("a lambda gives a warning, unless it is a copy of the old one") {

@@ -63,6 +63,9 @@ def spec_of(value: Any) -> Any:
 def run(case: Case) -> Specs:
     if any(spec and spec["dtype"] not in DTYPES + ["unknown"] for spec in case["outputs"]):
         raise Skipped("an output that NumPy cannot hold")
+    dtypes = {spec["dtype"] for spec in case["inputs"] if spec and "float" in spec["dtype"]}
+    if case["op"] == "Attention" and "q_num_heads" in case["attrs"] and len(dtypes) > 1:
+        raise Skipped("it has no kernel, and the op's function takes any input for one of 3 axes")
     options = onnxruntime.SessionOptions()
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     options.intra_op_num_threads = 1

@@ -97,6 +97,15 @@ TEST_CASE_FIXTURE(Files, "--ops checks the custom nodes of an exported program, 
         "exit 1");
 }
 
+TEST_CASE_FIXTURE(Files, "a misspelt domain does not pass in silence") {
+  WriteModel("good.onnx", "y = acme.scale<times = 2>(x, w)");
+  WriteFile("typo.json", R"({"version": 1, "ops": [{"name": "scale", "domain": "Acme"}]})");
+  CHECK(Run({"--ops", "typo.json", "good.onnx"}) ==
+        "warning[unknown-op]: node `#0`: op `scale` is not known in the domain `acme`\n"
+        "  help: it is in the domain `Acme`\n"
+        "good.onnx: valid; 0 nodes checked, 1 had no rule (acme.scale)\nexit 0");
+}
+
 TEST_CASE_FIXTURE(Files, "a bad --ops file stops the run") {
   WriteModel("good.onnx", "z = Relu(x)");
   WriteFile("typo.json", R"({"version": 1, "ops": [{"nmae": "a"}]})");

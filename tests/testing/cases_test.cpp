@@ -134,17 +134,20 @@ TEST_CASE("it finds the bounds that only lambdas know") {
     c.Where("d", opvet::AtMost(256) && opvet::MultipleOf(8));
     c.Where("h", opvet::MultipleOf(c.Get("hk")));
   });
-  const OpCases cases = GenerateCases(op, {1, 200});
-  CheckClaims(op, cases, 200);
-  for (const int window : {-1, 1000}) CHECK(HasAttr(cases, "", "window", window));
-  for (const int window : {-2, 1001}) CHECK(HasAttr(cases, "check-failed", "window", window));
-  CHECK(HasAttr(cases, "", "scale", 2.5F));
-  CHECK(HasAttr(cases, "check-failed", "scale", std::nextafter(2.5F, 3.0F)));
-  CHECK(HasAttr(cases, "check-failed", "scale", 0.0F));
-  CHECK(HasSize(cases, "", 0, 3, 256));
-  CHECK(HasSize(cases, "out-of-range", 0, 3, 257));
-  CHECK(Any(cases, "not-multiple",
-            [](const OpCase& c) { return c.inputs[0]->shape[3].size() % 8 == 0; }));
+  for (uint64_t seed = 1; seed <= 6; ++seed) {
+    CAPTURE(seed);
+    const OpCases cases = GenerateCases(op, {seed, 200});
+    CheckClaims(op, cases, 200);
+    for (const int window : {-1, 1000}) CHECK(HasAttr(cases, "", "window", window));
+    for (const int window : {-2, 1001}) CHECK(HasAttr(cases, "check-failed", "window", window));
+    CHECK(HasAttr(cases, "", "scale", 2.5F));
+    CHECK(HasAttr(cases, "check-failed", "scale", std::nextafter(2.5F, 3.0F)));
+    CHECK(HasAttr(cases, "check-failed", "scale", 0.0F));
+    CHECK(HasSize(cases, "", 0, 3, 256));
+    CHECK(HasSize(cases, "out-of-range", 0, 3, 257));
+    CHECK(Any(cases, "not-multiple",
+              [](const OpCase& c) { return c.inputs[0]->shape[3].size() % 8 == 0; }));
+  }
 }
 
 TEST_CASE("lists follow their counts, dtypes their attributes, and read ports have elements") {
@@ -176,6 +179,33 @@ TEST_CASE("lists follow their counts, dtypes their attributes, and read ports ha
   CHECK(Any(cases, "out-of-range",
             [](const OpCase& c) { return c.subject.rfind("splits[0][", 0) == 0; }));
   CHECK(Any(cases, "wrong-input-count", [](const OpCase& c) { return c.subject == "splits"; }));
+}
+
+TEST_CASE("an op of large tensors is covered as any other is") {
+  OpSchema op("linear");
+  op.AddInput("x", DType::kFloat32, "n k");
+  op.AddInput("w", DType::kFloat32, "k m");
+  op.AddInput("b", DType::kFloat32, "m").Optional();
+  op.SetShapeRule([](opvet::ShapeContext& c) {
+    c.Where("k", opvet::EqualTo(4096)) && c.Where("m", opvet::AtLeast(512));
+  });
+  for (const uint64_t seed : {1U, 2U, 3U}) {
+    const OpCases cases = GenerateCases(op, {seed, 100});
+    CheckClaims(op, cases, 100);
+    for (const char* code : {"rank-mismatch", "dim-mismatch", "dtype-not-allowed"}) {
+      CHECK(Any(cases, code, [](const OpCase& c) { return c.subject == "b"; }));
+    }
+  }
+}
+
+TEST_CASE("a fault is found alone, and one dtype stands for all that are refused") {
+  OpSchema op("op");
+  for (const char* name : {"a", "b", "c", "d"}) op.AddAttr<int>(name).Optional();
+  op.attrs().AllOrNone({"a", "b"}).AllOrNone({"c", "d"}).MutuallyExclusive({"a", "c"});
+  op.AddAttr<std::vector<DType>>("types").InEnum({DType::kFloat32, DType::kInt8});
+  const OpCases cases = GenerateCases(op, {1, 80});
+  CHECK(Outcome(cases.report) == "ok");
+  CHECK(Any(cases, "mutually-exclusive", [](const OpCase&) { return true; }));
 }
 
 TEST_CASE("inputs that have no places are given by name") {

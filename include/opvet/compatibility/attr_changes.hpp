@@ -16,23 +16,29 @@
 
 namespace opvet::detail::changes {
 
+/// Whether every value that the attribute accepted passes `checker`.
+template <typename C>
+bool WasAlways(const AttrDecl& old, const C& checker) {
+  return Implication::Holds(TreesOf(old), TreeOf(checker), PlainType(old));
+}
+
 /// Whether `now` holds every value of `old`, with the same meaning.
 inline bool HoldsType(const AttrDecl& now, const AttrDecl& old) {
   const AttrType& a = old.type;
   const AttrType& b = now.type;
-  if (a.is_list != b.is_list || (b.length >= 0 && a.length != b.length) ||
-      IsEnum(old) != IsEnum(now))
-    return false;
+  if (a.is_list != b.is_list || IsEnum(old) != IsEnum(now)) return false;
+  if (b.length >= 0 && !WasAlways(old, SizeIs(b.length))) return false;
   if (!IsIntegerKind(a.kind) || !IsIntegerKind(b.kind)) {
     return a.kind == b.kind && (a.name == b.name || b.name.empty() || IsEnum(now));
   }
-  return b.lowest <= a.lowest && b.highest >= a.highest &&
-         (a.kind != AttrKind::kUInt64 || b.kind == a.kind);
+  const auto range = Between(
+      b.lowest, b.kind == AttrKind::kUInt64 ? Scalar(kHighest<uint64_t>) : Scalar(b.highest));
+  return a.is_list ? WasAlways(old, Each(range)) : WasAlways(old, range);
 }
 
 inline std::string DescribeType(const AttrDecl& decl, const AttrDecl& other) {
   const bool shows_range =
-      IsIntegerKind(decl.type.kind) && decl.type.ToString() == other.type.ToString();
+      IsNumberKind(decl.type.kind) && decl.type.ToString() == other.type.ToString();
   if (!shows_range) return decl.type.ToString();
   return Format(decl.type.is_list ? "a list, each {}" : "{}", {DescribeRange(decl.type)});
 }
@@ -103,6 +109,13 @@ inline Report CompareForms(const AttrDecl& old, const AttrDecl& now) {
     const bool follows_name = !old.enums.has_host_codes && !report.ok();
     if (!follows_name) compare(entry.code, entry.value, now.enums.FindCode(entry.code));
   }
+  for (const EnumTable::Name& entry : now.enums.names) {
+    const bool was_dtype = old.type.kind == AttrKind::kDType &&
+                           old.enums.FindName(entry.name) == nullptr &&
+                           FindDType(entry.name) != DType::kUnknown;
+    if (was_dtype && FindDType(entry.name) != entry.value.dtype())
+      report.Merge(Breaks(old.name, "gives {} another meaning", {Quote(entry.name)}));
+  }
   if (old.single_count > 0 && now.single_count != old.single_count) {
     report.Merge(Breaks(old.name, "no longer lets one value stand for {}",
                         {Count(old.single_count, "element")}));
@@ -156,6 +169,24 @@ inline Report CompareNames(const AttrTable& old, const AttrTable& now) {
   return std::move(report).WithRole("attribute");
 }
 
+/// What the text "None" and a bare "3" mean depends on the rest of an attribute's declaration.
+inline Report CompareText(const AttrTable& old_table, const AttrDecl& old, const AttrDecl& now) {
+  const AttrView none("None");
+  const bool was_unset = old_table.allows_text && IsNoneText(&old, none);
+  const bool was_value =
+      !was_unset && (old.enums.FindName("None") != nullptr ||
+                     (Fits(none, old.type) && Passes(JudgeTrees(TreesOf(old), none))));
+  if (was_value && IsNoneText(&now, none))
+    return Breaks(old.name, "now takes {} for no value", {none});
+  if (was_unset && !old.required && !IsNoneText(&now, none))
+    return Breaks(old.name, "now takes {} for a value", {none});
+  const bool was_one = old_table.allows_text && old.type.is_list && old.single_count == 0 &&
+                       !WasAlways(old, SizeIs(!EqualTo(1)));
+  return was_one && now.single_count > 1
+             ? Breaks(old.name, "now repeats a bare value in text, which was a list of one")
+             : Report();
+}
+
 inline Report CompareLeniency(const AttrTable& old, const AttrTable& now) {
   Report report;
   if (old.allows_unknown && !now.allows_unknown)
@@ -170,13 +201,10 @@ inline Report CompareLeniency(const AttrTable& old, const AttrTable& now) {
   }
   if (old.allows_text && !now.allows_text)
     report.Merge(Breaks("", "attributes may no longer be text"));
-  for (size_t i = 0; now.allows_text && !old.allows_text && i < old.attrs.size(); ++i) {
-    const AttrDecl& decl = old.attrs[i];
-    const AttrView none("None");
-    if (Fits(none, decl.type) && Passes(JudgeTrees(TreesOf(decl), none)) &&
-        IsNoneText(FindDecl(now, decl.name), none)) {
-      report.Merge(Breaks(decl.name, "now takes {} for no value", {none}).WithRole("attribute"));
-    }
+  for (size_t i = 0; now.allows_text && i < old.attrs.size(); ++i) {
+    const AttrDecl* later = FindDecl(now, old.attrs[i].name);
+    if (later != nullptr)
+      report.Merge(CompareText(old, old.attrs[i], *later).WithRole("attribute"));
   }
   return report;
 }

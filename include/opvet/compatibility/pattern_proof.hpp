@@ -17,7 +17,8 @@ namespace opvet::detail::changes {
 
 class PatternProof {
  public:
-  explicit PatternProof(const SchemaPair& pair) : pair_(pair) {
+  PatternProof(const SchemaPair& pair, const std::vector<PortPair>& ports)
+      : pair_(pair), ports_(ports) {
     for (const AttrDecl& attr : pair.new_attrs.attrs) {
       if (IsIntegerKind(attr.type.kind)) BindAttr(attr);
     }
@@ -79,9 +80,9 @@ class PatternProof {
 
   /// Each choice of old alternatives has a proof of its own. A list may mix its alternatives.
   bool ProveFrom(size_t index) {
-    if (index == pair_.ports.size()) return ProveGoal(0);
+    if (index == ports_.size()) return ProveGoal(0);
     if (--steps_left_ < 0) return false;
-    const PortPair& port = pair_.ports[index];
+    const PortPair& port = ports_[index];
     if (!port.now.pattern) return ProveFrom(index + 1);
     const size_t earlier = goals_.size();
     bool holds = true;
@@ -135,12 +136,19 @@ class PatternProof {
     return false;
   }
 
-  // An output may say more than it did, unless a rule could contradict that, or the sum could fail.
+  // An output may say more than it did, unless a rule could contradict that, or a size could be
+  // negative or inexact.
   bool MayRefine(const Goal& goal) const { return goal.port->is_output && !pair_.had_rules; }
   bool IsRefined(const Goal& goal) const { return MayRefine(goal) && !goal.port->old.pattern; }
-  static bool MayFail(const Term& term) {
-    return term.kind == Term::kArithmetic &&
-           !std::all_of(term.text.begin(), term.text.end(), IsDigit);
+  bool MayFail(const Term& term) const {
+    if (term.kind == Term::kArithmetic)
+      return !std::all_of(term.text.begin(), term.text.end(), IsDigit);
+    const AttrDecl* attr =
+        term.kind == Term::kName ? FindDecl(pair_.new_attrs, term.text) : nullptr;
+    if (attr == nullptr || !IsIntegerKind(attr->type.kind) || attr->type.is_list) return false;
+    const AttrDecl* old = FindOrigin(pair_.old_attrs, *attr);
+    return old != nullptr ? !WasAlways(*old, AtLeast(0))
+                          : As<int64_t>(attr->default_value).value_or(0) < 0;
   }
 
   bool Covers(const Goal& goal, const Term& term, const Atoms& atoms) {
@@ -212,6 +220,7 @@ class PatternProof {
   }
 
   const SchemaPair& pair_;
+  const std::vector<PortPair>& ports_;
   std::vector<Goal> goals_;
   std::vector<Binding> bindings_;
   size_t serial_ = 0;

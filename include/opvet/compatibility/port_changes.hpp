@@ -18,15 +18,21 @@ inline std::string DescribeLength(const Port& port) {
 }
 
 /// `is_last` says that the port is last, so that it takes what the others leave.
-inline Report CompareCounts(const PortPair& port, bool is_last) {
+inline Report CompareCounts(const SchemaPair& pair, const PortPair& port, bool is_last) {
   const Port& old = port.old;
   const Port& now = port.now;
   if (old.is_optional && !now.is_optional) return Breaks(old.name, "is no longer optional");
-  const bool is_same_form = old.is_variadic == now.is_variadic && old.count_attr == now.count_attr;
+  const bool is_same_form =
+      old.is_variadic == now.is_variadic &&
+      FindDecl(pair.new_attrs, old.count_attr) == FindDecl(pair.new_attrs, now.count_attr);
   const bool is_opened = now.is_open_list() && is_last && !port.is_output;
   const size_t shortest = old.group_size == 0 && now.is_optional ? 1 : old.group_size;
   if ((is_same_form || is_opened) && now.group_size <= shortest) return {};
-  return is_same_form && !old.count_attr.empty()
+  const AttrDecl* count = FindDecl(pair.old_attrs, old.count_attr);
+  if (is_same_form && count != nullptr && !old.is_optional &&
+      (count->required || count->has_default()) && WasAlways(*count, AtLeast(now.group_size)))
+    return {};
+  return is_same_form && count != nullptr
              ? Breaks(old.name, "now needs at least {}", {Count(now.group_size, "value")})
              : Breaks(old.name, "was {}, and is now {}",
                       {DescribeLength(old), DescribeLength(now)});
@@ -59,7 +65,7 @@ inline Report CompareLists(const SchemaPair& pair, bool is_output) {
           Breaks(port.name, "is now optional, so its value would go to a list that was left out"));
     }
     may_drop_list = may_drop_list || (port.is_optional && !port.count_attr.empty());
-    report.Merge(CompareCounts({port, *later, is_output}, position + 1 == now.list.size()));
+    report.Merge(CompareCounts(pair, {port, *later, is_output}, position + 1 == now.list.size()));
   }
   for (size_t i = 0; i < now.list.size(); ++i) {
     const Port& port = now.list[i];

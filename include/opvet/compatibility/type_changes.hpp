@@ -67,8 +67,13 @@ class TypeChanges {
   void AddAttr(const AttrDecl& attr, size_t position) {
     const AttrDecl* old = FindOrigin(pair_.old_attrs, attr);
     if (old == nullptr || old->type != attr.type) {
-      if (attr.has_default())
-        sources_[position] = {attr.name, kNotFound, attr.default_value.dtype()};
+      if (!attr.has_default()) return;
+      const DType dtype = attr.default_value.dtype();
+      sources_[position] = {attr.name, kNotFound, dtype};
+      if (pair_.now.variables[position].AllDTypes().contains(dtype)) return;
+      report_.Merge(
+          Breaks(attr.name, "has the default {}, which its type variable does not allow", {dtype})
+              .WithRole("attribute"));
       return;
     }
     const size_t variable = pair_.old.variables.PositionOf(old->name);

@@ -20,6 +20,10 @@ class CasePool {
   /// Valid drafts to start from. There is one after the first valid `Cover`.
   const std::vector<Draft>& bases() const { return bases_; }
 
+  /// The most that a case may have without a bound that calls for it. The first case shows how
+  /// large the op's tensors have to be.
+  int64_t max_bulk() const { return (std::max)(kUsualBulk, first_bulk_ * kGrowth); }
+
   /// Adds a case that covers something. Requires at most one fault.
   void Cover(const Trial& trial, size_t group = 0) {
     if (group >= group_sizes_.size()) group_sizes_.resize(group + 1);
@@ -28,7 +32,7 @@ class CasePool {
 
   /// Adds any other, which covers something only if it breaks a constraint that none did so far.
   void Offer(const Trial& trial) {
-    if (!trial.IsSmall() || !(trial.is_valid() || trial.has_one_fault())) return;
+    if (trial.Bulk() > max_bulk() || !(trial.is_valid() || trial.has_one_fault())) return;
     Add(trial, !trial.is_valid() && broken_.Find(trial.Constraint()) == nullptr ? 1 : kSpare);
   }
 
@@ -76,6 +80,7 @@ class CasePool {
   }
 
  private:
+  static constexpr int64_t kGrowth = 8;
   static constexpr size_t kSpare = kHighest<size_t>;
 
   struct Entry {
@@ -93,27 +98,28 @@ class CasePool {
     keys_.Add(std::move(key));
     entries_.push_back({space_.ToCase(trial), rank});
     if (!trial.is_valid()) broken_.AddIsNew(trial.Constraint());
+    if (bases_.empty()) first_bulk_ = (std::min)(trial.Bulk(), kHighest<int64_t> / kGrowth);
     if (trial.is_valid() && (bases_.empty() || IsPlain(trial))) bases_.push_back(trial.draft);
     return true;
   }
 
   /// An empty or a large tensor, or a rare dtype, would hide what a change to the call does.
   bool IsPlain(const Trial& trial) const {
-    constexpr int64_t kMaxElements = 1 << 14;
     for (size_t port = 0; port < space_.ports().size(); ++port) {
       const DraftValues& values = trial.draft.ports[port];
       const DraftValues& first = bases_[0].ports[port];
       const bool may_be_common =
           !(space_.variables()[space_.ports()[port].variable].AllDTypes() & kCommonDTypes).empty();
       for (const DraftValue& value : values) {
-        const int64_t count = ElementCountOf(value.spec().shape);
         const DType dtype = value.spec().dtype;
         const bool is_rare = may_be_common && !kCommonDTypes.contains(dtype) && !first.empty() &&
                              dtype != first[0].spec().dtype;
-        if (count == 0 || count > kMaxElements || values.size() > kMaxRank || is_rare) return false;
+        if (ElementCountOf(value.spec().shape) == 0 || values.size() > kMaxRank || is_rare)
+          return false;
       }
     }
-    return trial.IsSmall();
+    return trial.result->size() <= kMaxRank &&
+           trial.Bulk() <= (std::max)(kUsualBulk / 64, first_bulk_ * kGrowth);
   }
 
   const CaseSpace& space_;
@@ -122,6 +128,7 @@ class CasePool {
   KeyedList<std::string> broken_;  // the constraints that they break
   std::vector<size_t> group_sizes_;
   std::vector<Draft> bases_;
+  int64_t first_bulk_ = 0;
 };
 
 }  // namespace opvet::detail::cases

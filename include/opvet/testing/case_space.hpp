@@ -20,6 +20,9 @@ namespace opvet::detail::cases {
 inline constexpr DTypeSet kCommonDTypes = {DType::kBool, DType::kInt32, DType::kInt64,
                                            DType::kFloat32, DType::kFloat64};
 
+/// What a kernel's test can be asked to run, unless the schema calls for more.
+inline constexpr int64_t kUsualBulk = 1 << 20;
+
 /// A draft, and what `Validate` made of it.
 struct Trial {
   bool is_valid() const { return result.ok(); }
@@ -32,20 +35,22 @@ struct Trial {
                          [](const Diagnostic& d) { return d.severity == Severity::kError; });
   }
 
-  /// Whether a kernel's test can be asked to run it, although no declared bound calls for it.
-  bool IsSmall() const {
-    constexpr int64_t kMaxElements = 1 << 20;
-    const auto is_small = [](const ValueSpec& spec) {
-      const auto is_short = [](const Dim& size) { return size.size() <= kMaxElements; };
-      return std::all_of(spec.shape.begin(), spec.shape.end(), is_short) &&
-             ElementCountOf(spec.shape) <= kMaxElements;
+  /// The greatest size or element count of its tensors. Elements that are too many to hold count
+  /// as the most that there can be.
+  int64_t Bulk() const {
+    int64_t bulk = 0;
+    const auto add = [&bulk](const ValueSpec& spec) {
+      for (const Dim& size : spec.shape) bulk = (std::max)(bulk, size.size());
+      bulk = (std::max)(bulk, ElementCountOf(spec.shape));
     };
     for (const DraftValues& values : draft.ports) {
       for (const DraftValue& value : values) {
-        if (!is_small(value.spec()) || value.lacks_elements()) return false;
+        if (value.lacks_elements()) return kHighest<int64_t>;
+        add(value.spec());
       }
     }
-    return !is_valid() || std::all_of(result->begin(), result->end(), is_small);
+    for (size_t i = 0; is_valid() && i < result->size(); ++i) add((*result)[i]);
+    return bulk;
   }
 
   /// The first error without its numbers, which tells one constraint from another.
@@ -119,14 +124,24 @@ class CaseSpace {
   /// Plain values on both sides of an attribute's own checks.
   PlainValues Boundaries(size_t attr) const {
     const AttrDecl& decl = attrs()[attr];
-    if (decl.type != kAttrType<DType>) return BoundaryValues(PlainType(decl), checks_[attr]);
-    PlainValues values;
+    PlainValues values = BoundaryValues(PlainType(decl), checks_[attr]);
+    if (decl.type.kind != AttrKind::kDType) return values;
+    // Of the dtypes that it refuses, one will do.
+    const auto dtypes_of = [](const AttrView& value) {
+      DTypeSet dtypes = value.is_list() ? DTypeSet() : value.dtype();
+      for (const AttrView element : value) dtypes.insert(element.dtype());
+      return dtypes;
+    };
     DTypeSet accepted;
-    kAllTypes.ForEach([&](DType dtype) {
-      if (Accepts(attr, AttrView(dtype))) accepted.insert(dtype);
-    });
-    for (const DType dtype : Makeable(accepted)) values.emplace_back(dtype);
-    if (const std::optional<DType> other = Outside(accepted)) values.emplace_back(*other);
+    for (const AttrValue& value : values) {
+      if (Accepts(attr, value)) accepted = accepted | dtypes_of(value);
+    }
+    DTypeSet kept = Outside(accepted).value_or(DType::kUnknown);
+    for (const DType dtype : Makeable(accepted)) kept.insert(dtype);
+    const auto is_spare = [&](const AttrValue& value) {
+      return !(dtypes_of(value) - kept).empty();
+    };
+    values.erase(std::remove_if(values.begin(), values.end(), is_spare), values.end());
     return values;
   }
 

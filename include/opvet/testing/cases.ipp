@@ -55,10 +55,13 @@ class CaseGenerator {
           .WithRole("attribute");
     }
     constexpr int kRounds = 128;
+    constexpr int kModestRounds = 16;
     constexpr size_t kPatience = 96;
     std::string nearest;
     for (int round = 0; round < kRounds; ++round) {
-      Search search(space_, &mutator_);
+      // Later rounds try the large sizes that a rule may need without saying so.
+      if (round >= kModestRounds) mutator_.Learn(static_cast<double>(8 << round % 10));
+      Search search(space_, &mutator_, round < kModestRounds ? kUsualBulk : kUsualBulk << 12);
       for (int i = 0; i < 4; ++i) search.Start(mutator_.Fresh());
       if (const Trial* valid = search.Run(kPatience)) {
         pool_.Cover(*valid);
@@ -77,7 +80,7 @@ class CaseGenerator {
     for (int step = 0; step < kSteps; ++step) {
       Draft draft = pool_.bases().back();
       mutator_.MutateAnyShape(&draft);
-      Search search(space_, &mutator_);
+      Search search(space_, &mutator_, pool_.max_bulk());
       search.Start(std::move(draft));
       const Trial* valid = search.Run(kPatience);
       if (valid != nullptr &&
@@ -96,7 +99,7 @@ class CaseGenerator {
     constexpr size_t kPatience = 10;
     std::optional<Trial> fault;
     for (Draft& draft : Apply(goal, kBases)) {
-      Search search(space_, &mutator_, &goal.apply);
+      Search search(space_, &mutator_, pool_.max_bulk(), &goal.apply);
       const Trial& first = search.Start(std::move(draft));
       if (!fault && first.has_one_fault()) fault = first;
       if (const Trial* valid = search.Run(kPatience)) return pool_.Cover(*valid, goal.group);
@@ -106,10 +109,17 @@ class CaseGenerator {
 
   void Break(const Goal& goal) {
     constexpr size_t kBases = 6;
+    std::optional<Draft> crowded;
     for (Draft& draft : Apply(goal, kBases)) {
       const Trial trial = space_.Try(std::move(draft));
       if (trial.has_one_fault()) return pool_.Cover(trial, goal.group);
+      if (!trial.is_valid()) crowded = trial.draft;
     }
+    if (!crowded || !goal.may_repeat) return;
+    constexpr size_t kSteps = 64;
+    Search search(space_, &mutator_, pool_.max_bulk(), &goal.apply);
+    search.Start(*std::move(crowded));
+    if (const Trial* fault = search.RunToOneFault(kSteps)) pool_.Cover(*fault, goal.group);
   }
 
   /// Up to `count` valid drafts that the goal applies to, with it applied.
@@ -133,7 +143,7 @@ class CaseGenerator {
     for (size_t i = 0; i < (std::max)(2 * count_, kFewestSteps); ++i) {
       Draft draft = random_.Pick(pool_.bases());
       mutator_.Mutate(&draft);
-      Search search(space_, &mutator_);
+      Search search(space_, &mutator_, pool_.max_bulk());
       const Trial& first = search.Start(std::move(draft));
       if (!first.is_valid()) pool_.Offer(first);
       if (const Trial* valid = search.Run(kPatience)) pool_.Offer(*valid);

@@ -22,7 +22,8 @@ class EdgeFinder {
   void Run() {
     for (size_t attr = 0; attr < space_.attrs().size(); ++attr) MoveAttr(attr);
     for (size_t port = 0; port < space_.ports().size(); ++port) MoveElement(port);
-    MoveSizes();
+    // A bound on one size may be out of reach while the others are large.
+    for (const int64_t most_elements : {kHighest<int64_t>, int64_t{1024}}) MoveSizes(most_elements);
   }
 
  private:
@@ -84,9 +85,11 @@ class EdgeFinder {
   }
 
   /// With many distinct sizes, each stands for one name.
-  void MoveSizes() {
-    const std::optional<Draft> base =
-        Best([](const Draft& draft) { return draft.DistinctSizes().size(); });
+  void MoveSizes(int64_t most_elements) {
+    const std::optional<Draft> base = Best([most_elements](const Draft& draft) {
+      const IntList sizes = draft.DistinctSizes();
+      return ElementCountOf(sizes) <= most_elements ? sizes.size() : 0;
+    });
     if (!base) return;
     for (const int64_t size : base->DistinctSizes()) {
       Move(*base, static_cast<double>(size), kInteger, [&](Draft* draft, double number) {
@@ -105,7 +108,8 @@ class EdgeFinder {
     };
     const auto cover = [&](double number) {
       const Trial trial = try_at(number);
-      if (trial.IsSmall() && (trial.is_valid() || trial.has_one_fault())) pool_.Cover(trial, group);
+      if (trial.Bulk() <= pool_.max_bulk() && (trial.is_valid() || trial.has_one_fault()))
+        pool_.Cover(trial, group);
     };
     for (const double sign : {1.0, -1.0}) {
       const Trial distant = try_at(sign * kFar);

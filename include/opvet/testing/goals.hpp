@@ -17,6 +17,8 @@ struct Goal {
   Edit apply;
   bool wants_valid;  ///< if so, the rest of the draft may change to suit it
   size_t group;      ///< where cases are few, each group gets its share
+  bool may_repeat =
+      false;  ///< of a fault: applying it twice is as once, so a search can keep to it
 };
 
 class GoalList {
@@ -261,6 +263,7 @@ class GoalList {
         }
         return true;
       });
+      goals_.back().may_repeat = true;
     }
   }
 

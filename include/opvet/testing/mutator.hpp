@@ -117,7 +117,8 @@ class Mutator {
 
   /// Lists and type variables follow, and so do the patterns that name it.
   void SetAttr(Draft* draft, size_t attr, AttrValue value) {
-    if (value.kind() == AttrKind::kInt64 && !value.is_list()) Learn(value.number().real());
+    if (value.kind() == AttrKind::kInt64 && !value.is_list() && !space_.IsCount(attr))
+      Learn(value.number().real());
     draft->attrs[attr] = std::move(value);
     FollowAttrs(draft);
     if (IsIntegerKind(space_.attrs()[attr].type.kind)) FitPatterns(draft);
@@ -210,7 +211,7 @@ class Mutator {
     AttrValue value = type.is_list ? DrawList(draft, attr) : DrawElement(attr);
     const PlainValues& good = space_.good_values(attr);
     const bool is_good = IsSet(value) && space_.Accepts(attr, value);
-    if (good.empty() || (is_good && !random_.OneIn(8))) return value;
+    if (good.empty() || (is_good && (space_.IsCount(attr) || !random_.OneIn(8)))) return value;
     return random_.Pick(good);
   }
 
@@ -306,6 +307,7 @@ class Mutator {
     const AttrType type = PlainType(decl);
     const PlainValues& good = space_.good_values(attr);
     if (type.kind == AttrKind::kBool) return random_.OneIn(2);
+    if (space_.IsCount(attr)) return PlainElement(type, AttrView(random_.Between(0, 4)));
     if (type.kind == AttrKind::kString && !words_[attr].empty()) return random_.Pick(words_[attr]);
     if (IsNumberKind(type.kind) && !IsEnum(decl)) {
       const double number = DrawNumber(!IsIntegerKind(type.kind));

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <utility>
@@ -20,14 +21,14 @@ using Edit = Callable<bool(Draft*)>;
 /// was not seen before may. So this keeps one draft for each, and repairs the one least tried.
 class Search {
  public:
-  /// Every draft that it makes is kept to `goal`, if there is one.
-  Search(const CaseSpace& space, Mutator* mutator, const Edit* goal = nullptr)
-      : space_(space), mutator_(*mutator), goal_(goal) {}
+  /// Every draft that it makes is kept to `goal`, if there is one, and to `max_bulk`.
+  Search(const CaseSpace& space, Mutator* mutator, int64_t max_bulk, const Edit* goal = nullptr)
+      : space_(space), mutator_(*mutator), max_bulk_(max_bulk), goal_(goal) {}
 
   /// The result is valid until the next call.
   const Trial& Start(Draft draft) {
     Trial trial = space_.Try(std::move(draft));
-    may_be_large_ = !trial.IsSmall();
+    if (trial.Bulk() > max_bulk_) max_bulk_ = kHighest<int64_t>;  // the goal calls for it
     return Keep(std::move(trial));
   }
 
@@ -41,6 +42,17 @@ class Search {
       idle = misses_.size() > known ? 0 : idle + 1;
     }
     return valid_ ? &*valid_ : nullptr;
+  }
+
+  /// For a goal that is a fault: repairs the others that come with it. Null if it cannot.
+  const Trial* RunToOneFault(size_t steps) {
+    for (; !valid_; Step()) {
+      for (const Miss& miss : misses_) {
+        if (miss.trial.has_one_fault()) return &miss.trial;
+      }
+      if (steps-- == 0) break;
+    }
+    return nullptr;
   }
 
   /// The newest error of a draft that had the fewest.
@@ -83,16 +95,16 @@ class Search {
     Repair(space_, &mutator_, any.severity == Severity::kError ? any : miss.trial.fault(), &draft)
         .Apply();
     if (goal_ != nullptr && !(*goal_)(&draft)) return;
-    if (Trial trial = space_.Try(std::move(draft)); may_be_large_ || trial.IsSmall())
+    if (Trial trial = space_.Try(std::move(draft)); trial.Bulk() <= max_bulk_)
       Keep(std::move(trial));
   }
 
   const CaseSpace& space_;
   Mutator& mutator_;
+  int64_t max_bulk_;
   const Edit* goal_;
   std::vector<Miss> misses_;
   std::optional<Trial> valid_;
-  bool may_be_large_ = false;
 };
 
 }  // namespace opvet::detail::cases

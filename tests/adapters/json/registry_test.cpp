@@ -311,11 +311,11 @@ TEST_CASE("a schema that contradicts itself names the cause") {
   CHECK(ReadAttr(R"("type": "int8", "default": 300)") ==
         "error[bad-definition]: `ops[0].attributes[0]` (`a`) has a default that is 300, expected "
         "an integer in [-128, 127]");
-  CHECK(
-      ReadAttr(R"("type": "int", "must": {"at_least": 5, "at_most": 2})") ==
-      "error[bad-definition]: `ops[0].attributes[0].must` is <= 2 and >= 5, which no value meets");
+  CHECK(ReadAttr(R"("type": "int", "must": {"at_least": 5, "at_most": 2})") ==
+        "error[bad-definition]: `ops[0].attributes[0].must` needs <= 2 and >= 5, which nothing "
+        "meets");
   CHECK(ReadAttr(R"("type": "int[2]", "must": {"size": 3})") ==
-        "error[bad-definition]: `ops[0].attributes[0].must` is length 3, which no value meets");
+        "error[bad-definition]: `ops[0].attributes[0].must` needs length 3, which nothing meets");
   CHECK(
       ReadOp(
           R"("inputs": [{"name": "x", "type": "bool", "shape": "n +", "count_from": "N"}, {"name": "x2", "type": []}])") ==
@@ -327,8 +327,18 @@ TEST_CASE("a schema that contradicts itself names the cause") {
   CHECK(
       ReadOp(
           R"("attributes": [{"name": "a", "type": "int"}, {"name": "b", "type": "int"}], "rules": [{"mutually_exclusive": ["a", "b"]}])") ==
-      "error[bad-definition]: `ops[0].rules[0].mutually_exclusive` has `a` and `b`, which are both "
-      "required");
+      "error[bad-definition]: `ops[0].attributes[0]` (`a`) excludes `b`, but must be given with "
+      "it");
+  CHECK(
+      ReadOp(
+          R"("type_vars": {"T": "half"}, "attributes": [{"name": "T", "type": "dtype", "must": {"one_of": ["int8"]}}])") ==
+      "error[bad-definition]: `ops[0].attributes[0]` (`T`) needs int8 and float16, which nothing "
+      "meets");
+  CHECK(ReadOp(R"("attributes": [{"name": "N", "type": "int", "must": {"at_most": 2}}],
+      "inputs": [{"name": "x", "type": "bool", "count_from": "N", "variadic": 3, "must": {"element_count": {"less_than": 0}}}])") ==
+        "error[bad-definition]: `ops[0].attributes[0]` (`N`) needs <= 2 and >= 3, which nothing "
+        "meets\n"
+        "error[bad-definition]: `ops[0].inputs[0]` (`x`) needs < 0, which nothing meets");
   CHECK(ReadOp(R"("doc": ""}, {"name": "op")") ==
         "error[bad-definition]: `ops[1]` (`op`) is registered twice for version 0");
   CHECK(

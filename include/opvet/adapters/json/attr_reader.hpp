@@ -1,7 +1,6 @@
 // Reads the declaration of one attribute into a schema's table.
 #pragma once
 
-#include <algorithm>
 #include <charconv>
 #include <cstddef>
 #include <cstdint>
@@ -14,8 +13,7 @@
 #include <vector>
 
 #include "opvet/adapters/json/check_reader.hpp"
-#include "opvet/attrs/boundary_values.hpp"
-#include "opvet/attrs/implication.hpp"
+#include "opvet/adapters/json/contradictions.hpp"
 #include "opvet/ops/port_layout.hpp"
 
 namespace opvet::detail {
@@ -114,6 +112,9 @@ class AttrReader : public CheckReader {
     }
     report.Merge(Expected(code::kNotInEnum, path, Quote(text),
                           R"(a type, such as "int64", "float32[]" or "string")")
+                     .WithHelp(element == "ints" || element == "floats" || element == "strings"
+                                   ? "write a list as its elements' type with `[]`"
+                                   : "")
                      .WithHelp(length ? suggestion.Help() : ""));
     return std::nullopt;
   }
@@ -195,10 +196,10 @@ class AttrReader : public CheckReader {
     const CheckSubject subject{PlainType(decl), IsEnum(decl) ? &decl.enums : nullptr};
     std::vector<CheckerTree> checks = ReadMust(path, json, subject);
     if (IsEnum(decl)) checks.insert(checks.begin(), EnumCheck(decl));
-    if (const std::optional<std::string> words = FindContradiction(checks, subject.type)) {
-      return void(report.Merge(Fail(code::kBadDefinition, Member(path, "must"),
-                                    "is {}, which no value meets", {*words})));
-    }
+    Trees must;
+    for (const CheckerTree& check : checks) must.push_back(&check);
+    if (Report fault = FindContradiction(Member(path, "must"), must, subject.type); !fault.ok())
+      return void(report.Merge(std::move(fault)));
     for (CheckerTree& tree : checks) {
       auto check =
           ShareErased<LoadedCheck>(LoadedCheck{TreeChecker(tree), subject.type, IsEnum(decl)});
@@ -223,28 +224,6 @@ class AttrReader : public CheckReader {
     std::vector<Enumerator> list;
     for (const AttrView integer : integers) list.push_back({integer.integer()});
     return list;
-  }
-
-  static size_t NodeCount(const CheckerTree& tree) {
-    size_t count = 1;
-    for (const CheckerTree& operand : tree.operands) count += NodeCount(operand);
-    return count;
-  }
-
-  /// The checks in words, if no value meets them. The search is quadratic, so only for a few.
-  static std::optional<std::string> FindContradiction(const std::vector<CheckerTree>& checks,
-                                                      const AttrType& type) {
-    constexpr size_t kMaxNodes = 128;
-    Trees trees;
-    size_t nodes = 0;
-    std::string words;
-    for (const CheckerTree& check : checks) {
-      if ((nodes += NodeCount(check)) > kMaxNodes) return std::nullopt;
-      AddConjuncts(check, &trees);
-      words += (words.empty() ? "" : " and ") + check.ToString();
-    }
-    return !trees.empty() && Implication::IsContradiction(trees, type) ? std::optional(words)
-                                                                       : std::nullopt;
   }
 
   void ReadOptions(const std::string& path, const Json& json, AttrTable* table, uint32_t attr) {

@@ -64,8 +64,9 @@ class RegistryReader : public AttrReader {
     }
     OpSchema schema = ReadSchema(path, json, name);
     // What could not be read would only show again as a mistake in the definition.
-    if (report.error_count() == errors)
-      Locate(path, json, registry_.Add(std::move(schema), domain, since));
+    if (report.error_count() > errors) return;
+    if (schema.ValidateDefinition().ok()) Locate(path, json, FindContradictions(schema));
+    Locate(path, json, registry_.Add(std::move(schema), domain, since));
   }
 
   /// Adds the mistakes in a well-formed `op`, each with the path of the entry that it names.
@@ -148,19 +149,8 @@ class RegistryReader : public AttrReader {
       attrs->AddRule(ReadStrings(path, json, "opaque"),
                      [](const AttrValues& /*values*/) { return Report(); });
     }
-    if (!json.contains("mutually_exclusive")) return;
-    const std::vector<std::string> names = ReadStrings(path, json, "mutually_exclusive");
-    attrs->MutuallyExclusive(names);
-    const AttrTable& table = TableOf(*attrs);
-    std::vector<std::string> required;
-    for (const std::string& name : names) {
-      if (const uint32_t attr = table.FindAttr(name);
-          attr != kNotFound && table.attrs[attr].required)
-        required.push_back(name);
-    }
-    if (required.size() < 2) return;
-    report.Merge(Fail(code::kBadDefinition, Member(path, "mutually_exclusive"),
-                      "has `{}` and `{}`, which are both required", {required[0], required[1]}));
+    if (json.contains("mutually_exclusive"))
+      attrs->MutuallyExclusive(ReadStrings(path, json, "mutually_exclusive"));
   }
 
   /// Empty if it names no dtype and no family.

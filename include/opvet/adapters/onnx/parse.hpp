@@ -53,7 +53,7 @@ template <typename ModelProto>
 Report ParseCoded(CodedStreamOf<ModelProto>* stream, ModelProto* model) {
   const void* data = "";
   int size = 0;
-  stream->GetDirectBufferPointer(&data, &size);
+  if (!stream->GetDirectBufferPointer(&data, &size)) size = 0;
   const std::string start(static_cast<const char*>(data), static_cast<size_t>(Lesser(size, 32)));
   // A subgraph is three messages deep, and the types of its values take a few more.
   stream->SetRecursionLimit(3 * kMaxNesting + 32);
