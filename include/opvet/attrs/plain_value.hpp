@@ -78,14 +78,16 @@ auto WithPlainType(AttrKind kind, const Use& use) {
 /// One element of `type`; unset if `value` does not convert to that.
 inline AttrValue PlainElement(const AttrType& type, const AttrView& value) {
   if (!Fits(value, type.element())) return std::nullopt;
-  return WithPlainType(type.kind, [&](auto zero) { return ConvertToValue<decltype(zero)>(value); });
+  return WithPlainType(
+      type.kind, [&](const auto& zero) { return ConvertToValue<Bare<decltype(zero)>>(value); });
 }
 
 /// Requires elements that convert to `kind`.
 inline AttrValue PlainList(AttrKind kind, const PlainValues& elements) {
-  return WithPlainType(kind, [&](auto zero) {
-    std::vector<decltype(zero)> list;
-    for (const AttrValue& element : elements) list.push_back(Convert<decltype(zero)>(element));
+  return WithPlainType(kind, [&](const auto& zero) {
+    std::vector<Bare<decltype(zero)>> list;
+    for (const AttrValue& element : elements)
+      list.push_back(Convert<Bare<decltype(zero)>>(element));
     return AttrValue(std::move(list));
   });
 }

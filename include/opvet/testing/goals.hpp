@@ -61,7 +61,7 @@ class GoalList {
 
   /// `edit(DraftValue*)` applies to the last value of a port.
   template <typename ValueEdit>
-  void AddForValue(bool wants_valid, size_t port, ValueEdit edit) {
+  void AddForValue(bool wants_valid, size_t port, const ValueEdit& edit) {
     Add(wants_valid, [=, mutator = mutator_](Draft* draft) {
       DraftValues& values = draft->ports[port];
       if (values.empty() || !edit(&values.back())) return false;

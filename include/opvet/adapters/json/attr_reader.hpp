@@ -82,9 +82,9 @@ class AttrReader : public CheckReader {
   using Converter = AttrValue (*)(const AttrView&);
 
   static Converter ConverterOf(const AttrType& type) {
-    const auto choose = [&type](auto zero) -> Converter {
-      return type.is_list ? ConvertToValue<std::vector<decltype(zero)>>
-                          : ConvertToValue<decltype(zero)>;
+    const auto choose = [&type](const auto& zero) -> Converter {
+      return type.is_list ? ConvertToValue<std::vector<Bare<decltype(zero)>>>
+                          : ConvertToValue<Bare<decltype(zero)>>;
     };
     if (IsEnumType(type)) return choose(Enumerator{});
     if (type.kind >= AttrKind::kTensor) return nullptr;

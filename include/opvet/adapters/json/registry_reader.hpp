@@ -50,7 +50,7 @@ class RegistryReader : public AttrReader {
     if (!ReadObject(path, json, keys)) return;
     const Json* found = Require(path, json, "name", keys);
     const std::string name = found != nullptr ? ReadString(Member(path, "name"), *found) : "";
-    if (found != nullptr && *found == "")
+    if (found != nullptr && found->is_string() && name.empty())
       report.Merge(Expected(code::kEmptyName, Member(path, "name"), R"("")", "the name of an op"));
     const std::string domain = ReadString(path, json, "domain");
     found = Find(json, "since");
