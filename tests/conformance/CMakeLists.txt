@@ -1,6 +1,9 @@
 # Each file is a program, conformance_<file>, that takes the unpacked corpus. A line
 # "// Needs: <package>..." names its optional packages other than nlohmann-json.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+if(NOT OPVET_BUILD_CHECK)
+  list(FILTER sources EXCLUDE REGEX "/edges\\.cpp$")  # which runs opvet-check
+endif()
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
   opvet_read_needs(${source} needs)
