@@ -74,7 +74,7 @@ double PeakBytes(const Work& work) {
 }
 
 void Check(const std::string& path) {
-  const opvet_check::Checked checked = opvet_check::CheckPt2(path, "", {});
+  const opvet_check::Checked checked = opvet_check::CheckPt2(path, {});
   bench::Require(checked.report.ok() && checked.findings.unchecked.empty(), path + " is valid");
 }
 

@@ -64,7 +64,9 @@ bool IsRefusedFor(const opvet::Report& report, const std::string& fault,
 void ScoreProgram(const conformance::Path& folder, const Json& row, conformance::Score* score) {
   const std::string file = row.at("file");
   const auto check = [&](const std::string& dialect) {
-    return opvet_check::CheckPt2(folder / file, dialect, {});
+    opvet_check::Options options;
+    options.dialect = dialect;
+    return opvet_check::CheckPt2(folder / file, options);
   };
   const auto [report, findings, is_readable, remark] = check(row.at("dialect"));
   const std::string detail = file + ": " + report.ToString();
@@ -98,7 +100,7 @@ void ScoreOperator(const Json& row, conformance::Score* score) {
 void ScoreEdge(const conformance::Path& folder, const Json& row, conformance::Score* score) {
   const std::string file = row.at("file");
   if (conformance::Path(file).extension() != ".pt2") return;
-  const opvet_check::Checked checked = opvet_check::CheckPt2(folder / file, "", {});
+  const opvet_check::Checked checked = opvet_check::CheckPt2(folder / file, {});
   const opvet::Report& report = checked.report;
   const std::map<std::string, bool> meets = {{"refuse", !report.ok()},
                                              {"report", !report.empty()},
@@ -125,16 +127,16 @@ opvet::SizeOptions InputsAt(const Json& axes, const Json& sizes) {
 void ScoreSizes(const conformance::Path& folder, const Json& row, conformance::Score* score) {
   if (!row.contains("pt2")) return;
   const std::string file = row.at("pt2");
-  const opvet_check::Checked general = opvet_check::CheckPt2(folder / file, "", {});
+  const opvet_check::Checked general = opvet_check::CheckPt2(folder / file, {});
   score->Record("dynamic programs, with no diagnostic", general.report.empty(),
                 file + ": " + general.report.ToString());
   for (const auto& node : general.findings.unchecked)
     fmt::print("Unchecked in {}: {}.{}\n", file, node.domain, node.op);
   for (const Json& point : row.at("points")) {
     const bool runs = point.at("pt2_runs");
-    const opvet::Report report =
-        opvet_check::CheckPt2(folder / file, "", InputsAt(row.at("axes"), point.at("sizes")))
-            .report;
+    opvet_check::Options options;
+    options.sizes = InputsAt(row.at("axes"), point.at("sizes"));
+    const opvet::Report report = opvet_check::CheckPt2(folder / file, options).report;
     score->Record(runs ? "sizes that run, accepted" : "sizes that fail, refused",
                   report.ok() == runs,
                   file + ' ' + point.at("sizes").dump() + ": " + report.ToString());

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "opvet/core/sorted_order.hpp"
 #include "opvet/testing/case_space.hpp"
 #include "opvet/testing/cases.hpp"
 
@@ -44,8 +45,9 @@ class CasePool {
 
   /// Those that cover something come first. The rest bring the valid ones to about half.
   void Select(size_t count, OpCases* cases) {
-    std::stable_sort(entries_.begin(), entries_.end(),
-                     [](const Entry& a, const Entry& b) { return a.rank < b.rank; });
+    const HeapVector<size_t> order = SortedOrder(entries_.size(), [this](size_t a, size_t b) {
+      return entries_[a].rank < entries_[b].rank;
+    });
     size_t faults = 0;
     size_t left_out = 0;
     std::vector<const Entry*> spares[2];
@@ -53,7 +55,8 @@ class CasePool {
       if (!entry.made.code.empty()) ++faults;
       cases->push_back(entry.made);
     };
-    for (const Entry& entry : entries_) {
+    for (const size_t i : order) {
+      const Entry& entry = entries_[i];
       const bool is_valid = entry.made.code.empty();
       if (entry.rank == kSpare) {
         spares[is_valid ? 1 : 0].push_back(&entry);
@@ -64,7 +67,8 @@ class CasePool {
       }
     }
     // An op may have so few valid calls that some repeat.
-    for (const Entry& entry : entries_) {
+    for (const size_t i : order) {
+      const Entry& entry = entries_[i];
       if (entry.made.code.empty() && entry.rank != kSpare) spares[1].push_back(&entry);
     }
     for (size_t next[2] = {}; cases->size() < count;) {

@@ -138,12 +138,13 @@ class GoalList {
     if (ports.empty()) return;
     ++group_;
     const TypeVariable& declared = space_.variables()[variable];
-    for (const auto& [kind, allowed] : declared.Kinds()) {
+    for (const auto& [declared_kind, allowed] : declared.Kinds()) {
+      const ValueKind kind = declared_kind;  // as C++17 cannot capture a structured binding
       std::vector<DType> dtypes = CaseSpace::Makeable(allowed);
       if (kind != declared.Kinds()[0].kind)
         dtypes = {allowed.contains(DType::kFloat32) ? DType::kFloat32 : dtypes[0]};
       for (const DType dtype : dtypes) {
-        Add(kValid, [=, kind = kind, mutator = mutator_](Draft* draft) {
+        Add(kValid, [=, mutator = mutator_](Draft* draft) {
           mutator->SetVariable(draft, variable, kind, dtype);
           return std::any_of(ports.begin(), ports.end(),
                              [&](size_t port) { return !draft->ports[port].empty(); });

@@ -24,7 +24,7 @@ struct CheckSubject {
     if (type.is_list) return CheckWord::kLists;
     if (type.kind == AttrKind::kUnset) return CheckWord::kTensors;
     if (type.kind == AttrKind::kString) return CheckWord::kStrings;
-    if (type.kind == AttrKind::kDType) return CheckWord::kDTypes;
+    if (type.kind == AttrKind::kDType) return CheckWord::kDTypeValues;
     return IsNumberKind(type.kind) ? CheckWord::kNumbers : CheckWord::kObjects;
   }
 

@@ -18,7 +18,7 @@ struct CheckWord {
   enum Subjects : uint8_t {
     kNumbers = 1,
     kStrings = 2,
-    kDTypes = 4,
+    kDTypeValues = 4,
     kLists = 8,
     kTensors = 16,
     kObjects = 32,
@@ -31,7 +31,7 @@ struct CheckWord {
 };
 
 inline constexpr int kPlainSubjects =
-    CheckWord::kNumbers | CheckWord::kStrings | CheckWord::kDTypes;
+    CheckWord::kNumbers | CheckWord::kStrings | CheckWord::kDTypeValues;
 
 inline constexpr CheckWord kCheckWords[] = {
     {"less_than", CheckerTree::kLess, kPlainSubjects},
