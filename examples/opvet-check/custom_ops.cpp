@@ -51,13 +51,6 @@ opvet::Report CustomOps::Load(const std::string& path) {
   return report;
 }
 
-const opvet::OpRegistry* CustomOps::AddedTo(const opvet::OpRegistry& builtin) const {
-  if (!ops_) return &builtin;
-  const auto [entry, is_new] = merged_.try_emplace(&builtin, builtin);
-  if (is_new) static_cast<void>(entry->second.Merge(*ops_));  // `Load` refused any clash
-  return &entry->second;
-}
-
 opvet::Report CustomOps::FindMisplaced(const opvet::Findings& findings) const {
   if (!ops_) return {};
   std::set<std::string> names;

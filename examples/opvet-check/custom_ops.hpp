@@ -16,7 +16,12 @@ class CustomOps {
   bool empty() const { return !ops_; }
 
   /// `builtin`, with these if there are any. Both must outlive the result.
-  const opvet::OpRegistry* AddedTo(const opvet::OpRegistry& builtin) const;
+  const opvet::OpRegistry* AddedTo(const opvet::OpRegistry& builtin) const {
+    if (!ops_) return &builtin;
+    const auto [entry, is_new] = merged_.try_emplace(&builtin, builtin);
+    if (is_new) static_cast<void>(entry->second.Merge(*ops_));  // `Load` refused any clash
+    return &entry->second;
+  }
 
   /// Warns of each op that went unchecked although another domain here has its name.
   opvet::Report FindMisplaced(const opvet::Findings& findings) const;

@@ -33,6 +33,7 @@ void Checkers() {
 void Attrs() {
   opvet::OpAttrChecker conv("conv2d");
   conv.AddAttrChecker<std::vector<int64_t>>("strides").SetDefault({1, 1}).Must(kWindow);
+  conv.AddAttrChecker<std::vector<bool>>("mask").SetDefault({true, false}).Must(opvet::SizeIs(2));
   conv.AddAttrChecker<int>("groups").SetDefault(1).GreaterThan(0);
   conv.AddAttrChecker<std::string>("data_format").SetDefault("NCHW").InEnum({"NCHW", "NHWC"});
   conv.AddAttrChecker<float>("alpha").Optional().AddCustomChecker([](float a) { return a != 0; });

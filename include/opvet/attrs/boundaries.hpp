@@ -6,13 +6,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
-#include <numeric>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "opvet/attrs/plain_value.hpp"
+#include "opvet/sizes/interval.hpp"
 
 namespace opvet::detail {
 
@@ -103,7 +103,10 @@ class Boundaries {
     if (!IsIntegerKind(type_.kind) || divisor > kMaxPeriods) is_exact_ = false;
     if (divisor < 2 || divisor > Magnitude(kHighest<int32_t>)) return;
     divisors_.push_back(divisor);
-    if (period_ <= kMaxPeriods) period_ = std::lcm(period_, divisor);
+    if (period_ > kMaxPeriods) return;
+    // Not std::lcm, as <numeric> does not survive a host's `min` and `max` macros.
+    const int64_t shared = Gcd(static_cast<int64_t>(period_), static_cast<int64_t>(divisor));
+    period_ *= divisor / static_cast<uint64_t>(shared);
   }
 
   void AddNumbers() {

@@ -52,7 +52,12 @@ constexpr bool IsNullString([[maybe_unused]] const T& value) {
 }
 
 template <typename Range>
-using ElementOf = Bare<decltype(*std::begin(std::declval<const Range&>()))>;
+using AsBoolRange = Requires<std::is_same_v<typename Range::value_type, bool>>;
+
+/// libc++'s `std::vector<bool>` gives a proxy for an element even where it is const.
+template <typename Range>
+using ElementOf = std::conditional_t<kValid<AsBoolRange, Bare<Range>>, bool,
+                                     Bare<decltype(*std::begin(std::declval<const Range&>()))>>;
 
 /// A string is one value, not a range of characters.
 template <typename T>
