@@ -71,6 +71,8 @@ TEST_CASE("Substitute gives a number, or what is left") {
   CHECK(total.Substitute({{"past", Dim("seq")}}).name() == "2 * seq");
   CHECK(total.Substitute({{"past", INT64_MAX}, {"seq", 1}}).is_invalid());
   CHECK(FloorDiv(6, Dim("n")).Substitute({{"n", 0}}).is_invalid());
+  CHECK((Dim("a") * "b" * "c").Substitute({{"a", INT64_MAX}, {"b", 2}, {"c", 0}}) == 0);
+  CHECK((FloorDiv(6, Dim("n")) * "z").Substitute({{"n", 0}, {"z", 0}}).is_invalid());
 }
 
 TEST_CASE("an expression that grows too large becomes unknown") {

@@ -216,15 +216,22 @@ class Extreme {
 struct Rewriter {
   Polynomial Rewrite(const Polynomial& p) const {
     Polynomial sum = p.constant;
-    for (const Monomial& term : p.terms) {
-      Polynomial product = Rewrite(*term.factors[0]);
-      for (size_t i = 1; i < term.factors.size(); ++i) {
-        product = Multiply(product, Rewrite(*term.factors[i]));
-      }
-      sum = Add(sum, product, term.coefficient);
-    }
+    for (const Monomial& term : p.terms) sum = Add(sum, Rewrite(term.factors), term.coefficient);
     narrow(&sum);
     return sum;
+  }
+
+  /// A factor of 0 makes the product 0, even if those before it overflow together.
+  Polynomial Rewrite(const Factors& factors) const {
+    Polynomial product = Rewrite(*factors[0]);
+    bool has_faulty_factor = product.fault != Polynomial::kNone;
+    for (size_t i = 1; i < factors.size(); ++i) {
+      const Polynomial factor = Rewrite(*factors[i]);
+      has_faulty_factor = has_faulty_factor || factor.fault != Polynomial::kNone;
+      const bool is_zero = !has_faulty_factor && factor.is_constant() && factor.constant == 0;
+      product = is_zero ? Polynomial(0) : Multiply(product, factor);
+    }
+    return product;
   }
 
   Polynomial Rewrite(const Expression& expression) const {
