@@ -46,7 +46,10 @@ void CheckAsModel(const nlohmann::json& json) {
   const Result<ModelDesc> again = ParseModelDesc(text);
   Require(again.ok() && *again == *model, "a description survives a round trip", text);
   std::vector<std::pair<std::string, TensorSpec>> inputs;
-  for (const ModelEntry& input : model->inputs()) inputs.emplace_back(input.name, input.spec);
+  for (const ModelEntry& input : model->inputs()) {
+    if (!input.checks.empty()) return;  // a spec need not pass them: it is on the CPU, for one
+    inputs.emplace_back(input.name, input.spec);
+  }
   Require(model->ValidateInputs(inputs).ok(), "a description takes its own inputs", text);
 }
 

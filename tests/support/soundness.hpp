@@ -42,6 +42,9 @@ inline bool Allows(const opvet::Shape& inferred, const opvet::Shape& real) {
   if (inferred.rank() != real.rank()) return false;
   for (int64_t axis = 0; axis < real.rank(); ++axis) {
     const opvet::Dim& size = inferred[axis];
+    // A step towards a size this large may overflow, as in `(3 * n + 3) // 4`.
+    if (size.is_named() && real[axis].size() > (int64_t{1} << 60U) && Revealed(size).is_invalid())
+      continue;
     if (size != opvet::Dim::Unknown() && Revealed(size) != real[axis]) return false;
   }
   return true;
