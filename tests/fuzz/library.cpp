@@ -167,10 +167,11 @@ Result<Shapes> AsShapes(const Result<Dim>& size) {
   return Shapes{Shape{*size}};
 }
 
-/// Each rule, and how many shapes it takes.
+/// Each rule, how many shapes it takes, and the most that it takes a size of the first to be.
 constexpr struct {
   size_t arity;
   Result<Shapes> (*run)(const Shapes& s, const Settings& o);
+  int64_t largest_size = INT64_MAX;
 } kRules[] = {
     {1, [](auto& s, auto&) { return AsShapes(ElementCount(s[0])); }},
     {1,
@@ -203,8 +204,11 @@ constexpr struct {
     {2, [](auto& s, auto& o) { return AsShapes(ConvTransposeShape(s[0], s[1], o.conv)); }},
     {3, [](auto& s, auto& o) { return AsShapes(ConvTransposeShape(s[0], s[1], s[2], o.conv)); }},
     {1, [](auto& s, auto& o) { return AsShapes(PoolShape(s[0], o.list, o.pool)); }},
-    {4, [](auto& s,
-           auto& o) { return AsShapes(SliceShape(s[0], s[1], s[2], o.list, s[3], {o.flag(0)})); }},
+    {4,
+     [](auto& s, auto& o) {
+       return AsShapes(SliceShape(s[0], s[1], s[2], o.list, s[3], {o.flag(0)}));
+     },
+     INT32_MAX},
     {3, [](auto& s, auto& o) { return AsShapes(PadShape(s[0], s[1], s[2], o.list, {o.flag(0)})); }},
     {2, [](auto& s, auto& o) { return AsShapes(TileShape(s[0], s[1], {o.flag(0)})); }},
 };
@@ -214,7 +218,8 @@ void Rules(std::string_view input) {
   const auto& rule = kRules[in.Byte() % std::size(kRules)];
   const Shapes shapes = in.Shapes(rule.arity);
   const Settings settings(&in);
-  CheckRule([&](const Shapes& given) { return rule.run(given, settings); }, shapes, &in);
+  CheckRule([&](const Shapes& given) { return rule.run(given, settings); }, shapes, &in,
+            rule.largest_size);
 }
 
 }  // namespace

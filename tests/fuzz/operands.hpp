@@ -76,16 +76,23 @@ class Operands {
   std::string_view rest_;
 };
 
-/// Runs a rule on `inputs`, and again on them blurred. A valid case must stay so with sizes hidden.
-inline void CheckRule(const support::ShapeRule& rule, support::Shapes inputs, Operands* operands) {
+/// Runs a rule on `inputs`, and again on them blurred. A valid case must stay so with sizes hidden,
+/// unless the first input has one above `largest_size`, where the rule makes no such promise.
+inline void CheckRule(const support::ShapeRule& rule, support::Shapes inputs, Operands* operands,
+                      int64_t largest_size = INT64_MAX) {
   const auto run = [&] {
     opvet::Result<support::Shapes> result = rule(inputs);
     if (CheckReport(result.report())) std::for_each(result->begin(), result->end(), CheckShape);
     return result;
   };
   const auto is_small = [](const opvet::Shape& shape) { return shape.rank() < 8; };
+  bool is_promised = true;
+  for (int64_t axis = 0; !inputs.empty() && axis < inputs[0].rank(); ++axis) {
+    is_promised = is_promised && inputs[0][axis].size() <= largest_size;
+  }
   const opvet::Result<support::Shapes> real = run();
-  if (real.ok() && !operands->Flag() && std::all_of(inputs.begin(), inputs.end(), is_small)) {
+  if (real.ok() && is_promised && !operands->Flag() &&
+      std::all_of(inputs.begin(), inputs.end(), is_small)) {
     std::mt19937 random(operands->Byte());
     const std::string fault = support::FindUnsoundness(rule, inputs, *real, &random);
     Require(fault.empty(), "hiding a size of a valid case keeps it valid", fault);
